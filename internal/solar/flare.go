@@ -1,0 +1,58 @@
+package solar
+
+import (
+	"sort"
+	"time"
+)
+
+// NOAA is a five-digit NOAA active region number. Zero means none.
+type NOAA int32
+
+// FullNOAA restores the leading 1 that NOAA's own reports have left off since 2002.
+func FullNOAA(number int) NOAA {
+	if number > 0 && number < 10000 {
+		number += 10000
+	}
+	return NOAA(number)
+}
+
+// Flare is one GOES X-ray event.
+type Flare struct {
+	// Start and End are zero where the list does not give them.
+	Start time.Time `json:"start,omitzero"`
+	Peak  time.Time `json:"peak"`
+	End   time.Time `json:"end,omitzero"`
+	// Ongoing marks a flare that had not ended when it was reported. Peak and Class are those so far.
+	Ongoing bool `json:"ongoing,omitempty"`
+	// Class is expressed on Scale.
+	Class    Class    `json:"class"`
+	Scale    Scale    `json:"scale"`
+	Region   NOAA     `json:"region,omitempty"`
+	Position Position `json:"position,omitzero"`
+}
+
+// ClassOn gives the flare's class on the wanted scale.
+func (f Flare) ClassOn(scale Scale) Class { return f.Class.Convert(f.Scale, scale, f.Peak) }
+
+// Flares is a list in order of peak time.
+type Flares []Flare
+
+// Within returns the flares with Start < peak <= End of a closed period. This is the one rule for
+// what a horizon holds: a flare that peaks at the moment of a forecast is already history.
+func (f Flares) Within(period Period) Flares {
+	after := func(t time.Time) int {
+		return sort.Search(len(f), func(i int) bool { return f[i].Peak.After(t) })
+	}
+	first := after(period.Start)
+	return f[first:max(first, after(period.End))]
+}
+
+// FlareList is what a source knows of flares.
+type FlareList struct {
+	// Flares holds each flare once.
+	Flares Flares
+	// Coverage is when the list is complete. Outside it, no flare on the list does not mean no flare.
+	Coverage Coverage
+	// Dropped counts the entries that were left out.
+	Dropped Tally
+}

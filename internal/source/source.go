@@ -1,0 +1,61 @@
+// Package source says what datasets and forecasts need from files and services.
+//
+// A source that cannot answer returns an error, never an empty result. Errors that only the user
+// can cure are marked with package invalid; any other is worth retrying.
+package source
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+// Sharp gives SHARP keyword records.
+type Sharp interface {
+	// Records returns at least the records asked for, and may return more.
+	Records(ctx context.Context, query Query) (*solar.Archive, error)
+}
+
+// Query selects SHARP records.
+type Query struct {
+	// Period may be open at either end: from the first record, or up to the newest.
+	Period solar.Period
+	// Step lets a service thin its records to the TAI times that are multiples of it. Zero asks for all.
+	Step time.Duration
+}
+
+// Flares gives flare lists.
+type Flares interface {
+	// Flares returns at least the flares that peak in the period, as far as its coverage says.
+	Flares(ctx context.Context, period solar.Period) (solar.FlareList, error)
+}
+
+// Maps computes features from a record's magnetograms.
+type Maps interface {
+	// Features returns all of solar.MapFeatures, and the keywords that the maps also yield.
+	Features(ctx context.Context, harp solar.HARP, observed solar.Instant) (map[solar.Feature]float64, error)
+}
+
+// ErrNoMaps is wrapped by a Maps that works but has nothing for the record.
+var ErrNoMaps = errors.New("no magnetograms for this record")
+
+// Spots tells which numbered regions NOAA saw on the disk. It is evidence apart from SHARP's.
+type Spots interface {
+	// Spots returns the newest daily report made by the given time.
+	Spots(ctx context.Context, by time.Time) (SpotReport, error)
+}
+
+// SpotReport is NOAA's list of regions with sunspots on one day.
+type SpotReport struct {
+	// Day is when the positions are valid.
+	Day     time.Time
+	Regions []SpotGroup
+}
+
+// SpotGroup is one numbered region.
+type SpotGroup struct {
+	Region   solar.NOAA
+	Position solar.Position
+}
