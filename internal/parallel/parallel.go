@@ -1,0 +1,67 @@
+// Package parallel spreads independent jobs over the cores.
+package parallel
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+)
+
+// For calls work once for each index below n, on up to GOMAXPROCS goroutines, the caller's among
+// them. Indexes are handed out in order as goroutines come free, and calls may nest.
+//
+// No job starts after one has failed or ctx has ended, and For returns only when the started ones
+// have. The error is that of the lowest failed index, so it does not depend on the number of cores.
+// A panic in work becomes an error.
+func For(ctx context.Context, n int, work func(i int) error) error {
+	l := &loop{n: n, work: work}
+	var others sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		others.Go(func() { l.drain(ctx) })
+	}
+	l.drain(ctx)
+	others.Wait()
+	if l.err != nil {
+		return l.err
+	}
+	return ctx.Err()
+}
+
+type loop struct {
+	n    int
+	work func(i int) error
+	next atomic.Int64
+
+	mu       sync.Mutex
+	err      error
+	failedAt int
+}
+
+func (l *loop) drain(ctx context.Context) {
+	var i int
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.fail(i, fmt.Errorf("internal error: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	for ctx.Err() == nil {
+		if i = int(l.next.Add(1) - 1); i >= l.n {
+			return
+		}
+		if err := l.work(i); err != nil {
+			l.fail(i, err)
+		}
+	}
+}
+
+func (l *loop) fail(i int, err error) {
+	l.next.Store(int64(l.n))
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.err == nil || i < l.failedAt {
+		l.err, l.failedAt = err, i
+	}
+}
