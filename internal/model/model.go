@@ -1,0 +1,117 @@
+// Package model trains, validates, gates, stores and serves flare classifiers.
+package model
+
+import (
+	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+// Protocol says how a model was validated, and so what its scores mean. It follows from the dataset's sampling.
+type Protocol string
+
+const (
+	// ProtocolOperational tests on later, unseen regions, and gives calibrated probabilities.
+	ProtocolOperational Protocol = "Operational"
+	// ProtocolPaper tests on stratified random splits, as Sinha et al. (2022) do, and gives no probabilities.
+	ProtocolPaper Protocol = "Paper"
+)
+
+// Model is a trained classifier with the evidence for it. It is safe for concurrent use.
+type Model struct {
+	// Target and MaxAngle are the dataset's.
+	Target    solar.Target `json:"target"`
+	MaxAngle  float64      `json:"maxAngle"`
+	Simulated bool         `json:"simulated,omitempty"`
+	Protocol  Protocol     `json:"protocol"`
+	// Algorithm is never AlgorithmBest: it names the winner.
+	Algorithm Algorithm    `json:"algorithm"`
+	Params    learn.Params `json:"params"`
+	Metric    skill.Metric `json:"metric"`
+	// Features are the inputs of Predict, in order.
+	Features []solar.Feature `json:"features"`
+	// Trained runs from the first row that the served model learnt from to the end of the last one's
+	// horizon. It is zero for a table.
+	Trained solar.Period `json:"trained,omitzero"`
+	// TrainRows counts the served model's training rows, before any subsampling.
+	TrainRows int `json:"trainRows"`
+	// Refit says that the served model was fitted again on all rows, after validation on several splits.
+	Refit bool `json:"refit,omitempty"`
+	// Notes are sentences on what was dropped, subsampled or assumed.
+	Notes      []string   `json:"notes,omitempty"`
+	Validation Validation `json:"validation"`
+	// Candidates has each algorithm that was tried, the winner included, in the order of Algorithms.
+	Candidates []Candidate `json:"candidates"`
+
+	predictor predictor
+}
+
+// Validation is how a classifier did on rows that it had not seen.
+type Validation struct {
+	skill.Scores
+	// TestRows and TestPositives count all tested rows or, under the paper's protocol, those of one split.
+	TestRows      int `json:"testRows"`
+	TestPositives int `json:"testPositives"`
+	// TestRegions, FlaringTestRegions, Tested and Reliability are zero under the paper's protocol.
+	// HARPs that share a NOAA region count as one region.
+	TestRegions        int          `json:"testRegions,omitempty"`
+	FlaringTestRegions int          `json:"flaringTestRegions,omitempty"`
+	Tested             solar.Period `json:"tested,omitzero"`
+	Reliability        []skill.Bin  `json:"reliability,omitempty"`
+	// Splits has each random split, or each tested period.
+	Splits []Split `json:"splits"`
+}
+
+// Split is the result on one test part. Its scores are the methods of its Confusion.
+type Split struct {
+	Tested    solar.Period    `json:"tested,omitzero"`
+	Confusion skill.Confusion `json:"confusion"`
+	// Params won this split's own grid search.
+	Params learn.Params `json:"params"`
+}
+
+// Candidate is one tuned algorithm.
+type Candidate struct {
+	Algorithm Algorithm    `json:"algorithm"`
+	Params    learn.Params `json:"params"`
+	// Winners has the parameters that tuning for each metric would choose.
+	Winners map[skill.Metric]learn.Params `json:"winners"`
+	// HeldOut is the tuning metric on held-out training folds.
+	HeldOut    float64    `json:"heldOut"`
+	Validation Validation `json:"validation"`
+}
+
+// Prediction is a model's word on one region at one time.
+type Prediction struct {
+	// Unknown says that a value was missing, so that there is no score or probability. Alarm is then
+	// true, lest a caller take the region for quiet.
+	Unknown bool
+	// Score is the classifier's own. Higher is more dangerous.
+	Score float64
+	// Probability is nil unless the model is calibrated.
+	Probability *float64
+	Alarm       bool
+}
+
+// Predict takes raw values in the order of m.Features.
+func (m *Model) Predict(values []float64) Prediction {
+	if len(values) != len(m.Features) || !allUsable(values) {
+		return Prediction{Unknown: true, Alarm: true}
+	}
+	row := learn.Matrix{Values: make([]float64, len(values)), Cols: len(values)}
+	for i, value := range values {
+		row.Values[i] = m.predictor.Scales[i].apply(value)
+	}
+	return m.predictor.predict(row)[0]
+}
+
+// Calibrated reports whether predictions carry a probability.
+func (m *Model) Calibrated() bool { return m.predictor.Calibration != nil }
+
+// AlarmProbability is the probability above which a calibrated model raises the alarm. It is 0 for other models.
+func (m *Model) AlarmProbability() float64 {
+	if !m.Calibrated() {
+		return 0
+	}
+	return m.predictor.Calibration.probability(m.predictor.Threshold)
+}

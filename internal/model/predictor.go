@@ -1,0 +1,36 @@
+package model
+
+import (
+	"math"
+
+	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/skill"
+)
+
+// predictor is everything that training fits. Validation and serving both predict through it.
+type predictor struct {
+	Scales      []scale      `json:"scales"`
+	Calibration *calibration `json:"calibration,omitempty"`
+	// Threshold is on the classifier's score. Zero is the classifier's own rule.
+	Threshold float64 `json:"threshold"`
+
+	classifier learn.Classifier
+}
+
+// predict takes rows that are already scaled.
+func (p predictor) predict(x learn.Matrix) []Prediction {
+	scores := make([]float64, x.Rows())
+	p.classifier.Score(scores, x)
+	predictions := make([]Prediction, len(scores))
+	for i, score := range scores {
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			predictions[i] = Prediction{Unknown: true, Alarm: true}
+			continue
+		}
+		predictions[i] = Prediction{Score: score, Alarm: skill.Alarm(score, p.Threshold)}
+		if p.Calibration != nil {
+			predictions[i].Probability = new(p.Calibration.probability(score))
+		}
+	}
+	return predictions
+}
