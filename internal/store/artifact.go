@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// Digest is "sha256:" and 64 hexadecimal digits.
+type Digest string
+
+var digestPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+
+// DigestOf hashes data.
+func DigestOf(data []byte) Digest { return Digest(fmt.Sprintf("sha256:%x", sha256.Sum256(data))) }
+
+// Kind is a sort of artifact, and the folder that holds it.
+type Kind string
+
+// The kinds of artifact.
+const (
+	Datasets Kind = "datasets"
+	Models   Kind = "models"
+	Studies  Kind = "studies"
+	Reports  Kind = "reports"
+)
+
+// Key is where an artifact lies within its namespace.
+func (k Kind) Key(digest Digest) string {
+	extension := ".json"
+	if k == Datasets {
+		extension = ".parquet"
+	}
+	return string(k) + "/" + strings.TrimPrefix(string(digest), "sha256:") + extension
+}
+
+// Put stores an artifact under its digest, which also repairs a damaged copy.
+func (s Space) Put(ctx context.Context, kind Kind, data []byte) (Digest, error) {
+	digest := DigestOf(data)
+	return digest, s.write(ctx, kind.Key(digest), data, false)
+}
+
+// Get reads an artifact and checks it.
+func (s Space) Get(ctx context.Context, kind Kind, digest Digest) ([]byte, error) {
+	if !digestPattern.MatchString(string(digest)) {
+		return nil, fmt.Errorf("%q is not a digest, and so is %w", digest, ErrMissing)
+	}
+	data, err := s.read(ctx, kind.Key(digest))
+	if err == nil && DigestOf(data) != digest {
+		s.store.remember(s.prefix+kind.Key(digest), version{})
+		return nil, fmt.Errorf("%s is %w", kind.Key(digest), ErrDamaged)
+	}
+	return data, err
+}
+
+// version tells one write of a key from another.
+type version struct {
+	size     int64
+	modified time.Time
+}
+
+// Check is Get without the bytes. It skips reading what it has checked before and finds unchanged.
+func (s Space) Check(ctx context.Context, kind Kind, digest Digest) error {
+	key := s.prefix + kind.Key(digest)
+	attributes, err := s.store.bucket.Attributes(ctx, key)
+	if err != nil {
+		return describe(kind.Key(digest), err)
+	}
+	current := version{size: attributes.Size, modified: attributes.ModTime.UTC()}
+	s.store.mu.Lock()
+	known := s.store.verified[key]
+	s.store.mu.Unlock()
+	if known == current {
+		return nil
+	}
+	if _, err := s.Get(ctx, kind, digest); err != nil {
+		return err
+	}
+	s.store.remember(key, current)
+	return nil
+}
+
+func (s *Store) remember(key string, checked version) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.verified[key] = checked
+}
