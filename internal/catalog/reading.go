@@ -1,0 +1,112 @@
+package catalog
+
+import (
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+// MaxSilence is the longest stretch without a flare of any class that is taken for a quiet Sun.
+// A longer one cannot be told from an outage of the service.
+const MaxSilence = 7 * 24 * time.Hour
+
+// Reading gathers the entries of a service's flare list, with the times at which it could not be read.
+type Reading struct {
+	Flares []solar.Flare
+	// Doubts are when unreadable entries may have peaked.
+	Doubts  []solar.Period
+	Dropped solar.Tally
+}
+
+// Add takes an entry in which whatever could not be read is zero, and reports whether it was usable.
+// The start stands in for a missing peak. An entry with no time at all casts doubt on all of somewhere.
+func (r *Reading) Add(flare solar.Flare, somewhere solar.Period) bool {
+	timed := !flare.Peak.IsZero()
+	if !timed {
+		flare.Peak = flare.Start
+	}
+	if flare.Class > 0 && !flare.Peak.IsZero() {
+		r.Flares = append(r.Flares, flare)
+		return true
+	}
+	switch {
+	case timed:
+		somewhere = solar.Period{Start: flare.Peak, End: flare.Peak}
+	case !flare.Start.IsZero():
+		somewhere = solar.Period{Start: flare.Start, End: flare.Start.Add(time.Hour)}
+	}
+	r.Doubts = append(r.Doubts, somewhere)
+	r.Dropped.Add(solar.Malformed, 1)
+	return false
+}
+
+// Append adds another reading, whose reports are less preferred.
+func (r *Reading) Append(other Reading) {
+	r.Flares = append(r.Flares, other.Flares...)
+	r.Doubts = append(r.Doubts, other.Doubts...)
+	r.Dropped.Merge(other.Dropped)
+}
+
+// List merges the entries. Its coverage is the part of the closed period that lies between flares at most
+// MaxSilence apart or within also, less the doubts that no other report settles.
+func (r *Reading) List(period solar.Period, also ...solar.Period) solar.FlareList {
+	flares, repeats := Merge(r.Flares)
+	var list solar.FlareList
+	list.Dropped.Merge(r.Dropped)
+	list.Dropped.Add(solar.Duplicate, repeats)
+
+	known := slices.Clone(also)
+	for i := 1; i < len(flares); i++ {
+		if flares[i].Peak.Sub(flares[i-1].Peak) <= MaxSilence {
+			known = append(known, solar.Period{Start: flares[i-1].Peak, End: flares[i].Peak})
+		}
+	}
+	list.Coverage = clip(solar.Cover(known...), period)
+	for _, doubt := range r.Doubts {
+		nearby := solar.Period{Start: doubt.Start.Add(-repeatGap), End: doubt.End.Add(repeatGap)}
+		if !doubt.Start.Equal(doubt.End) || len(flares.Within(nearby)) == 0 {
+			list.Coverage = without(list.Coverage, doubt)
+		}
+	}
+	list.Flares = flares.Within(solar.Period{Start: period.Start.Add(-time.Nanosecond), End: period.End})
+	return list
+}
+
+// clip keeps the part of the coverage within a closed period.
+func clip(coverage solar.Coverage, period solar.Period) solar.Coverage {
+	var clipped solar.Coverage
+	for _, known := range coverage {
+		if known.Start.Before(period.Start) {
+			known.Start = period.Start
+		}
+		if known.End.After(period.End) {
+			known.End = period.End
+		}
+		if known.Start.Before(known.End) {
+			clipped = append(clipped, known)
+		}
+	}
+	return clipped
+}
+
+// without takes a closed period, and a second on either side, out of the coverage.
+func without(coverage solar.Coverage, hole solar.Period) solar.Coverage {
+	if len(coverage) == 0 {
+		return nil
+	}
+	before := solar.Period{End: hole.Start.Add(-time.Second)}
+	after := solar.Period{Start: hole.End.Add(time.Second), End: coverage[len(coverage)-1].End}
+	return append(clip(coverage, before), clip(coverage, after)...)
+}
+
+// Bound closes a period: an open start becomes first, and the end is no later than now.
+func Bound(period solar.Period, first, now time.Time) solar.Period {
+	if period.Start.Before(first) {
+		period.Start = first
+	}
+	if period.End.IsZero() || period.End.After(now) {
+		period.End = now
+	}
+	return period
+}
