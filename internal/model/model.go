@@ -74,8 +74,8 @@ type Split struct {
 type Candidate struct {
 	Algorithm Algorithm    `json:"algorithm"`
 	Params    learn.Params `json:"params"`
-	// Winners has the parameters that tuning for each metric would choose.
-	Winners map[skill.Metric]learn.Params `json:"winners"`
+	// Winners has the parameters that tuning for each metric would choose, under the paper's protocol.
+	Winners map[skill.Metric]learn.Params `json:"winners,omitempty"`
 	// HeldOut is the tuning metric on held-out training folds.
 	HeldOut    float64    `json:"heldOut"`
 	Validation Validation `json:"validation"`

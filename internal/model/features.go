@@ -1,0 +1,122 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+// paperFeatures are the fourteen that the paper's classifiers use.
+var paperFeatures = slices.Concat(solar.PaperKeywords, []solar.Feature{"EPSZ", "TOTBSQ", "TOTFZ", "TOTABSTWIST"})
+
+func chooseFeatures(data *dataset.Dataset, spec Spec) ([]solar.Feature, error) {
+	features := slices.Clone(spec.Features)
+	if len(features) == 0 {
+		features = defaultFeatures(data, spec.Selection)
+	}
+	switch {
+	case len(features) == 0:
+		return nil, invalid.Errorf("the dataset has no values for any default feature: list features from %v", data.Features)
+	case len(features) > maxFeatures:
+		return nil, invalid.Errorf("%d features are too many: list at most %d", len(features), maxFeatures)
+	case spec.Selection.Method == SelectFScore && spec.Selection.Count > len(features):
+		return nil, invalid.Errorf("cannot select %d of %d features: use a smaller count", spec.Selection.Count, len(features))
+	}
+	for i, feature := range features {
+		if !slices.Contains(data.Features, feature) {
+			return nil, invalid.Errorf("unknown feature %q: the dataset has %v", feature, data.Features)
+		}
+		if slices.Contains(features[:i], feature) {
+			return nil, invalid.Errorf("feature %q is listed twice: remove one", feature)
+		}
+	}
+	return features, nil
+}
+
+func defaultFeatures(data *dataset.Dataset, selection Selection) []solar.Feature {
+	wanted := solar.PaperKeywords
+	if data.Sampling == dataset.Table || selection.Method != "" {
+		wanted = data.Features
+	} else if data.Sampling == dataset.Sinha2022 {
+		wanted = paperFeatures
+	}
+	return slices.DeleteFunc(slices.Clone(wanted), func(feature solar.Feature) bool {
+		column := slices.Index(data.Features, feature)
+		for row := 0; column >= 0 && row < len(data.Labels); row++ {
+			if Usable(data.Row(row)[column]) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (t *trainer) columnsOf(features []solar.Feature) []int {
+	columns := make([]int, len(features))
+	for i, feature := range features {
+		columns[i] = slices.Index(t.data.Features, feature)
+	}
+	return columns
+}
+
+// column reads one feature's raw values into dst.
+func (t *trainer) column(dst []float64, feature solar.Feature, rows []int) []float64 {
+	column, width := slices.Index(t.data.Features, feature), len(t.data.Features)
+	for i, row := range rows {
+		dst[i] = t.data.Values[row*width+column]
+	}
+	return dst
+}
+
+// inputs are a classifier's features, with the scales that its training rows gave them.
+type inputs struct {
+	features []solar.Feature
+	scales   []scale
+}
+
+func (t *trainer) fitInputs(features []solar.Feature, train []int) inputs {
+	in := inputs{features: features}
+	values := make([]float64, len(train))
+	for _, feature := range features {
+		t.column(values, feature, train)
+		in.scales = append(in.scales, fitScale(kneeOf(t.protocol, feature, values), values))
+	}
+	return in
+}
+
+// selectInputs applies the spec's selection to the training rows.
+func (t *trainer) selectInputs(train []int) (inputs, error) {
+	in := t.fitInputs(t.features, train)
+	if !slices.ContainsFunc(in.scales, func(s scale) bool { return s.Deviation > 0 }) {
+		return in, invalid.Errorf("every feature of %v is constant in the training rows: use other features", t.features)
+	}
+	if t.spec.Selection.Method == "" {
+		return in, nil
+	}
+	kept := t.spec.Selection.pick(t.matrix(in, train), t.labels(train))
+	return inputs{features: gather(in.features, kept), scales: gather(in.scales, kept)}, nil
+}
+
+func (t *trainer) matrix(in inputs, rows []int) learn.Matrix {
+	columns := t.columnsOf(in.features)
+	x := learn.Matrix{Values: make([]float64, 0, len(rows)*len(columns)), Cols: len(columns)}
+	for _, row := range rows {
+		values := t.data.Row(row)
+		for i, column := range columns {
+			x.Values = append(x.Values, in.scales[i].apply(values[column]))
+		}
+	}
+	return x
+}
+
+// problem weights the classes equally, as the paper does, except for an operational logistic
+// regression, whose likelihood is what makes its probabilities good.
+func (t *trainer) problem(algorithm Algorithm, in inputs, rows []int) learn.Problem {
+	return learn.Problem{
+		X: t.matrix(in, rows), Y: t.labels(rows), Seed: t.spec.Seed,
+		Balanced: t.protocol == ProtocolPaper || algorithm != AlgorithmLogistic,
+	}
+}

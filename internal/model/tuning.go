@@ -1,0 +1,92 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/parallel"
+	"github.com/flare-operator/flare-operator/internal/skill"
+)
+
+// merit is how one classifier did on held-out training regions.
+type merit struct {
+	algorithm   Algorithm
+	params      learn.Params
+	cut         skill.Cut
+	calibration calibration
+	// metric is the tuning metric at the cut, and standardError its uncertainty by the folds' scatter.
+	metric, standardError float64
+	logLoss               float64
+}
+
+// tuned is an operational classifier, ready to serve.
+type tuned struct {
+	merit
+	predictor   predictor
+	rows, folds int
+}
+
+// tune picks parameters, a calibration and a threshold by grouped cross-validation, and then fits.
+func (t *trainer) tune(ctx context.Context, algorithm Algorithm, in inputs, train []int) (tuned, error) {
+	s, err := t.sample(train, families[algorithm].rowBudget)
+	if err != nil {
+		return tuned{}, err
+	}
+	grid, err := t.spec.Grid.fitting(algorithm, s.leastFit)
+	if err != nil {
+		return tuned{}, err
+	}
+	problem := t.problem(algorithm, in, s.rows)
+	heldOut, err := s.heldOut(ctx, algorithm, problem, grid)
+	if err != nil {
+		return tuned{}, err
+	}
+	merits := make([]merit, len(grid))
+	err = parallel.For(ctx, len(grid), func(i int) error {
+		merits[i] = t.judge(algorithm, grid[i], heldOut[i], problem.Y, s)
+		return nil
+	})
+	if err != nil {
+		return tuned{}, err
+	}
+	best := merits[choose(merits)]
+	classifier, err := families[algorithm].learner.Fit(ctx, problem, best.params)
+	return tuned{merit: best, rows: len(s.rows), folds: s.folds.Count, predictor: predictor{
+		Scales: in.scales, Calibration: &best.calibration, Threshold: best.cut.Threshold, classifier: classifier,
+	}}, err
+}
+
+// heldOut raises C to make up for the rows that a fold leaves out. The penalty for each row is then
+// that of the final fit, whose scores the threshold and the calibration must suit.
+func (s sample) heldOut(ctx context.Context, algorithm Algorithm, problem learn.Problem, grid []learn.Params) ([][]float64, error) {
+	grid = slices.Clone(grid)
+	for i := range grid {
+		grid[i].C *= float64(s.folds.Count) / float64(s.folds.Count-1)
+	}
+	return families[algorithm].learner.HeldOut(ctx, problem, s.folds, grid)
+}
+
+func (t *trainer) judge(algorithm Algorithm, params learn.Params, scores []float64, flared []bool, s sample) merit {
+	metric := t.spec.Metric
+	m := merit{algorithm: algorithm, params: params, cut: skill.BestCut(scores, flared, metric, t.spec.Gate.allows(metric))}
+	m.metric = m.cut.Confusion.Score(metric)
+	scatter := skill.OverSplits(byFold(scores, flared, s.folds, m.cut.Threshold)).Of(metric).Spread
+	m.standardError = scatter / math.Sqrt(float64(s.folds.Count-1))
+	m.calibration, m.logLoss = calibrate(scores, flared, s.weights, max(params.Neighbors, params.Trees))
+	return m
+}
+
+// choose treats every metric within one standard error of the best as a tie, and settles it by log
+// loss. The metric turns on the few rows near the threshold, while log loss uses them all.
+func choose(merits []merit) int {
+	contenders := steps(0, len(merits)-1, 1)
+	if slices.ContainsFunc(merits, func(m merit) bool { return m.cut.Allowed }) {
+		contenders = slices.DeleteFunc(contenders, func(i int) bool { return !merits[i].cut.Allowed })
+	}
+	best := merits[slices.MaxFunc(contenders, func(a, b int) int { return cmp.Compare(merits[a].metric, merits[b].metric) })]
+	contenders = slices.DeleteFunc(contenders, func(i int) bool { return merits[i].metric < best.metric-best.standardError })
+	return slices.MinFunc(contenders, func(a, b int) int { return cmp.Compare(merits[a].logLoss, merits[b].logLoss) })
+}
