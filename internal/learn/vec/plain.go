@@ -61,7 +61,7 @@ func shiftAndPickPlain(v, a, b, mask []float32, step float32) uint32 {
 	return math.Float32bits(best)
 }
 
-func pickPartnerPlain(v, cost, mask []float32, top float32) (uint32, float32) {
+func pickPartnerPlain(v, cost, mask []float32, top float32) (key, gapBits uint32) {
 	var best, widest float32
 	for i := range v {
 		gap := top - v[i] + mask[i]
@@ -73,21 +73,9 @@ func pickPartnerPlain(v, cost, mask []float32, top float32) (uint32, float32) {
 			best = key
 		}
 	}
-	return math.Float32bits(best), widest
+	return math.Float32bits(best), math.Float32bits(widest)
 }
 
 func withIndex(x float32, i int) float32 {
 	return math.Float32frombits(math.Float32bits(x)&^(MaxChoices-1) | uint32(i))
 }
-
-// These are replaced at start-up where the processor allows.
-var (
-	combine          = combinePlain
-	squaredDistances = squaredDistancesPlain
-	addDots          = addDotsPlain
-	multiply         = multiplyPlain
-	decay            = decayPlain
-	addPair          = addPairPlain
-	shiftAndPick     = shiftAndPickPlain
-	pickPartner      = pickPartnerPlain
-)
