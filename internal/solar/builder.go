@@ -25,37 +25,74 @@ type ArchiveBuilder struct {
 	HasPositions, HasQuality bool
 
 	tracks map[HARP]*Track
-	last   *Track
+	// run holds the latest records while they are of one HARP, so that a track read in one piece is
+	// allocated once, at its exact size.
+	run Track
 }
+
+// maxNumbers is far more NOAA regions than any patch has held.
+const maxNumbers = 64
 
 // Add copies a record, whose values follow the builder's features.
 func (b *ArchiveBuilder) Add(record *Record) {
-	track := b.track(record.HARP)
-	track.Times = append(track.Times, record.Time)
-	track.Values = append(track.Values, record.Values...)
+	const longestRun = 4096
+	run := &b.run
+	if run.HARP != record.HARP || len(run.Times) == longestRun {
+		b.endRun()
+		run.HARP = record.HARP
+	}
+	run.Times = append(run.Times, record.Time)
+	run.Values = append(run.Values, record.Values...)
 	if b.HasPositions {
-		track.Positions = append(track.Positions, record.Position)
+		run.Positions = append(run.Positions, record.Position)
 	}
 	if b.HasQuality {
-		track.Quality = append(track.Quality, record.Quality)
+		run.Quality = append(run.Quality, record.Quality)
 	}
 	for _, region := range record.Regions {
-		track.number(Numbering{Region: region, Since: record.Time})
+		run.number(Numbering{Region: region, Since: record.Time})
 	}
 }
 
-func (b *ArchiveBuilder) track(harp HARP) *Track {
-	if b.last != nil && b.last.HARP == harp {
-		return b.last
+// Absorb moves in the records of a builder with the same exported fields, as if they were added now.
+func (b *ArchiveBuilder) Absorb(other *ArchiveBuilder) {
+	b.endRun()
+	other.endRun()
+	for harp, track := range other.tracks {
+		if own := b.tracks[harp]; own != nil {
+			own.extend(track)
+		} else {
+			b.tracks[harp] = track
+		}
 	}
+	other.tracks = nil
+}
+
+func (b *ArchiveBuilder) endRun() {
 	if b.tracks == nil {
 		b.tracks = map[HARP]*Track{}
 	}
-	if b.tracks[harp] == nil {
-		b.tracks[harp] = &Track{HARP: harp}
+	run := &b.run
+	if len(run.Times) == 0 {
+		return
 	}
-	b.last = b.tracks[harp]
-	return b.last
+	track := b.tracks[run.HARP]
+	if track == nil {
+		track = &Track{HARP: run.HARP}
+		b.tracks[run.HARP] = track
+	}
+	track.extend(run)
+	*run = Track{Times: run.Times[:0], Values: run.Values[:0], Positions: run.Positions[:0], Quality: run.Quality[:0], Numbers: run.Numbers[:0]}
+}
+
+func (t *Track) extend(more *Track) {
+	t.Times = append(t.Times, more.Times...)
+	t.Values = append(t.Values, more.Values...)
+	t.Positions = append(t.Positions, more.Positions...)
+	t.Quality = append(t.Quality, more.Quality...)
+	for _, numbering := range more.Numbers {
+		t.number(numbering)
+	}
 }
 
 func (t *Track) number(numbering Numbering) {
@@ -65,12 +102,15 @@ func (t *Track) number(numbering Numbering) {
 			return
 		}
 	}
-	t.Numbers = append(t.Numbers, numbering)
+	if len(t.Numbers) <= maxNumbers {
+		t.Numbers = append(t.Numbers, numbering)
+	}
 }
 
 // Archive sorts the records and drops repeats. Two records of one HARP and time that disagree are an error.
 func (b *ArchiveBuilder) Archive() (*Archive, error) {
-	archive := &Archive{Features: b.Features}
+	b.endRun()
+	archive := &Archive{Features: b.Features, Tracks: make([]Track, 0, len(b.tracks))}
 	for _, harp := range slices.Sorted(maps.Keys(b.tracks)) {
 		track := b.tracks[harp]
 		gathered := len(track.Times)
@@ -84,6 +124,9 @@ func (b *ArchiveBuilder) Archive() (*Archive, error) {
 }
 
 func (t *Track) tidy(features []Feature) error {
+	if len(t.Numbers) > maxNumbers {
+		return invalid.Errorf("HARP %d names more than %d NOAA regions; check the columns HARPNUM and NOAA_ARS", t.HARP, maxNumbers)
+	}
 	slices.SortFunc(t.Numbers, func(a, b Numbering) int {
 		return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.Region, b.Region))
 	})
@@ -96,10 +139,10 @@ func (t *Track) tidy(features []Feature) error {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(t.Times[a], t.Times[b]) })
 
-	tidy := Track{HARP: t.HARP, Numbers: t.Numbers}
+	tidy := Track{HARP: t.HARP, Numbers: t.Numbers, Times: make([]Instant, 0, len(t.Times)), Values: make([]float64, 0, len(t.Values))}
 	for n, i := range order {
 		if n > 0 && t.Times[i] == t.Times[order[n-1]] {
-			if column := firstDifference(t.Row(order[n-1]), t.Row(i)); column >= 0 {
+			if column := tidy.mergeRepeat(t, i); column >= 0 {
 				return invalid.Errorf("HARP %d has two records for %s that disagree on %s; keep one, and do not mix the definitive and near-real-time series",
 					t.HARP, t.Times[i].TAI(), features[column])
 			}
@@ -127,12 +170,24 @@ func strictlyRising(times []Instant) bool {
 	return true
 }
 
-// firstDifference allows for one record having been saved with different numbers of digits.
-func firstDifference(a, b []float64) int {
-	for i := range a {
-		if math.Abs(a[i]-b[i]) > 1e-4*math.Abs(a[i]) {
-			return i
+// mergeRepeat folds record i of another track into t's last record, which takes the values it lacks and
+// the worse quality. It returns the first column on which the two disagree, or -1.
+func (t *Track) mergeRepeat(other *Track, i int) int {
+	const digitsLost = 1e-4 // one copy may have been saved with fewer digits
+	last := len(t.Times) - 1
+	kept := t.Row(last)
+	for column, value := range other.Row(i) {
+		if math.IsNaN(kept[column]) {
+			kept[column] = value
+		} else if math.Abs(kept[column]-value) > digitsLost*math.Abs(kept[column]) {
+			return column
 		}
+	}
+	if t.Quality != nil {
+		t.Quality[last] |= other.Quality[i]
+	}
+	if t.Positions != nil {
+		t.Positions[last] = cmp.Or(t.Positions[last], other.Positions[i])
 	}
 	return -1
 }

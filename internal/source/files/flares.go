@@ -1,0 +1,255 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/catalog"
+	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/tabular"
+)
+
+// FlareOptions declare what a flare list does not say itself.
+type FlareOptions struct {
+	// Scale is that of the classes. Empty means AsReported, but Current for NCEI's science reports.
+	Scale solar.Scale
+	// Coverage is when the list is complete; an open end stands for the first or last event.
+	// Without it, each file covers its first event to its last.
+	Coverage []solar.Period
+}
+
+// NoClass counts entries with no GOES class, such as the HEK's from other instruments.
+const NoClass solar.Reason = "NoClass"
+
+const maxFlareRows = 1_000_000
+
+// The names of each column, the preferred one first.
+var (
+	peakNames     = []string{"peak", "peak_time", "time_peak", "event_peaktime", "max_time", "max_datetime", "time"}
+	classNames    = []string{"class", "goes_class", "fl_goescls", "flare_class", "xray_class", "max_class", "class_type"}
+	startNames    = []string{"start", "start_time", "time_start", "event_starttime", "begin_time", "begin_datetime"}
+	endNames      = []string{"end", "end_time", "time_end", "event_endtime", "end_datetime"}
+	regionNames   = []string{"noaa_ar", "noaa_active_region", "ar_noaanum", "active_region", "active_region_num", "noaa", "region", "nar", "ar"}
+	locationNames = []string{"position", "goes_location", "loc1", "source_location", "location"}
+	// A plain "longitude" is not among these, because NOAA's counts eastward and the others westward.
+	lonLatNames = [][2]string{
+		{"hgs_x", "hgs_y"},
+		{"flare_loc_swpc_hgs_lon", "flare_loc_swpc_hgs_lat"},
+		{"flare_loc_xrs_hgs_lon", "flare_loc_xrs_hgs_lat"},
+	}
+)
+
+func flareTable() tabular.Options {
+	return tabular.Options{Required: [][]string{peakNames, classNames}, Quota: tabular.NewQuota(maxFlareRows)}
+}
+
+// ParseFlares reads one flare list in any of the accepted layouts. The name is used in messages.
+// A list with no events is an error unless its coverage is declared.
+func ParseFlares(ctx context.Context, name string, r io.Reader, options FlareOptions) (solar.FlareList, error) {
+	table, err := tabular.Open(ctx, name, r, flareTable())
+	if err != nil {
+		return solar.FlareList{}, err
+	}
+	part, err := readFlares(name, table, options.Scale)
+	if err != nil {
+		return solar.FlareList{}, err
+	}
+	return joinFlares([]flarePart{part}, options.Coverage)
+}
+
+// flarePart is the flares of one file, the preferred copy of each first.
+type flarePart struct {
+	name    string
+	flares  []solar.Flare
+	dropped solar.Tally
+}
+
+type flareColumns struct {
+	table                                           *tabular.Table
+	peak, class, flux, start, end, region, location int
+	lonLat                                          [][2]int
+}
+
+func readFlares(name string, table *tabular.Table, scale solar.Scale) (flarePart, error) {
+	c := flareColumns{
+		table: table, peak: table.Column(peakNames...), class: table.Column(classNames...), flux: table.Column("xrsb_irrad"),
+		start: table.Column(startNames...), end: table.Column(endNames...),
+		region: table.Column(regionNames...), location: table.Column(locationNames...),
+	}
+	for _, names := range lonLatNames {
+		if lon, lat := table.Column(names[0]), table.Column(names[1]); lon >= 0 && lat >= 0 {
+			c.lonLat = append(c.lonLat, [2]int{lon, lat})
+		}
+	}
+	part := flarePart{name: name}
+	if c.region < 0 && c.location < 0 && c.lonLat == nil {
+		return part, invalid.Errorf("%s: no column is named noaa_ar or position, so no flare could be tied to a region; add or rename a column", name)
+	}
+	if c.flux >= 0 {
+		scale = cmp.Or(scale, solar.ScaleCurrent)
+	}
+	for table.Next() {
+		flare := solar.Flare{Class: c.readClass(), Scale: cmp.Or(scale, solar.ScaleAsReported)}
+		if flare.Class == 0 {
+			part.dropped.Add(NoClass, 1)
+			continue
+		}
+		c.readTimes(&flare)
+		flare.Region, flare.Position = c.readRegion(flare.Peak), c.readPosition()
+		part.flares = append(part.flares, flare)
+	}
+	// The larger of two copies wins, so that the order of rows decides no label.
+	slices.SortFunc(part.flares, func(a, b solar.Flare) int {
+		if a.Class != b.Class {
+			return cmp.Compare(b.Class, a.Class)
+		}
+		return cmp.Or(a.Peak.Compare(b.Peak), cmp.Compare(b.Region, a.Region), a.Start.Compare(b.Start), a.End.Compare(b.End),
+			cmp.Compare(a.Position.Lat, b.Position.Lat), cmp.Compare(a.Position.Lon, b.Position.Lon))
+	})
+	return part, table.Err()
+}
+
+// readClass returns 0 for an entry with no class, which some lists write as A0.0.
+func (c *flareColumns) readClass() solar.Class {
+	text := strings.Replace(c.table.Text(c.class), ",", ".", 1)
+	if text == "" || strings.EqualFold(strings.TrimRight(text, "0."), "A") && len(text) > 1 {
+		if flux := c.table.Number(c.flux); flux > 0 {
+			return solar.Class(flux)
+		}
+		return 0
+	}
+	class, err := solar.ParseClass(text)
+	if err != nil {
+		c.table.Reject(c.class, "is not a flare class; write it like M1.0")
+	}
+	return class
+}
+
+func (c *flareColumns) readTime(column int) time.Time {
+	seconds, clock := c.table.Time(column)
+	switch clock {
+	case tabular.NoTime:
+		return time.Time{}
+	case tabular.DateOnly:
+		c.table.Reject(column, "has no time of day; write it like 2011-02-15T01:56:00Z")
+	case tabular.TAI:
+		return solar.TAI(seconds).UTC().Time()
+	}
+	return solar.Instant(seconds).Time()
+}
+
+func (c *flareColumns) readTimes(flare *solar.Flare) {
+	start := c.readTime(c.start)
+	// A flare placed some minutes early does less harm than one left out.
+	flare.Peak = pastMidnight(cmp.Or(c.readTime(c.peak), start), start)
+	if flare.Peak.IsZero() {
+		c.table.Reject(c.peak, "is not a time; give the flare's peak, like 2011-02-15T01:56:00Z")
+	}
+	if !start.After(flare.Peak) {
+		flare.Start = start
+	}
+	if end := pastMidnight(c.readTime(c.end), flare.Peak); !end.Before(flare.Peak) {
+		flare.End = end
+	}
+}
+
+// pastMidnight mends a time whose date was not advanced although it follows another across midnight.
+func pastMidnight(t, earlier time.Time) time.Time {
+	if behind := earlier.Sub(t); behind > 12*time.Hour && behind < 24*time.Hour {
+		return t.Add(24 * time.Hour)
+	}
+	return t
+}
+
+func (c *flareColumns) readRegion(peak time.Time) solar.NOAA {
+	numbers := regionNumbers(c.table, c.region)
+	switch {
+	case len(numbers) == 0:
+		return 0
+	case len(numbers) > 1:
+		c.table.Reject(c.region, "names several regions; give one for each flare")
+	case peak.Year() < 2002 || peak.Year() == 2002 && numbers[0] > 9000: // region 10000 came in June 2002
+		return solar.NOAA(numbers[0])
+	}
+	return solar.FullNOAA(numbers[0])
+}
+
+var lonLatPattern = regexp.MustCompile(`^[(\[] *(-?\d+(?:\.\d*)?) *[,;] *(-?\d+(?:\.\d*)?) *[)\]]$`)
+
+// readPosition takes the first position that is known. Lists write an unknown one as (0, 0).
+func (c *flareColumns) readPosition() solar.Position {
+	position := c.readLocation()
+	known := func() bool { return position.Known && (position.Lat != 0 || position.Lon != 0) }
+	for _, columns := range c.lonLat {
+		if !known() {
+			position = solar.At(c.table.Number(columns[1]), c.table.Number(columns[0]))
+		}
+	}
+	if !known() {
+		return solar.Position{}
+	}
+	return position
+}
+
+func (c *flareColumns) readLocation() solar.Position {
+	text := c.table.Text(c.location)
+	if text == "" || strings.ContainsAny(text, "*/") { // NOAA's marks for an overflow and for no value
+		return solar.Position{}
+	}
+	if parts := lonLatPattern.FindStringSubmatch(text); parts != nil {
+		lon, _ := strconv.ParseFloat(parts[1], 64) // the pattern admits only numbers
+		lat, _ := strconv.ParseFloat(parts[2], 64)
+		return solar.At(lat, lon)
+	}
+	position, err := solar.ParsePosition(text)
+	if err != nil {
+		c.table.Reject(c.location, "is not a position; write it like S16E22 or (-22, -16), or leave it empty")
+	}
+	return position
+}
+
+func joinFlares(parts []flarePart, declared []solar.Period) (solar.FlareList, error) {
+	var list solar.FlareList
+	var flares []solar.Flare
+	var periods []solar.Period
+	byPeak := func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) }
+	for _, part := range parts {
+		flares = append(flares, part.flares...)
+		list.Dropped.Merge(part.dropped)
+		if len(part.flares) > 0 {
+			periods = append(periods, solar.Period{Start: slices.MinFunc(part.flares, byPeak).Peak, End: slices.MaxFunc(part.flares, byPeak).Peak})
+		}
+	}
+	list.Coverage = solar.Cover(periods...)
+	if len(declared) > 0 {
+		list.Coverage = closeEnds(declared, list.Coverage)
+	}
+	if len(flares) == 0 && len(list.Coverage) == 0 {
+		return solar.FlareList{}, invalid.Errorf("%s: there are no flares under the header; if there really were none, declare the list's coverage",
+			describeFiles(parts[0].name, len(parts)))
+	}
+	var repeats int
+	list.Flares, repeats = catalog.Merge(flares)
+	list.Dropped.Add(solar.Duplicate, repeats)
+	return list, nil
+}
+
+func closeEnds(declared []solar.Period, events solar.Coverage) solar.Coverage {
+	var closed []solar.Period
+	for _, period := range declared {
+		if len(events) > 0 {
+			period = solar.Period{Start: cmp.Or(period.Start, events[0].Start), End: cmp.Or(period.End, events[len(events)-1].End)}
+		}
+		if !period.Start.IsZero() && !period.End.Before(period.Start) {
+			closed = append(closed, period)
+		}
+	}
+	return solar.Cover(closed...)
+}

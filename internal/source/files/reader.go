@@ -1,0 +1,135 @@
+// Package files reads SHARP records, flare lists and labelled tables from the data directory.
+package files
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/flare-operator/flare-operator/internal/datadir"
+	"github.com/flare-operator/flare-operator/internal/parallel"
+	"github.com/flare-operator/flare-operator/internal/progress"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/tabular"
+)
+
+// cacheBytes bounds what a Reader keeps. It holds a solar cycle of 12-minute records of numbered regions.
+const cacheBytes = 320 << 20
+
+// Reader parses files once for all who ask, until the files change. It is safe for concurrent use.
+// What it returns is shared, and must not be changed.
+type Reader struct {
+	dir   *datadir.Dir
+	cache cache
+}
+
+// NewReader reads from dir, which may be nil if there is no data directory.
+func NewReader(dir *datadir.Dir) *Reader {
+	return &Reader{dir: dir, cache: cache{limit: cacheBytes}}
+}
+
+// Sharp returns a source that gives all the records in the matching files, whatever the query.
+func (r *Reader) Sharp(patterns []string) source.Sharp {
+	return sharpFiles{r, slices.Clone(patterns)}
+}
+
+// Flares returns a source that gives all the flares in the matching files, whatever the period.
+func (r *Reader) Flares(patterns []string, options FlareOptions) source.Flares {
+	return flareFiles{r, slices.Clone(patterns), options}
+}
+
+type sharpFiles struct {
+	reader   *Reader
+	patterns []string
+}
+
+func (s sharpFiles) Records(ctx context.Context, _ source.Query) (*solar.Archive, error) {
+	return load(ctx, s.reader, "sharp", s.patterns, func(ctx context.Context) (*solar.Archive, int, error) {
+		options := tabular.Options{Required: sharpRequired, Quota: tabular.NewQuota(tabular.MaxRows)}
+		parts, err := readEach(ctx, s.reader.dir, s.patterns, "reading SHARP files", options, readSharp)
+		if err != nil {
+			return nil, 0, err
+		}
+		archive, err := joinSharp(parts)
+		if err != nil {
+			return nil, 0, err
+		}
+		size := 0
+		for _, track := range archive.Tracks {
+			size += 160 + 8*cap(track.Values) + 8*cap(track.Times) + 12*cap(track.Positions) + 4*cap(track.Quality)
+		}
+		return archive, size, nil
+	})
+}
+
+type flareFiles struct {
+	reader   *Reader
+	patterns []string
+	options  FlareOptions
+}
+
+func (f flareFiles) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, error) {
+	kind := fmt.Sprint("flares ", f.options)
+	return load(ctx, f.reader, kind, f.patterns, func(ctx context.Context) (solar.FlareList, int, error) {
+		parts, err := readEach(ctx, f.reader.dir, f.patterns, "reading flare lists", flareTable(),
+			func(name string, table *tabular.Table) (flarePart, error) {
+				return readFlares(name, table, f.options.Scale)
+			})
+		if err != nil {
+			return solar.FlareList{}, 0, err
+		}
+		list, err := joinFlares(parts, f.options.Coverage)
+		return list, 128 * cap(list.Flares), err
+	})
+}
+
+// load returns the cached result of parse, which also gives the result's size in bytes.
+func load[T any](ctx context.Context, r *Reader, kind string, patterns []string, parse func(context.Context) (T, int, error)) (T, error) {
+	var none T
+	fingerprint, err := r.dir.Fingerprint(patterns)
+	if err != nil {
+		return none, err
+	}
+	subject := fmt.Sprintf("%s %q", kind, patterns)
+	value, err := r.cache.get(ctx, kind+" "+fingerprint, subject, func(ctx context.Context) (any, int, error) {
+		value, size, err := parse(ctx)
+		// A file that is still being copied looks cut off or, worse, complete.
+		if after, _ := r.dir.Fingerprint(patterns); after != fingerprint {
+			return nil, 0, fmt.Errorf("%q changed while being read", patterns)
+		}
+		return value, size, err
+	})
+	if err != nil {
+		return none, err
+	}
+	return value.(T), nil
+}
+
+// readEach reads the matching files side by side, and returns the results in order of name.
+func readEach[T any](ctx context.Context, dir *datadir.Dir, patterns []string, step string, options tabular.Options,
+	read func(name string, table *tabular.Table) (T, error),
+) ([]T, error) {
+	names, err := dir.Glob(patterns)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]T, len(names))
+	var done atomic.Int64
+	progress.Report(ctx, step, 0, len(names))
+	return results, parallel.For(ctx, len(names), func(i int) error {
+		file, err := dir.Open(names[i])
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		table, err := tabular.Open(ctx, names[i], file, options)
+		if err != nil {
+			return err
+		}
+		results[i], err = read(names[i], table)
+		progress.Report(ctx, step, int(done.Add(1)), len(names))
+		return err
+	})
+}

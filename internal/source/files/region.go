@@ -1,0 +1,44 @@
+package files
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/flare-operator/flare-operator/internal/tabular"
+)
+
+var regionPattern = regexp.MustCompile(`^(?:NOAA)?(?:AR)?(\d{1,5})(?:\.0*)?$`)
+
+// regionNumbers reads a cell such as 11158, 1158.0, AR11158 or "11158,11160". Zero, which means
+// none, is left out, and four-digit numbers are returned as they are.
+func regionNumbers(table *tabular.Table, column int) []int {
+	text := strings.ToUpper(table.Text(column))
+	if text == "-1" {
+		return nil
+	}
+	var numbers []int
+	width := 0
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]'"`, r) }) {
+		if word == "NOAA" || word == "AR" {
+			continue
+		}
+		parts := regionPattern.FindStringSubmatch(word)
+		if parts == nil {
+			table.Reject(column, "is not a NOAA region number; write it like 11158, or leave it empty")
+			return nil
+		}
+		number, _ := strconv.Atoi(parts[1]) // the pattern admits only digits
+		if number == 0 && (width == 0 || width >= 4) {
+			continue
+		}
+		// A spreadsheet that takes 11158,11160 for a number drops the last zero, and 11,158 is not two regions.
+		if width != 0 && len(parts[1]) != width {
+			table.Reject(column, "mixes numbers of different lengths; write regions like 11158 or \"11158,11160\", in a column of text")
+			return nil
+		}
+		numbers, width = append(numbers, number), len(parts[1])
+	}
+	return numbers
+}

@@ -1,0 +1,210 @@
+// Package tabular reads tables as people save them: CSV, plain or gzipped, and Parquet.
+//
+// A Table is read like a bufio.Scanner. The first fault, in the file or in a cell, ends the rows
+// and is kept for Err, with its file and line.
+package tabular
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/flare-operator/flare-operator/internal/invalid"
+)
+
+// Options say what kind of table is expected.
+type Options struct {
+	// Required lists the columns that the header must have, each by its accepted names.
+	// They are how a header is told from the title rows above it.
+	Required [][]string
+	// Quota bounds the rows, and may be shared by several tables. Nil allows MaxRows.
+	Quota *Quota
+}
+
+// rows is one file format.
+type rows interface {
+	// next moves to the next row, or returns io.EOF.
+	next() error
+	// cell is valid until the next call to next.
+	cell(column int) []byte
+	// place names the current row, such as "line 7".
+	place() string
+}
+
+// Table is a cursor over the rows of one file.
+type Table struct {
+	ctx     context.Context
+	name    string
+	header  header
+	rows    rows
+	csv     *csvRows // rows, if they are CSV: direct calls are measurably faster
+	quota   *Quota
+	count   int
+	err     error
+	done    bool
+	marks   decimalMarks
+	dates   dateOrder
+	lastDay day
+}
+
+// Open reads up to the header, telling the format by content. The name is used in messages.
+// An error of r itself is passed on, and is not marked invalid.
+func Open(ctx context.Context, name string, r io.Reader, options Options) (*Table, error) {
+	t := &Table{ctx: ctx, name: name, quota: options.Quota}
+	if t.quota == nil {
+		t.quota = NewQuota(MaxRows)
+	}
+	if err := t.open(r, options.Required); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return t, nil
+}
+
+func (t *Table) open(r io.Reader, required [][]string) error {
+	file, size := sized(r)
+	if size > maxFileBytes {
+		return errFileSize
+	}
+	source := &sourceReader{ctx: t.ctx, reader: r}
+	buffered := bufio.NewReaderSize(source, 64<<10)
+	magic, err := buffered.Peek(8)
+	if err != nil && err != io.EOF {
+		return err
+	}
+	var text io.Reader = buffered
+	switch {
+	case bytes.HasPrefix(magic, []byte("PAR1")):
+		if file == nil {
+			whole, err := io.ReadAll(io.LimitReader(buffered, maxStreamedParquet+1))
+			if err != nil {
+				return err
+			}
+			if len(whole) > maxStreamedParquet {
+				return invalid.Errorf("a Parquet stream is limited to %d MiB; save it as a file", maxStreamedParquet>>20)
+			}
+			file, size = bytes.NewReader(whole), int64(len(whole))
+		}
+		t.rows, err = openParquet(file, size, &t.header, required)
+		return err
+	case bytes.HasPrefix(magic, []byte("PK\x03\x04")), bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
+		return invalid.Errorf("this is a workbook or a zip archive; save the table as CSV or Parquet")
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		if text, err = gunzip(buffered, source); err != nil {
+			return err
+		}
+	}
+	t.csv, err = openCSV(text, &t.header, required)
+	t.rows = t.csv
+	return err
+}
+
+// Names returns the header as it is written.
+func (t *Table) Names() []string { return t.header.names }
+
+// Column returns the index of the first of the names that the header has, or -1. Names are compared
+// by Key. Every column to be read must be asked for before the first row.
+func (t *Table) Column(names ...string) int {
+	for _, name := range names {
+		first, second := t.header.find(name)
+		if second >= 0 && t.err == nil {
+			t.err = invalid.Errorf("%s: columns %d and %d are both named %s; remove one", t.name, first+1, second+1, quote(t.header.names[first]))
+		}
+		if first >= 0 {
+			t.header.used[first] = true
+			return first
+		}
+	}
+	return -1
+}
+
+// Next moves to the next row. It returns false at the end or after a fault.
+func (t *Table) Next() bool {
+	if t.err != nil || t.done {
+		return false
+	}
+	err := t.rows.next()
+	switch {
+	case err == io.EOF:
+		t.done = true
+		if err = t.quota.take(t.count % quotaBatch); err == nil {
+			err = t.marks.settle()
+		}
+	case err == nil:
+		if t.count++; t.count%quotaBatch == 0 {
+			if err = t.ctx.Err(); err == nil {
+				err = t.quota.take(quotaBatch)
+			}
+		}
+	}
+	if err != nil {
+		t.err = fmt.Errorf("%s: %w", t.name, err)
+	}
+	return t.err == nil && !t.done
+}
+
+// Err returns the first fault. The rows read are not to be trusted unless it is nil after the last one.
+func (t *Table) Err() error { return t.err }
+
+// Bytes returns a cell without the spaces around it, valid until the next row. Column -1 is empty.
+func (t *Table) Bytes(column int) []byte {
+	cell := t.raw(column)
+	if n := len(cell); n > 0 && (cell[0]-'!' > '~'-'!' || cell[n-1]-'!' > '~'-'!') {
+		return bytes.TrimSpace(cell)
+	}
+	return cell
+}
+
+func (t *Table) raw(column int) []byte {
+	switch {
+	case column < 0:
+		return nil
+	case t.csv != nil:
+		return t.csv.cell(column)
+	}
+	return t.rows.cell(column)
+}
+
+// Text returns a cell, or "" if it holds one of the spellings of a missing value.
+func (t *Table) Text(column int) string {
+	if text := string(t.Bytes(column)); !missing(text) {
+		return text
+	}
+	return ""
+}
+
+// Reject records a fault in a cell of the current row. The problem completes a sentence about the
+// value, and gives the cure.
+func (t *Table) Reject(column int, problem string) {
+	if t.err == nil {
+		t.err = invalid.Errorf("%s: %s %s", t.name, t.Describe(column), problem)
+	}
+}
+
+// Describe gives the line, column and value of a cell of the current row, for a message.
+func (t *Table) Describe(column int) string {
+	return fmt.Sprintf("%s, column %s: %s", t.rows.place(), quote(t.header.names[column]), quote(string(t.Bytes(column))))
+}
+
+func missing(text string) bool {
+	if text != "" && text[0]-'0' <= 9 {
+		return false
+	}
+	switch strings.ToLower(text) {
+	case "", "missing", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "nat", "null", "none", "-", "--",
+		"inf", "+inf", "-inf", "infinity", "-infinity", "invalid keylink":
+		return true
+	}
+	return false
+}
+
+// quote keeps a user's text short and printable.
+func quote(text string) string {
+	const longest = 60
+	if len(text) > longest {
+		return fmt.Sprintf("%q...", text[:longest])
+	}
+	return fmt.Sprintf("%q", text)
+}
