@@ -74,10 +74,15 @@ func nearestOriginal(sorted solar.Flares, kept []bool, at int) int {
 	return best
 }
 
-func alike(a, b solar.Flare) bool {
+// SimilarClass reports whether two classes are near enough to be measurements of one flare.
+func SimilarClass(a, b solar.Flare) bool {
 	fluxA, fluxB := a.ClassOn(solar.ScaleCurrent), b.ClassOn(solar.ScaleCurrent)
+	return max(fluxA, fluxB) <= repeatRatio*min(fluxA, fluxB)
+}
+
+func alike(a, b solar.Flare) bool {
 	switch {
-	case max(fluxA, fluxB) > repeatRatio*min(fluxA, fluxB):
+	case !SimilarClass(a, b):
 		return false
 	case a.Region != 0 && b.Region != 0:
 		return a.Region == b.Region

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -109,4 +110,17 @@ func Bound(period solar.Period, first, now time.Time) solar.Period {
 		period.End = now
 	}
 	return period
+}
+
+// Describe sums up a list in a few words.
+func Describe(flares solar.Flares) string {
+	if len(flares) == 0 {
+		return "no flares"
+	}
+	newest := flares[len(flares)-1]
+	text := fmt.Sprintf("%d flare(s), the newest %s at %s", len(flares), newest.Class, newest.Peak.Format(time.RFC3339))
+	if newest.Region != 0 {
+		text += fmt.Sprintf(" in region %d", newest.Region)
+	}
+	return text
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -55,6 +56,9 @@ func save[T any](ctx context.Context, cache Cache, key string, value T) error {
 	if err := packer.Close(); err != nil {
 		return err
 	}
+	// What has been downloaded is worth keeping even if the caller has just left.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
 	return cache.Save(ctx, key, data.Bytes())
 }
 

@@ -79,8 +79,9 @@ func Get[T any](ctx context.Context, c *Client, request Request, parse func(Repl
 		if result.err == nil {
 			return value, nil
 		}
-		// A long pause is reported rather than sat out, so that the caller can show why nothing moves.
-		if !result.transient || max(try, failures) >= maxFailures || result.retryAfter > c.options.LiveWait {
+		// A long wait is reported rather than sat out, so that the caller can show why nothing moves.
+		slow := result.retryAfter > c.options.LiveWait || (result.outcome == TimedOut && isLive(ctx))
+		if !result.transient || slow || max(try, failures) >= maxFailures {
 			return none, describe(result.err)
 		}
 	}
@@ -113,7 +114,7 @@ func (c *Client) send(ctx context.Context, request Request, accept func(Reply) e
 		case ctx.Err() != nil:
 			return attempt{outcome: TimedOut, err: fmt.Errorf("no complete reply within %s", timeout), transient: true}
 		}
-		return attempt{outcome: Unreachable, err: fmt.Errorf("%s: %s", what, clean(err.Error(), 160)), transient: true}
+		return attempt{outcome: Unreachable, err: fmt.Errorf("%s: %s", what, Sanitize(err)), transient: true}
 	}
 
 	get, err := http.NewRequestWithContext(ctx, http.MethodGet, request.URL.String(), nil)
@@ -149,7 +150,7 @@ func unreadable(body []byte, cause error) error {
 	if text := bytes.TrimSpace(body); bytes.HasPrefix(text, []byte("<")) {
 		return fmt.Errorf("the reply is a web page, not data: %s", Snippet(text))
 	}
-	return fmt.Errorf("unusable reply: %s", clean(cause.Error(), 240))
+	return fmt.Errorf("unusable reply: %s", Sanitize(cause))
 }
 
 func rejection(response *http.Response) attempt {

@@ -1,8 +1,12 @@
 package upstream
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Snippet quotes the start of some text from a reply, made safe for a status, a terminal or a page.
@@ -28,3 +32,42 @@ func CheckShape(bad, total int) error {
 	}
 	return nil
 }
+
+// ParseTime reads a UTC time as HEK and SWPC write it, with or without a final Z. It is zero if unreadable.
+func ParseTime(text string) time.Time {
+	t, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(text, "Z"))
+	if err != nil || t.Year() < 1970 {
+		return time.Time{}
+	}
+	return t
+}
+
+// Rows is a JSON array of records. A field of the wrong type stays zero, so that one odd record does not
+// spoil the rest.
+type Rows[T any] []T
+
+// maxRows stops a reply of millions of empty records from filling memory.
+const maxRows = 100_000
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (r *Rows[T]) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if open, err := decoder.Token(); err != nil || open != json.Delim('[') {
+		return errors.New("a list was expected, so the format may have changed")
+	}
+	*r = Rows[T]{}
+	for decoder.More() {
+		if len(*r) == maxRows {
+			return fmt.Errorf("the list has more than %d records", maxRows)
+		}
+		var row T
+		if err := decoder.Decode(&row); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
+			return err
+		}
+		*r = append(*r, row)
+	}
+	return nil
+}
+
+// Sanitize gives the text of an error that may quote a reply, shortened and made safe like a Snippet.
+func Sanitize(err error) string { return clean(err.Error(), 200) }

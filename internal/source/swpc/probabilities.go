@@ -1,0 +1,51 @@
+package swpc
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/upstream"
+)
+
+// Outlook is NOAA's own whole-disk forecast of one date.
+type Outlook struct {
+	Date time.Time
+	// C, M and X are the probabilities, from 0 to 1, of a flare of that class on days 1, 2 and 3.
+	// The feed does not say whether day 1 is Date or the day after.
+	C, M, X [3]float64
+}
+
+// Probabilities returns about a month of NOAA's forecasts, oldest first. Incomplete ones are left out.
+func (s *Source) Probabilities(ctx context.Context) ([]Outlook, error) {
+	return upstream.Fetch(ctx, s.client, s.request(probabilitiesFeed), parseOutlooks)
+}
+
+func parseOutlooks(reply upstream.Reply) ([]Outlook, error) {
+	rows, err := parseRows[map[string]json.RawMessage](reply.Body)
+	if err != nil {
+		return nil, err
+	}
+	var outlooks []Outlook
+	for _, row := range rows {
+		outlook := Outlook{Date: upstream.ParseTime(strings.Trim(string(row["date"]), `"`))}
+		complete := !outlook.Date.IsZero()
+		for letter, days := range map[string]*[3]float64{"c": &outlook.C, "m": &outlook.M, "x": &outlook.X} {
+			for i := range days {
+				// Only whole numbers are taken, so that a change from percent to fractions cannot read as quiet.
+				percent, err := strconv.ParseUint(string(row[fmt.Sprintf("%s_class_%d_day", letter, i+1)]), 10, 8)
+				complete = complete && err == nil && percent <= 100
+				days[i] = float64(percent) / 100
+			}
+		}
+		if complete {
+			outlooks = append(outlooks, outlook)
+		}
+	}
+	slices.SortStableFunc(outlooks, func(a, b Outlook) int { return a.Date.Compare(b.Date) })
+	return outlooks, upstream.CheckShape(len(rows)-len(outlooks), len(rows))
+}
