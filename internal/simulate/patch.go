@@ -53,7 +53,7 @@ func newPatch(random *rand.Rand, harp solar.HARP, meridian solar.Instant) *patch
 	p := &patch{
 		random: random, harp: harp, meridian: meridian,
 		latitude:   hundredths(min(35, 4+math.Abs(11+6*random.NormFloat64()))),
-		fullSize:   min(1.2, 0.03+0.47*random.NormFloat64()),
+		fullSize:   min(1.1, -0.03+0.53*random.NormFloat64()),
 		decay:      0.01 + 0.05*random.Float64(),
 		baseStress: 0.75*random.NormFloat64() - 0.15,
 	}
@@ -68,7 +68,7 @@ func newPatch(random *rand.Rand, harp solar.HARP, meridian solar.Instant) *patch
 
 // takeNumbers gives the patch up to two NOAA numbers from next on, and returns the first one left.
 func (p *patch) takeNumbers(next solar.NOAA) solar.NOAA {
-	if p.fullSize < -0.7+0.3*p.random.NormFloat64() {
+	if p.fullSize < -0.9+0.3*p.random.NormFloat64() {
 		return next
 	}
 	wait := 0
@@ -76,7 +76,7 @@ func (p *patch) takeNumbers(next solar.NOAA) solar.NOAA {
 		wait = 6 + p.random.IntN(48)
 	}
 	p.numbers = []number{{next, wait}}
-	if p.random.Float64() < 0.2+0.25*p.fullSize {
+	if p.random.Float64() < 0.2+0.2*p.fullSize {
 		p.numbers = append(p.numbers, number{next + 1, wait + p.random.IntN(96)})
 	}
 	return next + solar.NOAA(len(p.numbers))

@@ -18,7 +18,7 @@ const (
 	day  = 24 * hour
 
 	// meanArrival is the mean time between one patch and the next, in seconds.
-	meanArrival = 1.45 * day
+	meanArrival = 1.75 * day
 	firstNOAA   = 11001
 	// blend is how near two peaks must be for GOES to list them as one flare.
 	blend = 10 * time.Minute
