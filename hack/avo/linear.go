@@ -99,3 +99,17 @@ func addPair() {
 	})
 	finish()
 }
+
+func subtractFrom() {
+	function("subtractFrom", "func(dst []float32, from float64, x []float64)")
+	dst, x, from := base("dst"), base("x"), broadcast(build.VBROADCASTSD, "from")
+	loop("rows", length("dst"), width, func(i reg.Register) {
+		for k := range unroll {
+			v := build.YMM()
+			build.VSUBPD(doubles(x, i, k), from, v)
+			build.VCVTPD2PSY(v, v.AsX())
+			build.VMOVUPS(v.AsX(), singles(dst, i).Offset(k*vectorBytes/2))
+		}
+	})
+	finish()
+}

@@ -33,6 +33,7 @@ func main() {
 	addDots()
 	multiply()
 	decay()
+	subtractFrom()
 	addPair()
 	shiftAndPick()
 	pickPartner()

@@ -2,48 +2,20 @@ package svm
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/flare-operator/flare-operator/internal/learn"
 	"github.com/flare-operator/flare-operator/internal/learn/vec"
 )
 
-// tileRows keeps a tile's columns in different sets of the first-level cache.
-const tileRows = 15 * vec.Width
+// maxStoredRows is the most rows whose matrix is kept, which takes 140 MiB.
+const maxStoredRows = 6000
 
-// tile is up to tileRows rows as columns, padded with zeros.
-type tile struct {
-	first, length int
-	columns       []float64
-}
-
-func tilesOf(x learn.Matrix) []tile {
-	var tiles []tile
-	for first := 0; first < x.Rows(); first += tileRows {
-		rows := min(tileRows, x.Rows()-first)
-		t := tile{first: first, length: vec.Padded(rows)}
-		t.columns = make([]float64, t.length*x.Cols)
-		for i := range rows {
-			for j, value := range x.Row(first + i) {
-				t.columns[j*t.length+i] = value
-			}
-		}
-		tiles = append(tiles, t)
-	}
-	return tiles
-}
-
-// similarities returns the kernel between point and each of the tile's rows, in buffer.
-func (t tile) similarities(buffer *[tileRows]float64, point []float64, gamma float64) []float64 {
-	values := buffer[:t.length]
-	vec.SquaredDistances(values, t.columns, point)
-	vec.Decay(values, values, gamma)
-	return values
-}
-
-// page is the unit in which kernel matrices take memory and pass it on.
+// page is the unit in which matrices take memory and pass it on.
 type page [1 << 17]float32
 
 var (
@@ -52,62 +24,91 @@ var (
 	pageBudget = semaphore.NewWeighted(576)
 )
 
-// leastUnlikeness keeps the step between two equal rows finite.
-const leastUnlikeness = 1e-12
-
-// kernel is the matrix of one minus the kernel, each row computed on first use. The coefficients sum
-// to zero, so this gives the same solution as the kernel itself, but keeps its digits in float32 when
-// γ is small. It is safe for concurrent use.
+// kernel is the kernel matrix of x, safe for concurrent use. When x is small, each row is stored on
+// first use. Otherwise values are computed each time, which is slower but takes no memory.
 type kernel struct {
 	x     learn.Matrix
 	gamma float64
-	tiles []tile
-	rows  []kernelRow
+
+	tiles    []tile
+	stored   []storedRow
+	reserved int64
 
 	mu    sync.Mutex
 	pages []*page
 	spare []float32
 }
 
-type kernelRow struct {
-	once   sync.Once
-	values []float32
+type storedRow struct {
+	once         sync.Once
+	unlikenesses []float32
 }
 
-// withKernel waits until there is memory for the whole matrix of x, and lends the matrix to use.
-func withKernel(ctx context.Context, x learn.Matrix, gamma float64, use func(*kernel) error) error {
-	rowsPerPage := len(page{}) / vec.Padded(max(x.Rows(), 1))
-	pages := int64(x.Rows()/rowsPerPage + 1)
-	if err := pageBudget.Acquire(ctx, pages); err != nil {
-		return err
-	}
-	defer pageBudget.Release(pages)
+// term is a row of x and a coefficient for it.
+type term struct {
+	row         int
+	coefficient float64
+}
 
-	k := &kernel{x: x, gamma: gamma, tiles: tilesOf(x), rows: make([]kernelRow, x.Rows())}
-	err := use(k)
+// openKernel waits until there is memory for the matrix, which close gives back.
+func openKernel(ctx context.Context, x learn.Matrix, gamma float64) (*kernel, error) {
+	k := &kernel{x: x, gamma: gamma}
+	if x.Rows() > maxStoredRows {
+		return k, nil
+	}
+	rowsPerPage := len(page{}) / vec.Padded(max(x.Rows(), 1))
+	k.tiles, k.stored, k.reserved = tilesOf(x), make([]storedRow, x.Rows()), int64(x.Rows()/rowsPerPage+1)
+	return k, pageBudget.Acquire(ctx, k.reserved)
+}
+
+func (k *kernel) close() {
 	for _, p := range k.pages {
 		pagePool.Put(p)
 	}
-	return err
+	pageBudget.Release(k.reserved)
+}
+
+func (k *kernel) sumOf(terms []term) kernelSum {
+	vectors := learn.Matrix{Values: make([]float64, 0, len(terms)*k.x.Cols), Cols: k.x.Cols}
+	coefficients := make([]float64, len(terms))
+	for at, t := range terms {
+		vectors.Values = append(vectors.Values, k.x.Row(t.row)...)
+		coefficients[at] = t.coefficient
+	}
+	return newKernelSum(vectors, coefficients, k.gamma)
+}
+
+// subtract takes from dst each term's row of the matrix times its coefficient. The coefficients must
+// sum to zero.
+func (k *kernel) subtract(ctx context.Context, dst []float64, terms []term) error {
+	if k.stored == nil {
+		sum := k.sumOf(terms)
+		floats.Scale(-1, sum.coefficients)
+		return sum.addTo(ctx, dst, k.x)
+	}
+	for pair := range slices.Chunk(terms, 2) {
+		a, b := pair[0], term{row: pair[0].row}
+		if len(pair) == 2 {
+			b = pair[1]
+		}
+		vec.AddPair(dst, k.row(a.row), k.row(b.row), a.coefficient, b.coefficient)
+	}
+	return nil
 }
 
 func (k *kernel) row(i int) []float32 {
-	row := &k.rows[i]
+	row := &k.stored[i]
 	row.once.Do(func() {
-		row.values = k.allocateRow()
-		var buffer [tileRows]float64
-		for _, t := range k.tiles {
-			values := row.values[t.first:][:t.length]
-			for j, similarity := range t.similarities(&buffer, k.x.Row(i), k.gamma) {
-				values[j] = float32(1 + leastUnlikeness - similarity)
-			}
+		row.unlikenesses = k.allocateRow()
+		for at, t := range k.tiles {
+			t.unlikenesses(row.unlikenesses[at*tileRows:], k.x.Row(i), k.gamma)
 		}
 	})
-	return row.values
+	return row.unlikenesses
 }
 
 func (k *kernel) allocateRow() []float32 {
-	length := vec.Padded(len(k.rows))
+	length := vec.Padded(len(k.stored))
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if len(k.spare) < length {

@@ -3,9 +3,7 @@ package svm
 import (
 	"context"
 	"math"
-	"slices"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
 	"github.com/flare-operator/flare-operator/internal/learn/vec"
 )
 
@@ -35,6 +33,7 @@ type solver struct {
 	converged bool
 
 	working workingSet
+	changes []term
 }
 
 func newSolver(k *kernel, flared []bool, weights []float64) *solver {
@@ -51,18 +50,6 @@ func newSolver(k *kernel, flared []bool, weights []float64) *solver {
 	}
 	copy(s.residual, s.sign)
 	return s
-}
-
-// walk solves for each point of the path, along which C must not fall, and shows visit each solution.
-func (s *solver) walk(ctx context.Context, grid []learn.Params, path []int, visit func(point int, s *solver)) error {
-	for _, point := range path {
-		s.raiseC(grid[point].C)
-		if err := s.solve(ctx); err != nil {
-			return err
-		}
-		visit(point, s)
-	}
-	return nil
 }
 
 // raiseC widens the bounds, and stretches the last solution by the factor that is best within them.
@@ -91,7 +78,9 @@ func (s *solver) raiseC(c float64) {
 	}
 }
 
-func (s *solver) solve(ctx context.Context) error {
+// solve goes on from the last solution, whose C must not have been larger.
+func (s *solver) solve(ctx context.Context, c float64) error {
+	s.raiseC(c)
 	for round := 0; ; round++ {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -102,7 +91,9 @@ func (s *solver) solve(ctx context.Context) error {
 		}
 		s.working.choose(s, top, bottom)
 		s.working.optimize(s, top, bottom)
-		s.adopt(&s.working)
+		if err := s.adopt(ctx); err != nil {
+			return err
+		}
 	}
 }
 
@@ -123,25 +114,16 @@ func (s *solver) extremes() (top, bottom float64) {
 	return top, bottom
 }
 
-// adopt takes the working set's coefficients, and updates the residuals for two changed rows at a time.
-func (s *solver) adopt(w *workingSet) {
-	var waiting []float32
-	var waitingChange float64
-	for at, i := range w.rows {
-		change := w.coefficient[at] - s.coefficient[i]
-		s.coefficient[i] = w.coefficient[at]
-		switch {
-		case change == 0:
-		case waiting == nil:
-			waiting, waitingChange = s.kernel.row(i), change
-		default:
-			vec.AddPair(s.residual, waiting, s.kernel.row(i), waitingChange, change)
-			waiting = nil
+// adopt takes the working set's coefficients, and brings the residuals up to date.
+func (s *solver) adopt(ctx context.Context) error {
+	s.changes = s.changes[:0]
+	for at, i := range s.working.rows {
+		if change := s.working.coefficient[at] - s.coefficient[i]; change != 0 {
+			s.changes = append(s.changes, term{i, change})
+			s.coefficient[i] = s.working.coefficient[at]
 		}
 	}
-	if waiting != nil {
-		vec.AddPair(s.residual, waiting, waiting, waitingChange, 0)
-	}
+	return s.kernel.subtract(ctx, s.residual, s.changes)
 }
 
 // bias is, as in libsvm, the mean residual of the free rows, or with none the middle of the range
@@ -161,12 +143,12 @@ func (s *solver) bias() float64 {
 	return (top + bottom) / 2
 }
 
-// solution gives the decision value Σ coefficient·kernel + bias.
-type solution struct {
-	coefficients []float64
-	bias         float64
-}
-
-func (s *solver) solution() solution {
-	return solution{slices.Clone(s.coefficient), s.bias()}
+func (s *solver) model() *Model {
+	var support []term
+	for i, coefficient := range s.coefficient {
+		if coefficient != 0 {
+			support = append(support, term{i, coefficient})
+		}
+	}
+	return &Model{sum: s.kernel.sumOf(support), bias: s.bias(), converged: s.converged}
 }

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	workingRows = 256
-	keptRows = 128
+	workingRows = 240
+	keptRows    = 120
 	// maxPairSteps bounds one round.
 	maxPairSteps = 2000
 	// roundShare is the part of the violation that a round may leave. Going further is wasted,
@@ -24,9 +24,11 @@ type workingSet struct {
 	coefficient, lower, upper [vec.MaxChoices]float64
 	// residual is centred on zero, so that float32 keeps the digits that matter.
 	residual, riseMask, fallMask [vec.MaxChoices]float32
-	// kernel is the set's own part of the matrix, each row gathered on first use.
+	// kernel is the set's own part of the matrix, each row computed on first use. That is quicker
+	// than gathering it from the whole matrix.
 	kernel   []float32
-	gathered [vec.MaxChoices]bool
+	computed [vec.MaxChoices]bool
+	tile     tile
 
 	chosen          []bool
 	rising, falling candidates
@@ -101,7 +103,8 @@ func (w *workingSet) load(s *solver, centre float64) int {
 		w.residual[at], w.riseMask[at], w.fallMask[at] = 0, vec.Barred, vec.Barred
 	}
 	w.kernel = slices.Grow(w.kernel[:0], length*length)[:length*length]
-	clear(w.gathered[:])
+	clear(w.computed[:])
+	w.tile.fill(len(w.rows), func(at int) []float64 { return s.kernel.x.Row(w.rows[at]) })
 	return length
 }
 
@@ -133,15 +136,9 @@ func (w *workingSet) set(at int, coefficient float64) {
 
 func (w *workingSet) kernelRow(k *kernel, at, length int) []float32 {
 	row := w.kernel[at*length:][:length]
-	if !w.gathered[at] {
-		w.gathered[at] = true
-		whole := k.row(w.rows[at])
-		for other, i := range w.rows {
-			row[other] = whole[i]
-		}
-		for other := len(w.rows); other < length; other++ {
-			row[other] = 1
-		}
+	if !w.computed[at] {
+		w.computed[at] = true
+		w.tile.unlikenesses(row, k.x.Row(w.rows[at]), k.gamma)
 	}
 	return row
 }

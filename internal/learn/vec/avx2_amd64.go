@@ -20,6 +20,9 @@ func multiplyAVX2(dst []float64, a []float64, b []float64)
 func decayAVX2(dst []float64, x []float64, rate float64)
 
 //go:noescape
+func subtractFromAVX2(dst []float32, from float64, x []float64)
+
+//go:noescape
 func addPairAVX2(dst []float64, a []float32, b []float32, weightA float64, weightB float64)
 
 //go:noescape

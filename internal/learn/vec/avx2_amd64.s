@@ -388,6 +388,34 @@ rows:
 	VZEROUPPER
 	RET
 
+// func subtractFromAVX2(dst []float32, from float64, x []float64)
+// Requires: AVX
+TEXT ·subtractFromAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+32(FP), CX
+	VBROADCASTSD from+24(FP), Y0
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+
+rows:
+	VSUBPD     (CX)(BX*8), Y0, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (AX)(BX*4)
+	VSUBPD     32(CX)(BX*8), Y0, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, 16(AX)(BX*4)
+	VSUBPD     64(CX)(BX*8), Y0, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, 32(AX)(BX*4)
+	VSUBPD     96(CX)(BX*8), Y0, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, 48(AX)(BX*4)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JL         rows
+	VZEROUPPER
+	RET
+
 // func addPairAVX2(dst []float64, a []float32, b []float32, weightA float64, weightB float64)
 // Requires: AVX, FMA3
 TEXT ·addPairAVX2(SB), NOSPLIT, $0-88

@@ -11,6 +11,7 @@ var (
 	addDotsAVX2          = addDotsPlain
 	multiplyAVX2         = multiplyPlain
 	decayAVX2            = decayPlain
+	subtractFromAVX2     = subtractFromPlain
 	addPairAVX2          = addPairPlain
 	shiftAndPickAVX2     = shiftAndPickPlain
 	pickPartnerAVX2      = pickPartnerPlain

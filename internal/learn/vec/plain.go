@@ -44,6 +44,12 @@ func decayPlain(dst, x []float64, rate float64) {
 	}
 }
 
+func subtractFromPlain(dst []float32, from float64, x []float64) {
+	for i := range dst {
+		dst[i] = float32(from - x[i])
+	}
+}
+
 func addPairPlain(dst []float64, a, b []float32, weightA, weightB float64) {
 	for i := range dst {
 		dst[i] += weightA*float64(a[i]) + weightB*float64(b[i])

@@ -69,6 +69,16 @@ func Decay(dst, x []float64, rate float64) {
 	}
 }
 
+// SubtractFrom sets dst[i] to from - x[i].
+func SubtractFrom(dst []float32, from float64, x []float64) {
+	mustFit(len(dst), len(x) == len(dst))
+	if useAVX2 {
+		subtractFromAVX2(dst, from, x)
+	} else {
+		subtractFromPlain(dst, from, x)
+	}
+}
+
 // AddPair adds weightA·a[i] + weightB·b[i] to dst[i].
 func AddPair(dst []float64, a, b []float32, weightA, weightB float64) {
 	mustFit(len(dst), len(a) == len(dst) && len(b) == len(dst))
