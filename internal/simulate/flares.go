@@ -25,7 +25,7 @@ type eruptions struct {
 // during draws the flare, if any, of the hour after a record, and keeps it if it peaks in the period.
 func (e *eruptions) during(at solar.Instant, now state, position solar.Position, regions []solar.NOAA, period solar.Period) {
 	activity := 2.9*now.size + now.stress
-	rate := 0.0165 * math.Exp(activity) * (1 + e.unrest)
+	rate := 0.0155 * math.Exp(activity) * (1 + e.unrest)
 	e.unrest *= 0.9
 	if e.random.Float64()*(1+2.2*rate) >= rate {
 		return
@@ -60,7 +60,7 @@ func (e *eruptions) minutes(least, most int) time.Duration {
 
 // class draws from a power law, whose tail is heavier in an active patch, and keeps one decimal as NOAA does.
 func (e *eruptions) class(activity float64) solar.Class {
-	index := max(0.8, 1.85-0.35*activity)
+	index := max(0.6, 2.05-0.395*activity)
 	flux := min(largest, smallest*solar.Class(math.Exp(e.random.ExpFloat64()/index)))
 	class, _ := solar.ParseClass(flux.String()) // String gives a valid class for any flux in this range
 	return class
