@@ -8,15 +8,6 @@ import (
 // Alarm is the one tie rule: a score raises the alarm only when it is above the threshold.
 func Alarm(score, threshold float64) bool { return score > threshold }
 
-// Count applies a threshold to scores.
-func Count(scores []float64, flared []bool, threshold float64) Confusion {
-	var confusion Confusion
-	for i, score := range scores {
-		confusion.Record(flared[i], Alarm(score, threshold))
-	}
-	return confusion
-}
-
 // Cut is a threshold and what it does to the scores that it was chosen on.
 type Cut struct {
 	Threshold float64
