@@ -72,12 +72,14 @@ func (s *search) visit(height, group int) {
 	open := within(&distances, l.low[group*cols:][:cols], l.high[group*cols:][:cols], s.projected, s.reach)
 	open &= 1<<len(members) - 1
 	for open != 0 {
-		// Taking the nearest first shrinks the reach soonest.
-		var lane int
-		if lane, open = takeNearest(&distances, open, s.reach); lane < 0 {
-			return
+		lane := bits.TrailingZeros32(open)
+		if height > 0 {
+			// Taking the nearest box first shrinks the reach soonest. Among rows, finding it costs more than it saves.
+			lane, open = nearestLane(&distances, open, s.reach)
 		}
+		open &^= 1 << lane
 		switch {
+		case distances[lane] > s.reach:
 		case height == 0:
 			s.consider(members[lane])
 		case s.mayImprove(members[lane]):
@@ -86,8 +88,8 @@ func (s *search) visit(height, group int) {
 	}
 }
 
-// takeNearest returns the nearest open lane within reach, or -1, and the other open lanes within reach.
-func takeNearest(distances *lanes, open uint32, reach float32) (lane int, rest uint32) {
+// nearestLane returns the nearest of the open lanes, and those that are still within reach.
+func nearestLane(distances *lanes, open uint32, reach float32) (lane int, rest uint32) {
 	// The bits of floats that are not negative sort as the floats do.
 	least, limit := uint64(math.MaxUint64), uint64(math.Float32bits(reach))
 	for ; open != 0; open &= open - 1 {
@@ -96,11 +98,7 @@ func takeNearest(distances *lanes, open uint32, reach float32) (lane int, rest u
 		least = min(least, distance<<32|uint64(i))
 		rest |= uint32((distance-limit-1)>>63) << i
 	}
-	if rest == 0 {
-		return -1, 0
-	}
-	lane = int(least % fanOut)
-	return lane, rest &^ (1 << lane)
+	return int(least % fanOut), rest
 }
 
 // mayImprove is false for a box of later rows when the best all equal the query. It spares a scan of every duplicate.
