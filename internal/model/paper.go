@@ -48,10 +48,13 @@ func (t *trainer) splitAtRandom() error {
 			p.test = append(p.test, class[:tested(len(class))]...)
 			p.train = append(p.train, class[tested(len(class)):]...)
 		}
-		slices.Sort(p.train)
-		slices.Sort(p.test)
 		t.parts = append(t.parts, p)
 	}
+	// KNN settles equal distances by row order, which would favour whichever class a table lists first.
+	for _, p := range t.parts {
+		shuffle(random, p.train)
+	}
+	shuffle(random, t.rows)
 	return nil
 }
 

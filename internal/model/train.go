@@ -36,7 +36,7 @@ type trainer struct {
 	notes    []string
 }
 
-// part is one split. Its rows are the dataset's, in ascending order.
+// part is one split. Its rows are the dataset's: in order for an operational split, and else shuffled.
 type part struct {
 	train, test []int
 	// from starts the test period of an operational split.
