@@ -78,11 +78,11 @@ func (k *kernel) sumOf(terms []term) kernelSum {
 	return newKernelSum(vectors, coefficients, k.gamma)
 }
 
-// subtract takes from dst each term's row of the matrix times its coefficient. The coefficients must
-// sum to zero.
-func (k *kernel) subtract(ctx context.Context, dst []float64, terms []term) error {
+// addRows adds to dst, for each term, its coefficient times its row of one minus the kernel.
+func (k *kernel) addRows(ctx context.Context, dst []float64, terms []term) error {
 	if k.stored == nil {
 		sum := k.sumOf(terms)
+		floats.AddConst(floats.Sum(sum.coefficients), dst)
 		floats.Scale(-1, sum.coefficients)
 		return sum.addTo(ctx, dst, k.x)
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/flare-operator/flare-operator/internal/learn/vec"
 )
 
-var (
-	workingRows = 240
-	keptRows    = 120
+const (
+	workingRows = tileRows
+	keptRows    = workingRows / 2
 	// maxPairSteps bounds one round.
 	maxPairSteps = 2000
 	// roundShare is the part of the violation that a round may leave. Going further is wasted,
@@ -21,13 +21,13 @@ var (
 // Apart from rows, its slices are indexed by position in rows.
 type workingSet struct {
 	rows                      []int
-	coefficient, lower, upper [vec.MaxChoices]float64
+	coefficient, lower, upper [workingRows]float64
 	// residual is centred on zero, so that float32 keeps the digits that matter.
-	residual, riseMask, fallMask [vec.MaxChoices]float32
+	residual, riseMask, fallMask [workingRows]float32
 	// kernel is the set's own part of the matrix, each row computed on first use. That is quicker
 	// than gathering it from the whole matrix.
 	kernel   []float32
-	computed [vec.MaxChoices]bool
+	computed [workingRows]bool
 	tile     tile
 
 	chosen          []bool
@@ -41,7 +41,7 @@ func (w *workingSet) choose(s *solver, top, bottom float64) {
 		w.chosen = make([]bool, len(s.sign))
 	}
 	clear(w.chosen)
-	w.rows = slices.DeleteFunc(w.rows, func(i int) bool { return !s.canRise(i) || !s.canFall(i) })
+	w.rows = slices.DeleteFunc(w.rows, func(i int) bool { return !s.isFree(i) })
 	w.rows = slices.Delete(w.rows, 0, max(len(w.rows)-keptRows, 0))
 	for _, i := range w.rows {
 		w.chosen[i] = true
