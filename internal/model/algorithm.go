@@ -49,7 +49,8 @@ var families = map[Algorithm]family{
 		},
 	},
 	AlgorithmKNN: {
-		learner: knn.Learner{}, rowBudget: thinRowBudget,
+		// Among denser rows, all sixteen neighbors would be hours of one region.
+		learner: knn.Learner{}, rowBudget: 1500,
 		grid: func(g Grid) []learn.Params {
 			return points(g.Neighbors, steps(1, 16, 1), func(k int) learn.Params { return learn.Params{Neighbors: k} })
 		},

@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
@@ -118,6 +119,7 @@ func (t *trainer) tryOnSplits(ctx context.Context, trial Trial) (matrices []skil
 }
 
 // tryOnFolds judges each fold by a threshold chosen on the other folds' held-out scores.
+// The other two metrics need only reach zero, since few lone features could meet the spec's gate.
 func (t *trainer) tryOnFolds(ctx context.Context, trial Trial, s sample) ([]skill.Confusion, error) {
 	problem := t.problem(trial.Algorithm, t.fitInputs(trial.Features, s.rows), s.rows)
 	heldOut, err := s.heldOut(ctx, trial.Algorithm, problem, []learn.Params{trial.Params})
@@ -127,8 +129,14 @@ func (t *trainer) tryOnFolds(ctx context.Context, trial Trial, s sample) ([]skil
 	matrices := make([]skill.Confusion, s.folds.Count)
 	for fold := range matrices {
 		others := slices.DeleteFunc(steps(0, len(s.rows)-1, 1), func(i int) bool { return s.folds.Of[i] == fold })
-		cut := skill.BestCut(gather(heldOut[0], others), gather(problem.Y, others), trial.Metric, t.spec.Gate.allows(trial.Metric))
-		matrices[fold] = byFold(heldOut[0], problem.Y, s.folds, cut.Threshold)[fold]
+		cut := skill.BestCut(gather(heldOut[0], others), gather(problem.Y, others), trial.Metric, Gate{}.allows(trial.Metric))
+		matrices[fold] = s.weights.restore(byFold(heldOut[0], problem.Y, s.folds, cut.Threshold)[fold])
 	}
 	return matrices, nil
+}
+
+// restore scales a subsample's counts up to all rows, or its precision would flatter.
+func (w classWeights) restore(c skill.Confusion) skill.Confusion {
+	times := func(count int, weight float64) int { return int(math.Round(float64(count) * weight)) }
+	return skill.Confusion{TP: times(c.TP, w.flaring), FN: times(c.FN, w.flaring), FP: times(c.FP, w.quiet), TN: times(c.TN, w.quiet)}
 }

@@ -102,8 +102,17 @@ func TestSubsamplingKeepsProbabilitiesCalibrated(t *testing.T) {
 	if flared := float64(m.Validation.TestPositives); math.Abs(expected/flared-1) > 0.15 {
 		t.Errorf("forecast %.0f flaring rows, and there were %.0f", expected, flared)
 	}
-	if !strings.Contains(strings.Join(m.Notes, " "), "subsample of 6000") {
+	if !strings.Contains(strings.Join(m.Notes, " "), "subsample of 1500") {
 		t.Errorf("the notes omit the subsample: %q", m.Notes)
+	}
+}
+
+func TestTheBenchCountsAllRowsThoughItUsesASubsample(t *testing.T) {
+	d := invented(2, 4000, -4)
+	m, bench := must(Train(t.Context(), d, Spec{}))(t), must(NewBench(d, Spec{}))(t)
+	scores := must(bench.Try(t.Context(), "", []Trial{{m.Algorithm, m.Params, m.Features, m.Metric}}))(t)
+	if got, want := scores[0].Precision.Value, m.Validation.Precision.Value; math.Abs(got-want) > 0.07 {
+		t.Errorf("precision is %.2f on the bench, and %.2f in validation", got, want)
 	}
 }
 
