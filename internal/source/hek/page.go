@@ -96,15 +96,25 @@ func (e event) flare() solar.Flare {
 	return flare
 }
 
-// final reports whether a settled window may be kept for good. One in which SWPC's reports stop early may
-// yet be filled in, so it waits a year, and an empty one is never kept.
+// final reports whether a settled window may be kept for good. One with a pause in SWPC's reports may yet
+// be filled in, so it waits a year. One that is empty, or in doubt throughout, is never kept.
 func (r *reports) final(window solar.Period, now time.Time) bool {
-	if now.Sub(window.End) > 365*day {
-		return len(r.SWPC.Flares)+len(r.Others.Flares) > 0 && !slices.ContainsFunc(slices.Concat(r.SWPC.Doubts, r.Others.Doubts),
-			func(doubt solar.Period) bool { return doubt.End.Sub(doubt.Start) > day })
+	const pause = 3 * day
+	if slices.Contains(r.SWPC.Doubts, window) || slices.Contains(r.Others.Doubts, window) {
+		return false
 	}
-	return len(r.SWPC.Doubts) == 0 &&
-		slices.ContainsFunc(r.SWPC.Flares, func(f solar.Flare) bool { return window.End.Sub(f.Peak) < 2*day })
+	if now.Sub(window.End) > 365*day {
+		return len(r.SWPC.Flares)+len(r.Others.Flares) > 0
+	}
+	official, _ := catalog.Merge(r.SWPC.Flares)
+	previous := window.Start
+	for _, flare := range official {
+		if flare.Peak.Sub(previous) > pause {
+			return false
+		}
+		previous = flare.Peak
+	}
+	return window.End.Sub(previous) <= pause && len(r.SWPC.Doubts) == 0
 }
 
 // reconcile puts SWPC's reports first. Another detector's report of the same flare takes SWPC's peak and

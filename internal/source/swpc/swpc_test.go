@@ -1,0 +1,210 @@
+package swpc
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/fakesun"
+	"github.com/flare-operator/flare-operator/internal/realdata"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/upstream"
+)
+
+var origin = time.Date(2025, time.March, 1, 0, 0, 0, 0, time.UTC)
+
+func hours(n float64) time.Time { return origin.Add(time.Duration(n * float64(time.Hour))) }
+
+// events is a feed with a row for each "hour class", newest first. An hour of "?" is unreadable.
+func events(rows ...string) []byte {
+	for i, row := range rows {
+		var hour float64
+		when, class, _ := strings.Cut(row, " ")
+		if _, err := fmt.Sscan(when, &hour); err == nil {
+			when = hours(hour).Format(time.RFC3339)
+		}
+		rows[i] = fmt.Sprintf(`{"type":"XRA","begin_datetime":%q,"max_datetime":%[1]q,"end_datetime":%[1]q,"particulars1":%q}`, when, class)
+	}
+	return []byte("[" + strings.Join(rows, ",") + "]")
+}
+
+func TestCoverageFollowsTheEvidence(t *testing.T) {
+	for name, test := range map[string]struct {
+		body          []byte
+		modified, now float64
+		want          string
+	}{
+		"quiet hours, file fresh":       {events("4 C1", "2 C1", "0 C1"), 14, 14, "0-14 "},
+		"file frozen":                   {events("4 C1", "2 C1", "0 C1"), 5, 14, "0-5 "},
+		"no Last-Modified":              {events("4 C1", "2 C1", "0 C1"), -1e6, 14, "0-4 "},
+		"rewritten, but nothing new":    {events("4 C1", "2 C1", "0 C1"), 40, 40, "0-4 "},
+		"a quiet Sun has long silences": {events("50 B1", "2 B1", "0 B1"), 120, 120, "0-120 "},
+		"an outage within the feed":     {events("402 C1", "400 C1", "2 C1", "0 C1"), 403, 403, "0-2 400-403 "},
+		"a row from the future":         {events("12 C1", "2 C1", "0 C1"), 3, 8, "0-3 "},
+		"a clock before the feed":       {events("4 C1", "2 C1"), 4, -9, ""},
+		"a bad class":                   {events("4 C1", "2 ?", "0 C1"), 5, 5, "0-2 2-5 "},
+		"a bad class with a good copy":  {events("4 C1", "2 ?", "2 C1", "0 C1"), 5, 5, "0-5 "},
+		"a bad time":                    {events("6 C1", "4 C1", "? X1", "2 C1", "0 C1"), 7, 7, "0-2 4-7 "},
+		"a bad time in the newest row":  {events("? X1", "2 C1", "0 C1"), 7, 7, "0-2 "},
+		"a bad time in the oldest row":  {events("4 C1", "2 C1", "? X1"), 7, 7, "2-7 "},
+		"mostly bad":                    {events("4 ?", "2 ?", "0 C1"), 5, 5, "error"},
+		"empty":                         {events(), 5, 5, "error"},
+		"no X-ray events":               {[]byte(`[{"type":"RSP","begin_datetime":"2025-03-01T00:00:00"}]`), 5, 5, "error"},
+	} {
+		got := "error"
+		if f, err := parseEvents(upstream.Reply{Body: test.body, Modified: hours(test.modified)}); err == nil {
+			got = ""
+			for _, period := range combine([]*feed{f}, hours(test.now)).Coverage {
+				got += fmt.Sprintf("%.0f-%.0f ", period.Start.Sub(origin).Hours(), period.End.Sub(origin).Hours())
+			}
+		}
+		if got != test.want {
+			t.Errorf("%s: covers %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestAFlareFromRiseToEnd(t *testing.T) {
+	flare := func(hour float64, class solar.Class) solar.Flare {
+		return solar.Flare{Start: hours(hour - 0.5), Peak: hours(hour), End: hours(hour + 0.5), Class: class, Scale: solar.ScaleCurrent, Region: 14000}
+	}
+	server := fakesun.Start(t, fakesun.Data{Flares: solar.FlareList{Flares: solar.Flares{flare(0, solar.ClassC), flare(5, solar.ClassX)}}})
+	newest := func(hour float64, options upstream.Options) string {
+		server.SetTime(hours(hour))
+		s, err := New(upstream.New(options), server.URL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		list, err := s.Flares(t.Context(), solar.Period{})
+		if err != nil || !list.Coverage.Covers(solar.Period{Start: hours(0), End: hours(hour)}) {
+			t.Fatalf("hour %g: coverage %v, %v", hour, list.Coverage, err)
+		}
+		last := list.Flares[len(list.Flares)-1]
+		return fmt.Sprint(len(list.Flares), last.Class, last.Region, last.Ongoing)
+	}
+	for hour, want := range map[float64]string{4: "1 C1.0 14000 false", 4.75: "2 M1.0 0 true", 5.25: "2 X1.0 0 true", 6: "2 X1.0 14000 false"} {
+		if got := newest(hour, server.Options()); got != want {
+			t.Errorf("hour %g: %s, want %s", hour, got, want)
+		}
+	}
+	for _, fault := range fakesun.Failures {
+		server.SetFaultOn(upstream.SWPC, "7-day", fault)
+		options := server.Options()
+		options.Timeout = 3 * time.Second
+		if got := newest(6, options); got != "2 X1.0 14000 false" {
+			t.Errorf("with the optional feed %s: %s", fault, got)
+		}
+	}
+}
+
+func regionsBody(area string) []byte {
+	return fmt.Appendf(nil, `[{"observed_date":"2025-02-28","region":4000,"latitude":5,"longitude":30,"area":%s,"number_spots":null}]`, area)
+}
+
+func TestSpotlessOrStopped(t *testing.T) {
+	for name, test := range map[string]struct {
+		area         string
+		modified, by float64
+		want         string
+	}{
+		"spots":                      {"300", 5, 5, "0 [{14000 N05E30}]"},
+		"only plage":                 {"null", 5, 5, "0 []"},
+		"an unreadable area":         {`"?"`, 5, 5, "0 [{14000 N05E30}]"},
+		"a day late":                 {"300", 5, 30, "0 [{14000 N05E30}]"},
+		"faded, and the file lives":  {"10", 100, 100, "96 []"},
+		"faded, but the file froze":  {"10", 5, 100, "error"},
+		"a large group cannot fade":  {"300", 100, 100, "error"},
+		"asked for before the feeds": {"10", 5, -5, "error"},
+	} {
+		list, err := parseRegions(upstream.Reply{Body: regionsBody(test.area), Modified: hours(test.modified)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := "error"
+		if report, err := list.report(hours(test.by)); err == nil {
+			got = fmt.Sprint(report.Day.Sub(origin).Hours(), report.Regions)
+		}
+		if got != test.want {
+			t.Errorf("%s: %s, want %s", name, got, test.want)
+		}
+	}
+}
+
+func recorded[T any](t *testing.T, name string, parse func(upstream.Reply) (T, error)) T {
+	t.Helper()
+	body, err := os.ReadFile(realdata.Path(t, "services", "recorded", "swpc", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	value, err := parse(upstream.Reply{Body: body})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestRecordedFeeds(t *testing.T) {
+	later := time.Date(2026, time.December, 1, 0, 0, 0, 0, time.UTC)
+	expect := func(got any, want string) {
+		t.Helper()
+		if fmt.Sprint(got) != want {
+			t.Errorf("got %v, want %s", got, want)
+		}
+	}
+	var edited []string
+	for _, f := range combine([]*feed{recorded(t, "edited_events.2026-11-07.excerpt.json", parseEvents)}, later).Flares {
+		edited = append(edited, fmt.Sprint(f.Class, f.Region))
+	}
+	expect(edited, "[C4.2 14566 C1.1 14566 C1.3 14566 C4.9 14566 M1.4 14566 M1.9 14566]")
+
+	week := recorded(t, "xray-flares-7-day.2026-07-03.json", parseWeek)
+	expect([]any{week.Flares[0].Class, week.Flares[len(week.Flares)-1].Peak.Format(time.RFC3339), week.Doubts}, "[C5.7 2026-07-03T02:48:00Z []]")
+
+	report, err := recorded(t, "solar_regions.2026-07-03.json", parseRegions).report(time.Date(2026, time.July, 3, 3, 0, 0, 0, time.UTC))
+	expect([]any{report.Regions, err}, "[[{14478 S05W33} {14479 N17W52} {14480 S16W56}] <nil>]")
+	// Region 4268 was first seen at 08:08.
+	october := recorded(t, "solar_regions.2025-10-24.json", parseRegions)
+	for hour, want := range map[int]string{8: "false", 9: "true"} {
+		report, _ := october.report(time.Date(2025, time.October, 24, hour, 0, 0, 0, time.UTC))
+		expect(strings.Contains(fmt.Sprint(report.Regions), "{14268 S10E15}"), want)
+	}
+
+	outlooks := recorded(t, "solar_probabilities.2025-10-24.json", parseOutlooks)
+	expect(outlooks[len(outlooks)-1], "{2025-10-24 00:00:00 +0000 UTC [0.99 0.99 0.99] [0.1 0.1 0.1] [0.01 0.01 0.01]}")
+}
+
+func FuzzFeeds(f *testing.F) {
+	f.Add(events("4 C1", "? X1", "2 ?", "1 M2", "0 C1"))
+	f.Add([]byte(`[{"begin_time":"2025-03-01T01:00:00Z","begin_class":"C1.0","max_time":null,"max_class":null,"end_time":null}]`))
+	f.Add(regionsBody("10"))
+	f.Add([]byte(`[{"date":"2025-03-01T00:00:00","c_class_1_day":9,"c_class_2_day":9,"c_class_3_day":9,"m_class_1_day":5,` +
+		`"m_class_2_day":5,"m_class_3_day":5,"x_class_1_day":1,"x_class_2_day":1,"x_class_3_day":1}]`))
+	f.Fuzz(func(t *testing.T, body []byte) {
+		now := hours(5)
+		reply := upstream.Reply{Body: body, Modified: now}
+		for _, parse := range []func(upstream.Reply) (*feed, error){parseEvents, parseWeek} {
+			parsed, err := parse(reply)
+			if err != nil {
+				continue
+			}
+			for _, period := range combine([]*feed{parsed}, now).Coverage {
+				if period.End.After(now) || period.Start.IsZero() || period.End.Before(period.Start) {
+					t.Fatalf("covers %v", period)
+				}
+			}
+		}
+		if list, err := parseRegions(reply); err == nil {
+			if report, _ := list.report(now); report.Day.After(now) {
+				t.Fatalf("a report from %s", report.Day)
+			}
+		}
+		outlooks, _ := parseOutlooks(reply)
+		for _, outlook := range outlooks {
+			if outlook.M[0] < 0 || outlook.M[0] > 1 {
+				t.Fatalf("accepted %v", outlook)
+			}
+		}
+	})
+}
