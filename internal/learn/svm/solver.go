@@ -12,7 +12,7 @@ import (
 const (
 	// tolerance is libsvm's limit on the largest violation of the optimality conditions.
 	tolerance = 1e-3
-	// maxRounds bounds a fit to some seconds.
+	// maxRounds bounds a fit: to seconds with a stored matrix, and to minutes on 150,000 rows.
 	maxRounds = 3000
 	// slack is the relative error within which a coefficient is put on its bound. Without it, rounding
 	// could leave one row barely free, and that row alone would set the bias.
@@ -197,4 +197,8 @@ func (s *solver) support() []term {
 		}
 	}
 	return terms
+}
+
+func (s *solver) model() *Model {
+	return &Model{sum: s.kernel.sumOf(s.support()), bias: s.bias(), converged: s.converged}
 }

@@ -30,7 +30,7 @@ func (Learner) Fit(ctx context.Context, problem learn.Problem, params learn.Para
 	if err := s.solve(ctx, params.C); err != nil {
 		return nil, err
 	}
-	return &Model{sum: k.sumOf(s.support()), bias: s.bias(), converged: s.converged}, nil
+	return s.model(), nil
 }
 
 func checkGrid(grid ...learn.Params) error {

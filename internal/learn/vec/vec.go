@@ -93,7 +93,7 @@ func AddPair(dst []float64, a, b []float32, weightA, weightB float64) {
 // the last eight bits of each number they compare, so a pick is the best to within one part in 2^15.
 const MaxChoices = 256
 
-// Barred, in place of 0 in a mask, keeps an index from being picked while any other is open.
+// Barred stands in a mask, in place of 0, to keep an index from being picked while any other is open.
 const Barred = -1e30
 
 // ShiftAndPick adds step·(a[i] - b[i]) to v[i], and returns the open index with the largest v.
