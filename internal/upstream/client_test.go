@@ -244,6 +244,8 @@ func TestShare(t *testing.T) {
 		}
 		expect(t.Context(), 3)
 		time.Sleep(2 * time.Minute)
+		client.mu.Lock()
+		defer client.mu.Unlock()
 		if len(client.flights) != 0 {
 			t.Errorf("%d results are still held", len(client.flights))
 		}
