@@ -1,0 +1,114 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+// subject is the revision that an article describes.
+type subject struct {
+	*revision.Card
+	painter
+}
+
+func describeModel(m Model) article {
+	s := subject{Card: m.Card, painter: painter{simulated: m.Card.Model.Simulated || m.Card.Dataset.Simulated}}
+	return article{
+		Kind: "FlareModel", Title: path.Join(m.Namespace, m.Name), Simulated: s.simulated, Status: s.status(m.Serving),
+		Sections: []section{s.overview(), s.skill(), s.candidates(), s.study(), s.provenance(), s.credit()},
+	}
+}
+
+func (s subject) operational() bool { return s.Model.Protocol == model.ProtocolOperational }
+
+func (s subject) status(serving bool) status {
+	st := status{Good: s.Verdict.Passed}
+	switch {
+	case s.Verdict.Passed && serving:
+		st.Headline = "Passed the gate, and is serving"
+	case s.Verdict.Passed:
+		st.Headline = "Passed the gate, but is not serving"
+	case serving:
+		st.Headline = "Failed the gate, but is still serving"
+	default:
+		st.Headline = "Failed the gate, and is not serving"
+	}
+	c := s.Model.Validation.Confusion
+	st.Text = []string{
+		fmt.Sprintf("In testing it raised the alarm on %s of the cases that flared, and on %s of those that stayed quiet. "+
+			"Of its %s alarms, %s were followed by a flare.",
+			share(c.TP, c.Positives()), share(c.FP, c.Negatives()), count(c.TP+c.FP), count(c.TP)),
+		sentence(s.Verdict.Message),
+	}
+	if !s.operational() {
+		st.Caution = "These scores overstate operational skill. They come from the paper's protocol, whose random splits can put " +
+			"one region in both training and testing. Compare them with the literature; do not plan work by them."
+	}
+	return st
+}
+
+func (s subject) overview() section {
+	m := s.Model
+	facts := []fact{
+		{"Target", s.target()},
+		{"Class scale", scaleMeanings[m.Target.Scale]},
+		{"Protocol", s.protocol()},
+		{"Algorithm", fmt.Sprintf("%s (%s), tuned for %s", algorithmName(m.Algorithm), hyperparameters(m.Params), m.Metric)},
+		{fmt.Sprintf("Features (%d)", len(m.Features)), featureList(m.Features)},
+		{"Output", s.output()},
+		{"Training", s.training()},
+		{"Model digest", string(s.Digest)},
+	}
+	return section{Title: "The model", Facts: known(facts), Notes: m.Notes}
+}
+
+var scaleMeanings = map[solar.Scale]string{
+	solar.ScaleCurrent: "Current: the true X-ray flux, as GOES 16 and later report it. Older classes are converted.",
+	solar.ScaleAsReported: "As reported at the time. Until December 2019 fluxes were multiplied by 0.7, so that a C7.0 of then " +
+		"is an M1.0 of today: a model trained on those years under-forecasts today's classes.",
+}
+
+func (s subject) target() string {
+	target := s.Model.Target
+	if target.Class == 0 {
+		return "The table's own labels"
+	}
+	return fmt.Sprintf("A flare of class %s or above in a region within %g hours", target.Class, target.Horizon.Hours())
+}
+
+func (s subject) protocol() string {
+	if s.operational() {
+		return "Operational: tested on later regions that the model had never seen, as in service. " +
+			"Scaling, tuning, calibration and the alarm threshold saw training rows only."
+	}
+	return fmt.Sprintf("Paper: stratified random 4:1 splits (%d), as in Sinha et al. (2022). "+
+		"The hyperparameters that won most splits are used for all of them.", len(s.Model.Validation.Splits))
+}
+
+func (s subject) output() string {
+	if s.Model.Validation.BSS == nil {
+		return "A score and an alarm. The score is not a probability, and gives no all-clear."
+	}
+	return "A calibrated probability, and an alarm when it is above " + percent(s.AlarmAbove)
+}
+
+func (s subject) training() string {
+	text := count(s.Model.TrainRows) + " rows"
+	if !s.Model.Trained.Start.IsZero() {
+		text += ", " + period(s.Model.Trained)
+	}
+	if s.Model.Refit {
+		return text + ". It was fitted again on all rows after validation, so the scores are those of its method."
+	}
+	return text + ". This is the very model that was tested."
+}
+
+// known leaves out the facts that have no value.
+func known(facts []fact) []fact {
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}

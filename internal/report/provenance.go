@@ -1,0 +1,78 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+func (s subject) provenance() section {
+	d := s.Dataset
+	facts := []fact{{"FlareDataset", s.Origin.Name}, {"Dataset digest", string(s.Origin.Digest)}}
+	for _, source := range s.Origin.Sources {
+		facts = append(facts, fact{"Source", source})
+	}
+	facts = append(facts, fact{"Sampling", s.sampling()}, fact{"Rows", s.rows()}, fact{"Columns", featureList(d.Features)})
+	if d.Sampling != dataset.Table {
+		facts = append(facts,
+			fact{"Regions", fmt.Sprintf("%s, of which %s flared", count(d.Regions), count(d.FlaringRegions))},
+			fact{"Period", period(d.Period)},
+			fact{"Gaps of over a day", count(len(d.Gaps))},
+			fact{"Angle limit", fmt.Sprintf("%g° from the line of sight", d.MaxAngle)},
+			fact{"Target flares", fmt.Sprintf("%s, of which %s were tied to a region by position, and %s to none and so label no row",
+				count(d.Flares.Target), count(d.Flares.ByPosition), count(d.Flares.Unassigned))},
+		)
+	}
+	if len(d.Dropped) == 0 {
+		facts = append(facts, fact{"Rows left out", "0"})
+	}
+	gaps := table{Caption: "Gaps, with no magnetic record or no flare coverage", Head: []string{"Period", "Days"}}
+	for _, gap := range d.Gaps {
+		gaps.add(period(gap), fmt.Sprintf("%.1f", gap.End.Sub(gap.Start).Hours()/24))
+	}
+	tables := []table{tally("Input rows left out", d.Dropped), tally("Entries of the flare list left out", d.Flares.Dropped), gaps}
+	return section{
+		Title: "Where the data came from", Facts: known(facts), Notes: d.Notes,
+		Tables: slices.DeleteFunc(tables, func(t table) bool { return len(t.Rows) == 0 }),
+	}
+}
+
+func (s subject) sampling() string {
+	switch s.Dataset.Sampling {
+	case dataset.Operational:
+		return "One row for each region every " + solar.FormatDuration(s.Dataset.Cadence)
+	case dataset.Sinha2022:
+		return "One row before each target flare, and one for each region that stayed quiet"
+	default:
+		return "A table that was already labelled, with no times or regions"
+	}
+}
+
+func (s subject) rows() string {
+	d := s.Dataset
+	return fmt.Sprintf("%s, of which %s (%s) flared", count(d.Rows), count(d.Positives), share(d.Positives, d.Rows))
+}
+
+func tally(caption string, counts solar.Tally) table {
+	t := table{Caption: caption, Head: []string{"Reason", "Count"}}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		t.add(string(reason), count(counts[reason]))
+	}
+	return t
+}
+
+func (s subject) credit() section {
+	data := "SHARP data are by courtesy of NASA/SDO and the HMI science team (Bobra et al. 2014). GOES flare lists are NOAA's. " +
+		"Any other source above keeps the credit of its makers."
+	if s.simulated {
+		data = "The data are SIMULATED. They imitate the SHARP data of NASA/SDO's HMI science team and NOAA's GOES flare lists."
+	}
+	return section{Title: "Credit", Text: []string{
+		"The classifiers and the study follow Sinha et al. (2022), “A Comparative Analysis of Machine-learning Models for " +
+			"Solar Flare Forecasting”, The Astrophysical Journal 935:45.",
+		data,
+	}}
+}

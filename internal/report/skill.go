@@ -1,0 +1,171 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/skill"
+)
+
+// uncertainty is a way to show how far an estimate varies.
+type uncertainty struct {
+	// meaning completes "Error bars show ...".
+	meaning string
+	bounds  func(skill.Estimate) (low, high float64)
+	format  func(skill.Estimate) string
+}
+
+var overRegions = uncertainty{
+	meaning: "95% intervals from resampling whole regions",
+	bounds:  func(e skill.Estimate) (float64, float64) { return e.Low, e.High },
+	format:  func(e skill.Estimate) string { return fmt.Sprintf("%.3f (%.3f to %.3f)", e.Value, e.Low, e.High) },
+}
+
+func deviationOver(draws string) uncertainty {
+	return uncertainty{
+		meaning: "one standard deviation over " + draws,
+		bounds:  func(e skill.Estimate) (float64, float64) { return e.Value - e.Spread, e.Value + e.Spread },
+		format:  func(e skill.Estimate) string { return fmt.Sprintf("%.3f ± %.3f", e.Value, e.Spread) },
+	}
+}
+
+// testError is the uncertainty of scores on test rows.
+func (s subject) testError() uncertainty {
+	if s.operational() {
+		return overRegions
+	}
+	splits := len(s.Model.Validation.Splits)
+	u := deviationOver(fmt.Sprintf("the %d splits", splits))
+	if splits < 2 {
+		u.meaning = "nothing, as one split gives no measure of spread"
+		u.format = func(e skill.Estimate) string { return decimal(e.Value) }
+	}
+	return u
+}
+
+// score is one of the four that the paper compares.
+type score struct {
+	name, title, meaning string
+	of                   func(skill.Scores) skill.Estimate
+}
+
+var paperScores = []score{
+	{"TSS", "True skill statistic", "hit rate less false alarm rate; 0 is chance, 1 is perfect", func(s skill.Scores) skill.Estimate { return s.TSS }},
+	{"MAC", "Macro accuracy", "the mean accuracy of the two classes; 0.5 is chance", func(s skill.Scores) skill.Estimate { return s.MAC }},
+	{"SSW", "Severe space weather", "hits less misses, over the cases that flared", func(s skill.Scores) skill.Estimate { return s.SSW }},
+	{"CSW", "Clear space weather", "correct silences less false alarms, over the quiet cases", func(s skill.Scores) skill.Estimate { return s.CSW }},
+}
+
+func scoreHead(first ...string) []string {
+	return slices.Concat(first, each(paperScores, func(s score) string { return s.name }))
+}
+
+func (u uncertainty) cells(scores skill.Scores, first ...string) []string {
+	return slices.Concat(first, each(paperScores, func(s score) string { return u.format(s.of(scores)) }))
+}
+
+func (s subject) skill() section {
+	v := s.Model.Validation
+	tested := fmt.Sprintf("Each split tested %s rows, of which %s flared.", count(v.TestRows), count(v.TestPositives))
+	if s.operational() {
+		tested = fmt.Sprintf("Tested from %s on %s rows, of which %s flared. They belong to %s regions, of which %s flared.",
+			period(v.Tested), count(v.TestRows), count(v.TestPositives), count(v.TestRegions), count(v.FlaringTestRegions))
+	}
+	glossary := []fact{}
+	for _, sc := range paperScores {
+		glossary = append(glossary, fact{sc.name, sc.title + ": " + sc.meaning})
+	}
+	glossary = append(glossary, fact{"Bias", "SSW less CSW; above 0, the model leans to alarms"}, fact{"Precision", "The share of alarms that a flare followed"})
+	figures := []figure{s.confusionFigure()}
+	if v.BSS != nil {
+		glossary = append(glossary,
+			fact{"BSS", "Brier skill score of the probabilities; 0 is no better than always giving the test rows' flare rate"},
+			fact{"AUC", "The chance that a flaring case outranks a quiet one; 0.5 is chance"},
+			fact{"Log loss", "The mean surprise at an outcome, in nats; lower is better"})
+		figures = append(figures, s.reliability())
+	}
+	return section{Title: "Skill", Text: []string{tested}, Tables: []table{s.scoreTable()}, Facts: glossary, Figures: figures}
+}
+
+func (s subject) scoreTable() table {
+	v, u := s.Model.Validation, s.testError()
+	t := table{
+		Caption: fmt.Sprintf("%s protocol. Ranges show %s.", s.Model.Protocol, u.meaning),
+		Head:    []string{"Score", "Value", "Gate's minimum"},
+	}
+	minimums := map[string]string{"TSS": quantity(s.Gate.MinTSS), "SSW": quantity(s.Gate.MinSSW), "CSW": quantity(s.Gate.MinCSW), "BSS": quantity(s.Gate.MinBSS)}
+	add := func(name string, e *skill.Estimate) {
+		if e != nil {
+			t.add(name, u.format(*e), minimums[name])
+		}
+	}
+	for _, sc := range paperScores {
+		add(sc.name, new(sc.of(v.Scores)))
+	}
+	add("Bias", &v.Bias)
+	add("Precision", &v.Precision)
+	add("BSS", v.BSS)
+	add("AUC", v.AUC)
+	add("Log loss", v.LogLoss)
+	return t
+}
+
+func confusionHead(first ...string) []string {
+	return append(first, "Hits", "Misses", "False alarms", "Correct silences", "TSS")
+}
+
+func confusionCells(c skill.Confusion, first ...string) []string {
+	return append(first, count(c.TP), count(c.FN), count(c.FP), count(c.TN), decimal(c.TSS()))
+}
+
+func (s subject) confusionCaption() string {
+	covers := "the split whose TSS is nearest the mean"
+	if s.operational() {
+		covers = "all tested rows"
+	}
+	return "A confusion matrix counts " + covers + ": its rows are what happened, its columns what the model said, " +
+		"and each percentage is of its row. Misses are the dangerous error."
+}
+
+func (s subject) confusionFigure() figure {
+	v := s.Model.Validation
+	splits := table{Head: confusionHead("Test part", "Its own best hyperparameters")}
+	for i, split := range v.Splits {
+		name := fmt.Sprintf("Split %d", i+1)
+		if s.operational() {
+			name = period(split.Tested)
+		}
+		splits.add(confusionCells(split.Confusion, name, hyperparameters(split.Params))...)
+	}
+	return figure{
+		Title: "Confusion matrix", Caption: s.confusionCaption(), Tables: []table{splits},
+		Panels: []panel{s.confusion(algorithmName(s.Model.Algorithm), v.Confusion)},
+	}
+}
+
+func (s subject) candidates() section {
+	text := fmt.Sprintf("The candidate with the best mean test %s is kept.", s.Model.Metric)
+	switch {
+	case len(s.Model.Candidates) < 2:
+		text = "One algorithm was asked for. With “algorithm: Best”, all four are compared."
+	case s.operational():
+		text = "The winner was chosen on held-out training folds alone, so another may score higher on the test rows."
+	}
+	return section{Title: "Candidates", Text: []string{text}, Tables: s.candidateTables(s.Model.Candidates)}
+}
+
+func (s subject) candidateTables(candidates []model.Candidate) []table {
+	u := s.testError()
+	scores := table{Caption: "Test scores. Ranges show " + u.meaning + ".", Head: scoreHead("Algorithm")}
+	tuning := table{Caption: "Tuning", Head: []string{"Algorithm", "Hyperparameters", fmt.Sprintf("%s on held-out folds", s.Model.Metric)}}
+	for _, c := range candidates {
+		name := algorithmName(c.Algorithm)
+		if c.Algorithm == s.Model.Algorithm {
+			name += " (kept)"
+		}
+		scores.add(u.cells(c.Validation.Scores, name)...)
+		tuning.add(name, hyperparameters(c.Params), decimal(c.HeldOut))
+	}
+	return []table{scores, tuning}
+}
