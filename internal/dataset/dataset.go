@@ -19,6 +19,16 @@ const (
 	Table Sampling = "Table"
 )
 
+// Reasons for leaving a record out, beyond those of package solar.
+const (
+	// NotSampled is a record that the cadence or the paper's rule passes over.
+	NotSampled solar.Reason = "NotSampled"
+	// NoCoverage is a record whose label lies where the flare list is not complete.
+	NoCoverage solar.Reason = "NoFlareCoverage"
+	// UncertainLabel is a would-be negative of a region that may have produced an unassigned flare.
+	UncertainLabel solar.Reason = "UncertainLabel"
+)
+
 // Spec says which rows to build. Every field but Period and Features must be set.
 type Spec struct {
 	Sampling Sampling
@@ -42,6 +52,8 @@ type Dataset struct {
 	// Groups gives one number to HARPs that share a NOAA region, and so share flares. A split must keep
 	// a group on one side. It is nil for a Table.
 	Groups []solar.HARP
+	// Numbers gives, in ascending order, the NOAA regions that each numbered HARP held over its life.
+	Numbers map[solar.HARP][]solar.NOAA
 }
 
 // Summary describes a dataset. It is stored with the rows.

@@ -1,0 +1,248 @@
+package dataset
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/parallel"
+	"github.com/flare-operator/flare-operator/internal/progress"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
+)
+
+// Sources are where a dataset's rows come from.
+type Sources struct {
+	Sharp  source.Sharp
+	Flares source.Flares
+	// Maps may be nil. It is called from several goroutines.
+	Maps source.Maps
+}
+
+// builder holds the state of one Build.
+type builder struct {
+	spec    Spec
+	archive *solar.Archive
+	columns *Columns
+	flares  solar.FlareList
+	// regions follows archive.Tracks.
+	regions []region
+	// targets are the flares of the target class, in order of peak.
+	targets []tiedFlare
+}
+
+// region is what has been worked out for one track.
+type region struct {
+	track *solar.Track
+	// first and end bound the records within the period.
+	first, end int
+	// own are the flares that it produced, and suspected the unassigned ones that it may have.
+	own, suspected solar.Flares
+	samples        []sample
+	dropped        solar.Tally
+}
+
+type sample struct {
+	record int32
+	label  bool
+}
+
+type tiedFlare struct {
+	flare solar.Flare
+	tie   Tie
+}
+
+// Build samples and labels SHARP records. Each record becomes a row or is counted in Dropped.
+func Build(ctx context.Context, spec Spec, sources Sources) (*Dataset, error) {
+	if err := spec.check(); err != nil {
+		return nil, err
+	}
+	query := source.Query{Period: spec.Period}
+	if spec.Cadence%time.Hour == 0 {
+		query.Step = time.Hour
+	}
+	b := &builder{spec: spec}
+	var err error
+	if b.archive, err = sources.Sharp.Records(ctx, query); err != nil {
+		return nil, err
+	}
+	needed, err := b.findRegions()
+	if err != nil {
+		return nil, err
+	}
+	if b.columns, err = NewColumns(b.archive, spec.Features, sources.Maps); err != nil {
+		return nil, err
+	}
+	if b.flares, err = sources.Flares.Flares(ctx, needed); err != nil {
+		return nil, err
+	}
+	if err := checkCompleteness(b.flares.Flares.Within(needed), b.smallest(), spec.Sampling); err != nil {
+		return nil, err
+	}
+	b.tieFlares(needed)
+	sample := b.sampleOperational
+	if spec.Sampling == Sinha2022 {
+		b.sampleFlares()
+		sample = b.sampleSinha
+	}
+	err = parallel.For(ctx, len(b.regions), func(i int) error {
+		sample(&b.regions[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	data, err := b.fill(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b.summarise(data)
+	if err := b.checkOutcome(data); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+func (s Spec) check() error {
+	switch {
+	case s.Sampling != Operational && s.Sampling != Sinha2022:
+		return invalid.Errorf("unknown sampling %.60q; choose %s or %s", s.Sampling, Operational, Sinha2022)
+	case s.Cadence < solar.RecordCadence || s.Cadence%solar.RecordCadence != 0:
+		return invalid.Errorf("a cadence of %s does not fit SHARP records; choose a multiple of 12m, such as 1h", s.Cadence)
+	case s.Target.Class <= 0 || s.Target.Horizon <= 0 || s.Target.Scale == "":
+		return invalid.Errorf("the target needs a class, a scale and a horizon above zero")
+	case !(s.MaxAngle > 0):
+		return invalid.Errorf("maxAngle must be above zero; the usual value is %d", solar.DefaultMaxAngle)
+	case !s.Period.End.IsZero() && !s.Period.End.After(s.Period.Start):
+		return invalid.Errorf("the period is empty; put its end after its start")
+	}
+	return nil
+}
+
+// findRegions finds each track's records within the period, and returns the period whose flares matter.
+func (b *builder) findRegions() (solar.Period, error) {
+	b.regions = make([]region, len(b.archive.Tracks))
+	var all, needed extent
+	for i := range b.regions {
+		track := &b.archive.Tracks[i]
+		r := &b.regions[i]
+		*r = region{track: track, first: countBefore(track, b.spec.Period.Start), end: len(track.Times)}
+		if !b.spec.Period.End.IsZero() {
+			r.end = countBefore(track, b.spec.Period.End)
+		}
+		r.dropped.Add(solar.OutsidePeriod, len(track.Times)-(r.end-r.first))
+		all.include(track.Times)
+		if r.first < r.end && b.spec.Sampling == Sinha2022 {
+			needed.include(track.Times)
+		}
+		needed.include(track.Times[r.first:r.end])
+	}
+	switch {
+	case !all.any:
+		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; change its start or end")
+	case !needed.any:
+		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period, only from %s; change its start or end", describe(all.period()))
+	}
+	period := needed.period()
+	period.End = period.End.Add(b.spec.Target.Horizon)
+	return period, nil
+}
+
+func countBefore(track *solar.Track, t time.Time) int {
+	return track.Newest(solar.InstantOf(t.Add(-time.Nanosecond))) + 1
+}
+
+// smallest is the least flare that bears on a label.
+func (b *builder) smallest() solar.Target {
+	target := b.spec.Target
+	if b.spec.Sampling == Sinha2022 {
+		target.Class = min(target.Class, solar.ClassC)
+	}
+	return target
+}
+
+func (b *builder) tieFlares(period solar.Period) {
+	locator := NewLocator(b.archive, EndOfTime)
+	smallest := b.smallest()
+	for _, flare := range b.flares.Flares.Within(period) {
+		if !smallest.Includes(flare) {
+			continue
+		}
+		tie := locator.Locate(flare)
+		for _, t := range tie.Tracks {
+			b.regions[t].own = append(b.regions[t].own, flare)
+		}
+		if !b.spec.Target.Includes(flare) {
+			continue
+		}
+		b.targets = append(b.targets, tiedFlare{flare, tie})
+		for _, t := range tie.Suspects {
+			b.regions[t].suspected = append(b.regions[t].suspected, flare)
+		}
+	}
+}
+
+// fill turns the samples into rows.
+func (b *builder) fill(ctx context.Context) (*Dataset, error) {
+	// Magnetograms make each row slow, so then each is a job of its own.
+	step, batch := "assembling rows", 4096
+	if b.columns.NeedsMaps() {
+		step, batch = "computing features from magnetograms", 1
+	}
+	type job struct {
+		track   *solar.Track
+		samples []sample
+		row     int
+	}
+	var jobs []job
+	rows := 0
+	for _, r := range b.regions {
+		for samples := range slices.Chunk(r.samples, batch) {
+			jobs = append(jobs, job{r.track, samples, rows})
+			rows += len(samples)
+		}
+	}
+	data := &Dataset{
+		Summary: Summary{Features: slices.Clone(b.columns.Features())},
+		Values:  make([]float64, rows*len(b.columns.Features())),
+		Labels:  make([]bool, rows), HARPs: make([]solar.HARP, rows), Times: make([]solar.Instant, rows),
+	}
+	reasons := make([]solar.Reason, rows)
+	var done atomic.Int64
+	err := parallel.For(ctx, len(jobs), func(j int) (err error) {
+		job := jobs[j]
+		for n, sample := range job.samples {
+			row := job.row + n
+			data.Labels[row], data.HARPs[row], data.Times[row] = sample.label, job.track.HARP, job.track.Times[sample.record]
+			if reasons[row], err = b.columns.Fill(ctx, data.Row(row), job.track, int(sample.record)); err != nil {
+				return err
+			}
+		}
+		progress.Report(ctx, step, int(done.Add(int64(len(job.samples)))), rows)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	data.drop(reasons)
+	return data, nil
+}
+
+// drop removes and counts the rows that have a reason.
+func (d *Dataset) drop(reasons []solar.Reason) {
+	kept := 0
+	for row, reason := range reasons {
+		if reason != "" {
+			d.Dropped.Add(reason, 1)
+			continue
+		}
+		if kept != row {
+			copy(d.Row(kept), d.Row(row))
+			d.Labels[kept], d.HARPs[kept], d.Times[kept] = d.Labels[row], d.HARPs[row], d.Times[row]
+		}
+		kept++
+	}
+	d.Values, d.Labels, d.HARPs, d.Times = d.Values[:kept*len(d.Features)], d.Labels[:kept], d.HARPs[:kept], d.Times[:kept]
+}

@@ -1,0 +1,223 @@
+package dataset
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+const day = 24 * time.Hour
+
+// extent gathers the first and last of several sorted lists of times.
+type extent struct {
+	first, last solar.Instant
+	any         bool
+}
+
+func (e *extent) include(times []solar.Instant) {
+	if len(times) == 0 {
+		return
+	}
+	first, last := times[0], times[len(times)-1]
+	if e.any {
+		first, last = min(first, e.first), max(last, e.last)
+	}
+	*e = extent{first, last, true}
+}
+
+func (e *extent) period() solar.Period {
+	return solar.Period{Start: e.first.Time(), End: e.last.Time()}
+}
+
+func describe(period solar.Period) string {
+	return period.Start.Format(time.DateOnly) + " to " + period.End.Format(time.DateOnly)
+}
+
+func (b *builder) summarise(d *Dataset) {
+	d.Sampling, d.Target, d.MaxAngle, d.Simulated = b.spec.Sampling, b.spec.Target, b.spec.MaxAngle, b.archive.Simulated
+	if d.Sampling == Operational {
+		d.Cadence = b.spec.Cadence
+	}
+	d.Dropped.Merge(b.archive.Dropped)
+	d.Flares.Dropped.Merge(b.flares.Dropped)
+	d.Rows, d.Positives = len(d.Labels), countTrue(d.Labels)
+	d.Groups, d.Numbers = make([]solar.HARP, d.Rows), map[solar.HARP][]solar.NOAA{}
+
+	groups := groupTracks(b.archive.Tracks)
+	var rows extent
+	start := 0
+	for t, r := range b.regions {
+		d.Dropped.Merge(r.dropped)
+		end := start
+		for ; end < d.Rows && d.HARPs[end] == r.track.HARP; end++ {
+			d.Groups[end] = groups[t]
+		}
+		if end == start {
+			continue
+		}
+		d.Regions++
+		if slices.Contains(d.Labels[start:end], true) {
+			d.FlaringRegions++
+		}
+		if numbers := r.track.Regions(EndOfTime); numbers != nil {
+			d.Numbers[r.track.HARP] = numbers
+		}
+		rows.include(d.Times[start:end])
+		start = end
+	}
+	if d.Rows > 0 {
+		d.Period = rows.period()
+		d.Gaps = b.gaps(d.Period)
+		b.countFlares(d)
+		d.Notes = b.notes(d)
+	}
+}
+
+func countTrue(labels []bool) (n int) {
+	for _, label := range labels {
+		if label {
+			n++
+		}
+	}
+	return n
+}
+
+// groupTracks gives each track the lowest HARP number among those linked to it by shared NOAA regions.
+func groupTracks(tracks []solar.Track) []solar.HARP {
+	parent := make([]int, len(tracks))
+	root := func(t int) int {
+		for ; parent[t] != t; t = parent[t] {
+			parent[t] = parent[parent[t]]
+		}
+		return t
+	}
+	holder := map[solar.NOAA]int{}
+	for t := range tracks {
+		parent[t] = t
+		for _, number := range tracks[t].Numbers {
+			if other, held := holder[number.Region]; held {
+				a, b := root(t), root(other)
+				parent[max(a, b)] = min(a, b)
+			}
+			holder[number.Region] = t
+		}
+	}
+	groups := make([]solar.HARP, len(tracks))
+	for t := range tracks {
+		groups[t] = tracks[root(t)].HARP
+	}
+	return groups
+}
+
+func (b *builder) gaps(within solar.Period) []solar.Period {
+	var observed []solar.Period
+	for _, r := range b.regions {
+		times := r.track.Times
+		for start, i := r.first, r.first; i < r.end; i++ {
+			if i+1 == r.end || times[i+1]-times[i] > seconds(day) {
+				observed = append(observed, solar.Period{Start: times[start].Time(), End: times[i].Time()})
+				start = i + 1
+			}
+		}
+	}
+	return solar.Cover(slices.Concat(holes(solar.Cover(observed...), within), holes(b.flares.Coverage, within))...)
+}
+
+// holes returns the stretches of more than a day that the coverage leaves open within a period.
+func holes(coverage solar.Coverage, within solar.Period) []solar.Period {
+	var found []solar.Period
+	from := within.Start
+	for _, covered := range append(slices.Clip(coverage), solar.Period{Start: within.End, End: within.End}) {
+		until := covered.Start
+		if until.After(within.End) {
+			until = within.End
+		}
+		if until.Sub(from) > day {
+			found = append(found, solar.Period{Start: from.UTC(), End: until.UTC()})
+		}
+		if covered.End.After(from) {
+			from = covered.End
+		}
+	}
+	return found
+}
+
+func (b *builder) countFlares(d *Dataset) {
+	end := d.Period.End.Add(d.Target.Horizon)
+	for _, target := range b.targets {
+		if !target.flare.Peak.After(d.Period.Start) || target.flare.Peak.After(end) {
+			continue
+		}
+		d.Flares.Target++
+		if target.tie.ByPosition {
+			d.Flares.ByPosition++
+		} else if len(target.tie.Tracks) == 0 {
+			d.Flares.Unassigned++
+		}
+	}
+}
+
+func (b *builder) notes(d *Dataset) []string {
+	var notes []string
+	track := &b.archive.Tracks[0]
+	if track.Positions == nil {
+		notes = append(notes, "The SHARP records have no positions: they count as filtered by angle already, and flares are tied to them by NOAA number alone.")
+	}
+	if track.Quality == nil {
+		notes = append(notes, "The SHARP records have no QUALITY: they count as good.")
+	}
+	if unnumbered := d.Regions - len(d.Numbers); unnumbered > 0 {
+		notes = append(notes, fmt.Sprintf("%d regions have no NOAA number: they give negative rows only while every target flare is known to be elsewhere.", unnumbered))
+	}
+	if d.Flares.Unassigned*4 > d.Flares.Target {
+		notes = append(notes, fmt.Sprintf("%d of the %d target flares could be tied to no region, so some negative rows may be wrong.", d.Flares.Unassigned, d.Flares.Target))
+	}
+	const longSilence = 90 * day
+	flares := b.flares.Flares.Within(d.Period)
+	for i := 1; i < len(flares); i++ {
+		silence := solar.Period{Start: flares[i-1].Peak, End: flares[i].Peak}
+		if silence.End.Sub(silence.Start) > longSilence && b.flares.Coverage.Covers(silence) {
+			return append(notes, fmt.Sprintf("The flare list has no event from %s, which counts as quiet. If that is a hole in the list, declare its coverage.", describe(silence)))
+		}
+	}
+	return notes
+}
+
+// checkOutcome explains a dataset that nothing could be learned from.
+func (b *builder) checkOutcome(d *Dataset) error {
+	switch {
+	case d.Rows == 0 && d.Dropped[NoCoverage] > 0:
+		return invalid.Errorf("no row could be labelled (%s); use a flare list that covers the SHARP records and the horizon after them, or declare its coverage", describeTally(d.Dropped))
+	case d.Rows > 0 && d.Positives > 0:
+	case len(b.targets) > 0 && !slices.ContainsFunc(b.targets, func(t tiedFlare) bool { return len(t.tie.Tracks) > 0 }):
+		return invalid.Errorf("none of the %d flares of %s or above could be tied to a region, so no row is positive; the SHARP records need NOAA_ARS and the flare list region numbers, or both need positions",
+			len(b.targets), d.Target.Class)
+	}
+	return d.checkClasses("widen the period, or change the target")
+}
+
+func (d *Dataset) checkClasses(cure string) error {
+	switch d.Positives {
+	case 0:
+		if d.Rows == 0 {
+			return invalid.Errorf("no row is left (%s); check the data, or choose other features", describeTally(d.Dropped))
+		}
+		return invalid.Errorf("all %d rows are negative, and a model needs both classes; %s", d.Rows, cure)
+	case d.Rows:
+		return invalid.Errorf("all %d rows are positive, and a model needs both classes; %s", d.Rows, cure)
+	}
+	return nil
+}
+
+func describeTally(tally solar.Tally) string {
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(tally)) {
+		parts = append(parts, fmt.Sprintf("%s %d", reason, tally[reason]))
+	}
+	return "dropped: " + strings.Join(parts, ", ")
+}
