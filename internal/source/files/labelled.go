@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"regexp"
@@ -15,7 +16,8 @@ import (
 
 // Labelled is a table that the user has labelled, in the order of its files.
 type Labelled struct {
-	// Features are the names of the numeric columns, in upper case.
+	// Features are the names of the numeric columns, in upper case: the known ones in their usual
+	// order, then the others by name.
 	Features []solar.Feature
 	// Values has one row for each label and one column for each feature. NaN is missing.
 	Values []float64
@@ -169,6 +171,7 @@ func joinLabelled(parts []*labelledPart) (*Labelled, error) {
 	if len(first.Labels) == 0 || len(first.Features) == 0 {
 		return nil, invalid.Errorf("%s needs rows with a label and at least one column of numbers", first.name)
 	}
+	slices.SortFunc(first.Features, compareFeatures)
 	rows := 0
 	for _, part := range parts {
 		rows += len(part.Labels)
@@ -195,4 +198,9 @@ func joinLabelled(parts []*labelledPart) (*Labelled, error) {
 		joined.Simulated = joined.Simulated || part.Simulated
 	}
 	return joined, nil
+}
+
+func compareFeatures(a, b solar.Feature) int {
+	rank := func(f solar.Feature) uint { return uint(slices.Index(knownFeatures, f)) } // -1 sorts last
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
 }

@@ -11,6 +11,9 @@ import (
 
 var regionPattern = regexp.MustCompile(`^(?:NOAA)?(?:AR)?(\d{1,5})(?:\.0*)?$`)
 
+// exactExponent is a number in a spreadsheet's scientific format, with none of its five digits rounded away.
+var exactExponent = regexp.MustCompile(`^\d\.\d{4}0*E\+0?4$`)
+
 // regionNumbers reads a cell such as 11158, 1158.0, AR11158 or "11158,11160". Zero, which means
 // none, is left out, and four-digit numbers are returned as they are.
 func regionNumbers(table *tabular.Table, column int) []int {
@@ -23,6 +26,9 @@ func regionNumbers(table *tabular.Table, column int) []int {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]'"`, r) }) {
 		if word == "NOAA" || word == "AR" {
 			continue
+		}
+		if exactExponent.MatchString(word) {
+			word = word[:1] + word[2:6]
 		}
 		parts := regionPattern.FindStringSubmatch(word)
 		if parts == nil {
