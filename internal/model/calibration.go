@@ -30,6 +30,16 @@ func (c calibration) input(score float64) float64 {
 	return math.Log((votes + 0.5) / (float64(c.Voters) - votes + 0.5))
 }
 
+// score returns the score that gives the log odds. The slope must not be zero.
+func (c calibration) score(logOdds float64) float64 {
+	input := (logOdds - c.Intercept) / c.Slope
+	if c.Voters == 0 {
+		return input
+	}
+	votes := sigmoid(input)*float64(c.Voters+1) - 0.5
+	return votes/float64(c.Voters) - 0.5
+}
+
 func sigmoid(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
 
 // classWeights says how many rows each sampled row of a class stands for.

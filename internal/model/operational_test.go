@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/flare-operator/flare-operator/internal/learn"
 	"github.com/flare-operator/flare-operator/internal/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
@@ -157,6 +158,32 @@ func TestTheGateLimitsTheThreshold(t *testing.T) {
 	m := must(Train(t.Context(), d, Spec{Metric: skill.SSW, Gate: Gate{MinTSS: 0.99}}))(t)
 	if m.Validation.TSS.Value < 0.5 || !strings.Contains(strings.Join(m.Notes, " "), "No alarm threshold met") {
 		t.Errorf("an impossible gate should fall back on the best TSS and say so: %+v", m)
+	}
+}
+
+func TestATiedThresholdMovesToTheEventRate(t *testing.T) {
+	// One row in five flares once the weights are applied. The best cut is at 0.2.
+	scores, flared := []float64{-0.4, -0.1, 0.1, 0.3, 0.4, -0.3}, []bool{false, false, false, true, true, false}
+	s := sample{folds: learn.Folds{Of: make([]int, len(scores)), Count: 1}, weights: classWeights{quiet: 2, flaring: 1}}
+	for _, voters := range []int{0, 10} {
+		for _, c := range []struct {
+			spec          Spec
+			standardError float64
+			moves         bool
+		}{
+			{Spec{Metric: skill.TSS}, 0.3, true},
+			{Spec{Metric: skill.TSS}, 0.1, false},
+			{Spec{Metric: skill.TSS, Gate: Gate{MinCSW: 0.9}}, 0.3, false},
+			{Spec{Metric: skill.CSW}, 0.3, false},
+		} {
+			tr := &trainer{spec: c.spec}
+			m := tr.judge(AlgorithmForest, learn.Params{}, scores, flared, s)
+			m.standardError, m.calibration = c.standardError, calibration{Slope: 1, Intercept: -1.4, Voters: voters}
+			cut := tr.steadyCut(m, scores, flared, s)
+			if atRate := math.Abs(m.calibration.probability(cut.Threshold)-0.2) < 1e-9; atRate != c.moves || (cut == m.cut) == c.moves {
+				t.Errorf("%d voters, %+v: got %+v", voters, c, cut)
+			}
+		}
 	}
 }
 

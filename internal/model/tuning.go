@@ -52,7 +52,9 @@ func (t *trainer) tune(ctx context.Context, algorithm Algorithm, in inputs, trai
 	if err != nil {
 		return tuned{}, err
 	}
-	best := merits[choose(merits)]
+	point := choose(merits)
+	best := merits[point]
+	best.cut = t.steadyCut(best, heldOut[point], problem.Y, s)
 	classifier, err := families[algorithm].learner.Fit(ctx, problem, best.params)
 	return tuned{merit: best, rows: len(s.rows), folds: s.folds.Count, predictor: predictor{
 		Scales: in.scales, Calibration: &best.calibration, Threshold: best.cut.Threshold, classifier: classifier,
@@ -77,6 +79,25 @@ func (t *trainer) judge(algorithm Algorithm, params learn.Params, scores []float
 	m.standardError = scatter / math.Sqrt(float64(s.folds.Count-1))
 	m.calibration, m.logLoss = calibrate(scores, flared, s.weights, max(params.Neighbors, params.Trees))
 	return m
+}
+
+// steadyCut settles near-ties among thresholds. TSS is nearly flat around its peak, so noise places
+// the best cut; but calibrated probabilities have their best expected TSS at the event rate. That
+// cut is taken if the gate allows it and it is within one standard error of the best.
+func (t *trainer) steadyCut(m merit, scores []float64, flared []bool, s sample) skill.Cut {
+	if t.spec.Metric != skill.TSS || m.calibration.Slope == 0 {
+		return m.cut
+	}
+	all := s.weights.restore(m.cut.Confusion)
+	cut := skill.Cut{Threshold: m.calibration.score(math.Log(float64(all.Positives()) / float64(all.Negatives())))}
+	for _, fold := range byFold(scores, flared, s.folds, cut.Threshold) {
+		cut.Confusion = cut.Confusion.Plus(fold)
+	}
+	cut.Allowed = t.spec.Gate.allows(skill.TSS)(cut.Confusion)
+	if cut.Allowed && Usable(cut.Threshold) && cut.Confusion.TSS() >= m.metric-m.standardError {
+		return cut
+	}
+	return m.cut
 }
 
 // choose treats every metric within one standard error of the best as a tie, and settles it by log

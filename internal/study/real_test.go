@@ -17,9 +17,7 @@ func papersTable(t testing.TB) *dataset.Dataset {
 	t.Helper()
 	reader := files.NewReader(must(datadir.Open(realdata.Path(t, "data")))(t))
 	table := must(reader.Table(t.Context(), []string{"sinha2022/sinha_dataset.csv"}, "AR_class"))(t)
-	return &dataset.Dataset{
-		Summary: dataset.Summary{Sampling: dataset.Table, Features: table.Features}, Values: table.Values, Labels: table.Labels,
-	}
+	return must(dataset.FromTable(table, dataset.Spec{Sampling: dataset.Table}))(t)
 }
 
 func TestThePapersTableWithDefaults(t *testing.T) {
