@@ -36,7 +36,7 @@ func openCSV(r io.Reader, h *header, required [][]string) (*csvRows, error) {
 	var best headerLine
 	for lines.number < maxTitleRows {
 		line, err := lines.next()
-		if err == io.EOF {
+		if err == io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
 			break
 		}
 		if err != nil {
@@ -127,7 +127,7 @@ func (c *csvRows) parse(line []byte) error {
 	c.joined = append(c.joined[:0], line...)
 	for !closed {
 		more, err := c.lines.next()
-		if err == io.EOF || len(c.joined) > maxLineBytes || c.lines.number-c.line > maxLinesInRow {
+		if err == io.EOF || len(c.joined) > maxLineBytes || c.lines.number-c.line > maxLinesInRow { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
 			return invalid.Errorf("line %d opens a quote that is never closed; the file may be cut off. Close the quote or copy the file again", c.line)
 		}
 		if err != nil {

@@ -117,7 +117,7 @@ func (g *gzipReader) Read(p []byte) (int, error) {
 	if tooLarge := checkExpansion(g.source.count, g.count); tooLarge != nil {
 		return n, tooLarge
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
 		err = g.explain(err)
 	}
 	return n, err

@@ -71,7 +71,7 @@ func (t *Table) open(r io.Reader, required [][]string) error {
 	source := &sourceReader{ctx: t.ctx, reader: r}
 	buffered := bufio.NewReaderSize(source, 64<<10)
 	magic, err := buffered.Peek(8)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
 		return err
 	}
 	var text io.Reader = buffered
@@ -126,13 +126,13 @@ func (t *Table) Next() bool {
 		return false
 	}
 	err := t.rows.next()
-	switch {
-	case err == io.EOF:
+	switch err { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
+	case io.EOF:
 		t.done = true
 		if err = t.quota.take(t.count % quotaBatch); err == nil {
 			err = t.marks.settle()
 		}
-	case err == nil:
+	case nil:
 		if t.count++; t.count%quotaBatch == 0 {
 			if err = t.ctx.Err(); err == nil {
 				err = t.quota.take(quotaBatch)
