@@ -126,8 +126,8 @@ func (t *Table) Next() bool {
 		return false
 	}
 	err := t.rows.next()
-	switch err { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
-	case io.EOF:
+	switch err {
+	case io.EOF: //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
 		t.done = true
 		if err = t.quota.take(t.count % quotaBatch); err == nil {
 			err = t.marks.settle()
