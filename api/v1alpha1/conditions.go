@@ -1,0 +1,47 @@
+package v1alpha1
+
+// Condition types.
+const (
+	ConditionReady       = "Ready"
+	ConditionReconciling = "Reconciling"
+	ConditionStalled     = "Stalled"
+	// ConditionServing says whether a FlareModel has a revision for forecasts to use.
+	ConditionServing = "Serving"
+	// ConditionDataFresh says whether a FlareForecast's SHARP records were recent enough to forecast from.
+	ConditionDataFresh = "DataFresh"
+)
+
+// Reasons that any kind can give.
+const (
+	ReasonProgressing  = "Progressing"
+	ReasonSuspended    = "Suspended"
+	ReasonInvalidInput = "InvalidInput"
+	ReasonStoreFailed  = "StoreFailed"
+	ReasonArtifactLost = "ArtifactLost"
+)
+
+// Reasons of a FlareDataset.
+const (
+	ReasonBuilt       = "Built"
+	ReasonBuildFailed = "BuildFailed"
+)
+
+// Reasons of a FlareModel.
+const (
+	ReasonDatasetNotReady = "DatasetNotReady"
+	ReasonTrainingFailed  = "TrainingFailed"
+	ReasonGatePassed      = "GatePassed"
+	ReasonGateFailed      = "GateFailed"
+	ReasonPromoted        = "Promoted"
+	ReasonNoRevision      = "NoRevision"
+	ReasonTargetChanged   = "TargetChanged"
+)
+
+// Reasons of a FlareForecast. DataFresh also gives Fresh, Simulated, Spotless, Stale, Outage and NoData.
+const (
+	ReasonScheduled       = "Scheduled"
+	ReasonModelNotServing = "ModelNotServing"
+	ReasonRunFailed       = "RunFailed"
+	ReasonExpired         = "Expired"
+	ReasonSimulated       = "Simulated"
+)

@@ -1,0 +1,183 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// FlareForecastSpec says which model forecasts, when, and from what.
+type FlareForecastSpec struct {
+	// ModelRef names the FlareModel whose serving revision is used. One model has one target.
+	ModelRef Reference `json:"modelRef"`
+
+	// Schedule is a five-field cron line, or @hourly, @daily and the like. The first forecast is issued at
+	// once. After downtime only the newest slot runs, and a failed run is retried until the next slot.
+	// +kubebuilder:default="0 * * * *"
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Schedule string `json:"schedule,omitempty"`
+
+	// TimeZone is the IANA zone of the schedule, such as Europe/Berlin. A time of day that daylight saving
+	// skips runs when the clocks jump, and one that it repeats runs the first time only.
+	// +kubebuilder:default=UTC
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+
+	// Sharp is where the regions' measurements come from. The default is JSOC's near-real-time series.
+	// +optional
+	Sharp *SharpSource `json:"sharp,omitempty"`
+
+	// Flares is where recent flares come from. The default is NOAA's SWPC.
+	// +optional
+	Flares *FlareSource `json:"flares,omitempty"`
+
+	// MaxDataAge is the age, from 12m to 2d, past which a record is stale. JSOC's near-real-time records
+	// arrive about 80 minutes late.
+	// +kubebuilder:default="3h"
+	// +optional
+	MaxDataAge Duration `json:"maxDataAge,omitempty"`
+
+	// Suspend stops new forecasts. The last one stays in the status until it expires. On resuming, one is
+	// issued at once, and the slots in between do not count as missed.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+}
+
+// FlareForecastStatus holds the newest forecast and the state of the schedule.
+type FlareForecastStatus struct {
+	CommonStatus   `json:",inline"`
+	ScheduleStatus `json:",inline"`
+	Forecast       `json:",inline"`
+}
+
+// ScheduleStatus is the state of a schedule.
+type ScheduleStatus struct {
+	// ObservedSchedule is the schedule and time zone that nextRunAt was worked out from.
+	// +optional
+	ObservedSchedule string `json:"observedSchedule,omitempty"`
+	// NextRunAt is the next slot.
+	// +optional
+	NextRunAt *metav1.Time `json:"nextRunAt,omitempty"`
+	// PendingSlot is a slot that is due and has not been issued yet.
+	// +optional
+	PendingSlot *metav1.Time `json:"pendingSlot,omitempty"`
+	// MissedSlots counts the slots that passed without a forecast.
+	// +optional
+	MissedSlots int `json:"missedSlots,omitempty"`
+}
+
+// Forecast is one issued forecast. While the condition DataFresh is not True, it holds no probabilities.
+type Forecast struct {
+	// Target is the event forecast, such as M1.0+/24h.
+	// +optional
+	Target string `json:"target,omitempty"`
+	// ModelDigest identifies the revision of the model that made the forecast.
+	// +optional
+	ModelDigest string `json:"modelDigest,omitempty"`
+	// Simulated is true if the data or the model does not come from the real Sun.
+	// +optional
+	Simulated bool `json:"simulated,omitempty"`
+	// Trigger is Schedule, Request (the annotation), or Change (a new object, source or model).
+	// +optional
+	Trigger string `json:"trigger,omitempty"`
+	// Slot is the scheduled time that this forecast serves, if the trigger is Schedule.
+	// +optional
+	Slot *metav1.Time `json:"slot,omitempty"`
+	// IssuedAt is the start of the horizon. Nothing observed later was used.
+	// +optional
+	IssuedAt *metav1.Time `json:"issuedAt,omitempty"`
+	// ValidUntil is the end of the horizon.
+	// +optional
+	ValidUntil *metav1.Time `json:"validUntil,omitempty"`
+	// DataObservedAt is the time of the newest good SHARP record.
+	// +optional
+	DataObservedAt *metav1.Time `json:"dataObservedAt,omitempty"`
+	// DataAge is how old that record was when the forecast was made.
+	// +optional
+	DataAge string `json:"dataAge,omitempty"`
+	// TopRegion is the NOAA number, or else the HARP, of the most dangerous region.
+	// +optional
+	TopRegion string `json:"topRegion,omitempty"`
+	// Alarms is the number of regions in alarm. It is absent when that is not known.
+	// +optional
+	Alarms *int `json:"alarms,omitempty"`
+	// Predictions has the scored regions, most dangerous first, and at most 100 of them.
+	// +optional
+	Predictions []Prediction `json:"predictions,omitempty"`
+	// Unscored has up to 100 regions that were seen but could not be scored. They may still flare.
+	// +optional
+	Unscored []UnscoredRegion `json:"unscored,omitempty"`
+	// Notes state what limits this forecast.
+	// +optional
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Region identifies an active region.
+type Region struct {
+	// HARP is the number of the HMI patch. The near-real-time and definitive series number theirs differently.
+	// +optional
+	HARP int32 `json:"harp,omitempty"`
+	// NOAA lists the five-digit NOAA regions in the patch. A new region has none yet.
+	// +optional
+	NOAA []int32 `json:"noaa,omitempty"`
+	// Location is where the region was observed, such as S16E22, if the source has positions.
+	// +optional
+	Location string `json:"location,omitempty"`
+	// ObservedAt is the time of the record, in UTC.
+	ObservedAt metav1.Time `json:"observedAt"`
+}
+
+// Prediction is the forecast for one region.
+type Prediction struct {
+	Region `json:",inline"`
+	// Probability is the calibrated chance that the region produces a target flare within the horizon.
+	// +optional
+	Probability *float64 `json:"probability,omitempty"`
+	// Score replaces the probability for a model that is not calibrated. Above 0 raises the alarm.
+	// +optional
+	Score *float64 `json:"score,omitempty"`
+	// Alarm is the model's yes-or-no forecast, at the threshold that its skill was measured with.
+	Alarm bool `json:"alarm"`
+}
+
+// UnscoredRegion is a region without a prediction.
+type UnscoredRegion struct {
+	Region `json:",inline"`
+	// Reason is BeyondMaxAngle, BadQuality, NoPosition, MissingValue, NoMagnetogram, StaleRecord, or
+	// NoRecord (NOAA lists the region, but SHARP does not).
+	Reason string `json:"reason"`
+}
+
+// FlareForecast issues a forecast for every active region on a schedule, with a FlareModel's serving revision.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=ff,categories=flare
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Target",type=string,JSONPath=`.status.target`
+// +kubebuilder:printcolumn:name="Top Region",type=string,JSONPath=`.status.topRegion`
+// +kubebuilder:printcolumn:name="Alarms",type=integer,JSONPath=`.status.alarms`
+// +kubebuilder:printcolumn:name="Data",type=string,JSONPath=`.status.conditions[?(@.type=="DataFresh")].reason`
+// +kubebuilder:printcolumn:name="Issued",type=date,JSONPath=`.status.issuedAt`
+// +kubebuilder:printcolumn:name="Next",type=string,JSONPath=`.status.nextRunAt`
+// +kubebuilder:printcolumn:name="Missed",type=integer,JSONPath=`.status.missedSlots`,priority=1
+// +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+type FlareForecast struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says which model forecasts, when, and from what.
+	Spec FlareForecastSpec `json:"spec"`
+	// Status holds the newest forecast and the state of the schedule.
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status FlareForecastStatus `json:"status,omitzero"`
+}
+
+// FlareForecastList is a list of FlareForecasts.
+// +kubebuilder:object:root=true
+type FlareForecastList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []FlareForecast `json:"items"`
+}
