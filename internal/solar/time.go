@@ -1,6 +1,7 @@
 package solar
 
 import (
+	"fmt"
 	"slices"
 	"time"
 )
@@ -95,4 +96,18 @@ func (c Coverage) Covers(period Period) bool {
 	return slices.ContainsFunc(c, func(known Period) bool {
 		return !period.Start.Before(known.Start) && !period.End.After(known.End)
 	})
+}
+
+// FormatDuration rounds to minutes and leaves out what is zero: 3h, 1h20m, 12m, or from two days on, 45d.
+func FormatDuration(d time.Duration) string {
+	minutes := int(d.Round(time.Minute) / time.Minute)
+	switch {
+	case minutes >= 48*60:
+		return fmt.Sprintf("%dd", minutes/(24*60))
+	case minutes < 60:
+		return fmt.Sprintf("%dm", minutes)
+	case minutes%60 == 0:
+		return fmt.Sprintf("%dh", minutes/60)
+	}
+	return fmt.Sprintf("%dh%dm", minutes/60, minutes%60)
 }

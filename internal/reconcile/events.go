@@ -1,0 +1,54 @@
+package reconcile
+
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+)
+
+// Event is a change that people may want to hear of.
+type Event struct {
+	// Condition is the type of the condition that changed.
+	Condition       string
+	Warning         bool
+	Reason, Message string
+}
+
+// Notifier delivers an event, after the status that it describes has been written.
+type Notifier func(object v1alpha1.Object, event Event)
+
+// changes has an event for each condition with a new status or reason. A new Ready message counts too, since
+// it names the digest in use, except between attempts that keep failing.
+func changes(before, after v1alpha1.Object) []Event {
+	var events []Event
+	retrying := v1alpha1.Holds(after, v1alpha1.ConditionReconciling)
+	for _, condition := range after.Common().Conditions {
+		if condition.Type == v1alpha1.ConditionReconciling || condition.Type == v1alpha1.ConditionStalled ||
+			condition.Reason == v1alpha1.ReasonProgressing {
+			continue
+		}
+		old := meta.FindStatusCondition(before.Common().Conditions, condition.Type)
+		if old == nil && condition.Type != v1alpha1.ConditionReady && startsQuietly(condition.Reason) {
+			continue
+		}
+		if old == nil || old.Status != condition.Status || old.Reason != condition.Reason ||
+			condition.Type == v1alpha1.ConditionReady && !retrying && old.Message != condition.Message {
+			events = append(events, Event{
+				Condition: condition.Type, Reason: condition.Reason, Message: condition.Message,
+				Warning: condition.Status != metav1.ConditionTrue && !expected(condition.Reason),
+			})
+		}
+	}
+	return events
+}
+
+// startsQuietly picks out what every new object says of itself, and what Ready reports already.
+func startsQuietly(reason string) bool {
+	return reason == v1alpha1.ReasonNoRevision || reason == v1alpha1.ReasonModelNotServing || reason == v1alpha1.ReasonInvalidInput
+}
+
+// expected picks out the reasons that are part of an ordinary rollout.
+func expected(reason string) bool {
+	return reason == v1alpha1.ReasonDatasetNotReady || reason == v1alpha1.ReasonSuspended
+}

@@ -1,0 +1,112 @@
+// Package reconcile is the part of a reconciler that all kinds share: fetch the object, run its steps,
+// derive its kstatus conditions, write the status once, and announce what changed.
+package reconcile
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+)
+
+const (
+	// checkInterval is how often files, artifacts and the clock are looked at when nothing else is due.
+	checkInterval = time.Minute
+	// ProgressInterval is how often an object with a running job is looked at.
+	ProgressInterval = 500 * time.Millisecond
+	// cacheCatchUp is the wait after a write was refused because the object had changed.
+	cacheCatchUp = 20 * time.Millisecond
+)
+
+// Steps is what is particular to one kind.
+type Steps[T v1alpha1.Object] interface {
+	// Run brings the object's status up to date, without waiting for anything slow.
+	Run(ctx context.Context, object T, now time.Time) Outcome
+	// Forget drops all that is held for an object that is gone.
+	Forget(key client.ObjectKey)
+}
+
+type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+
+// Loop reconciles one kind.
+type Loop[T v1alpha1.Object] struct {
+	Client client.Client
+	Now    func() time.Time
+	Notify Notifier
+	New    func() T
+	Steps  Steps[T]
+
+	queue atomic.Pointer[queue]
+}
+
+// Reconcile implements controller-runtime's Reconciler.
+func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	object := l.New()
+	err := l.Client.Get(ctx, request.NamespacedName, object)
+	if apierrors.IsNotFound(err) || err == nil && object.GetDeletionTimestamp() != nil {
+		l.Steps.Forget(request.NamespacedName)
+		return ctrl.Result{}, nil
+	}
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+
+	before := object.DeepCopyObject().(T)
+	outcome := l.Steps.Run(ctx, object, l.Now())
+	if outcome.state != held {
+		outcome.summarize(object)
+	}
+	if outcome.state != held && !equality.Semantic.DeepEqual(before, object) {
+		// One write holds the conditions and the results, so nobody sees Ready without them. It is refused
+		// if the object was read from a stale cache.
+		if err := l.Client.Status().Update(ctx, object); apierrors.IsConflict(err) {
+			return ctrl.Result{RequeueAfter: cacheCatchUp}, nil
+		} else if err != nil {
+			return ctrl.Result{}, client.IgnoreNotFound(err)
+		}
+		for _, event := range changes(before, object) {
+			l.Notify(object, event)
+		}
+	}
+	return ctrl.Result{RequeueAfter: outcome.delay(l.Now())}, nil
+}
+
+func (o Outcome) delay(now time.Time) time.Duration {
+	if o.running {
+		return ProgressInterval
+	}
+	return max(o.WakeAt(now.Add(checkInterval)).wakeAt.Sub(now), time.Millisecond)
+}
+
+// Wake asks for a pass over an object.
+func (l *Loop[T]) Wake(key client.ObjectKey) {
+	if started := l.queue.Load(); started != nil {
+		(*started).Add(ctrl.Request{NamespacedName: key})
+	}
+}
+
+// Builder starts a controller that hears of new specs, reconcile requests and Wake, but not of its own writes.
+func (l *Loop[T]) Builder(manager ctrl.Manager, workers int) *builder.Builder {
+	return ctrl.NewControllerManagedBy(manager).
+		For(l.New(), builder.WithPredicates(predicate.Or[client.Object](
+			predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}))).
+		WatchesRawSource(source.Func(func(_ context.Context, started queue) error {
+			l.queue.Store(&started)
+			return nil
+		})).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](100*time.Millisecond, 10*time.Second),
+		})
+}
