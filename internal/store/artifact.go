@@ -17,6 +17,12 @@ var digestPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 // DigestOf hashes data.
 func DigestOf(data []byte) Digest { return Digest(fmt.Sprintf("sha256:%x", sha256.Sum256(data))) }
 
+// Short is the first twelve digits, for messages.
+func (d Digest) Short() string {
+	digits := strings.TrimPrefix(string(d), "sha256:")
+	return digits[:min(12, len(digits))]
+}
+
 // Kind is a sort of artifact, and the folder that holds it.
 type Kind string
 
@@ -37,10 +43,29 @@ func (k Kind) Key(digest Digest) string {
 	return string(k) + "/" + strings.TrimPrefix(string(digest), "sha256:") + extension
 }
 
-// Put stores an artifact under its digest, which also repairs a damaged copy.
-func (s Space) Put(ctx context.Context, kind Kind, data []byte) (Digest, error) {
-	digest := DigestOf(data)
-	return digest, s.write(ctx, kind.Key(digest), data, false)
+// Artifact identifies a stored file.
+type Artifact struct {
+	Digest Digest `json:"digest"`
+	Size   int    `json:"size"`
+}
+
+// Save stores what encode gives under its digest, which also repairs a damaged copy.
+func (s Space) Save(ctx context.Context, kind Kind, encode func() ([]byte, error)) (Artifact, error) {
+	data, err := encode()
+	if err != nil {
+		return Artifact{}, err
+	}
+	artifact := Artifact{Digest: DigestOf(data), Size: len(data)}
+	return artifact, s.write(ctx, kind.Key(artifact.Digest), data, false)
+}
+
+// Load reads an artifact, checks it and decodes it.
+func Load[T any](ctx context.Context, space Space, kind Kind, digest Digest, decode func([]byte) (*T, error)) (*T, error) {
+	data, err := space.Get(ctx, kind, digest)
+	if err != nil {
+		return nil, err
+	}
+	return decode(data)
 }
 
 // Get reads an artifact and checks it.

@@ -16,6 +16,7 @@ import (
 	"gocloud.dev/blob/fileblob"
 	_ "gocloud.dev/blob/memblob" // mem:// keeps nothing
 	"gocloud.dev/gcerrors"
+	"golang.org/x/sync/semaphore"
 )
 
 // Errors that a read can wrap. Any other means that the store could not be reached.
@@ -33,6 +34,8 @@ func Lost(err error) bool { return errors.Is(err, ErrMissing) || errors.Is(err, 
 // Store is one installation's bucket.
 type Store struct {
 	bucket *blob.Bucket
+	// writers bounds the threads and connections used when thousands of forecasts are due at once.
+	writers *semaphore.Weighted
 
 	mu       sync.Mutex
 	verified map[string]version
@@ -44,7 +47,7 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store: %w", err)
 	}
-	return &Store{bucket: bucket, verified: map[string]version{}}, nil
+	return &Store{bucket: bucket, writers: semaphore.NewWeighted(32), verified: map[string]version{}}, nil
 }
 
 func openBucket(ctx context.Context, location string) (*blob.Bucket, error) {
@@ -81,6 +84,10 @@ func (s Space) read(ctx context.Context, key string) ([]byte, error) {
 }
 
 func (s Space) write(ctx context.Context, key string, data []byte, onlyOnce bool) error {
+	if err := s.store.writers.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.store.writers.Release(1)
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
 	// The directory driver renames without syncing, so a power cut could leave an empty file.

@@ -36,11 +36,17 @@ func wantError(t *testing.T, err, want error) {
 	}
 }
 
+func saveWeights(t *testing.T, space store.Space) store.Digest {
+	t.Helper()
+	artifact, err := space.Save(t.Context(), store.Models, func() ([]byte, error) { return []byte("weights"), nil })
+	must(t, err)
+	return artifact.Digest
+}
+
 func TestArtifactIsCheckedAndRepaired(t *testing.T) {
 	opened, dir := open(t)
 	ctx, space := t.Context(), opened.Namespace("a")
-	digest, err := space.Put(ctx, store.Models, []byte("weights"))
-	must(t, err)
+	digest := saveWeights(t, space)
 	must(t, space.Check(ctx, store.Models, digest))
 	path := filepath.Join(dir, "namespaces", "a", store.Models.Key(digest))
 
@@ -49,8 +55,7 @@ func TestArtifactIsCheckedAndRepaired(t *testing.T) {
 	must(t, os.Remove(path))
 	wantError(t, space.Check(ctx, store.Models, digest), store.ErrMissing)
 
-	_, err = space.Put(ctx, store.Models, []byte("weights"))
-	must(t, err)
+	saveWeights(t, space)
 	if data, err := space.Get(ctx, store.Models, digest); string(data) != "weights" {
 		t.Errorf("got %q, %v", data, err)
 	}
@@ -58,10 +63,9 @@ func TestArtifactIsCheckedAndRepaired(t *testing.T) {
 
 func TestNamespacesAreApart(t *testing.T) {
 	opened, _ := open(t)
-	digest, err := opened.Namespace("a").Put(t.Context(), store.Models, []byte("weights"))
-	must(t, err)
+	digest := saveWeights(t, opened.Namespace("a"))
 	for _, name := range []store.Digest{digest, "../../a/models/" + digest[len("sha256:"):]} {
-		_, err = opened.Namespace("b").Get(t.Context(), store.Models, name)
+		_, err := opened.Namespace("b").Get(t.Context(), store.Models, name)
 		wantError(t, err, store.ErrMissing)
 	}
 }

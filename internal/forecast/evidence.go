@@ -1,0 +1,107 @@
+package forecast
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
+)
+
+const (
+	// spotsPatience bounds how long an optional feed can delay a forecast.
+	spotsPatience = 5 * time.Second
+	// spotsLife is how long a daily report says anything about the Sun. It is dated the start of its day.
+	spotsLife = 60 * time.Hour
+	// sameRegion is how far apart, in degrees, NOAA and SHARP may place one region. A patch can hold several.
+	sameRegion = 15
+)
+
+// askForSpots starts fetching NOAA's region list. The function that it returns waits for it, and gives nil
+// if there is no recent one.
+func askForSpots(ctx context.Context, spots source.Spots, at time.Time) func() *source.SpotReport {
+	if spots == nil {
+		return func() *source.SpotReport { return nil }
+	}
+	answer := make(chan *source.SpotReport, 1)
+	go func() {
+		defer close(answer)
+		ctx, cancel := context.WithTimeout(ctx, spotsPatience)
+		defer cancel()
+		if report, err := spots.Spots(ctx, at); err == nil && at.Sub(report.Day) <= spotsLife {
+			answer <- &report
+		}
+	}()
+	return func() *source.SpotReport { return <-answer }
+}
+
+// judgeData reports whether the records can be forecast from, and says why.
+func (f *Forecast) judgeData(archive *solar.Archive, spots *source.SpotReport, maxAge time.Duration) bool {
+	now := solar.InstantOf(f.IssuedAt)
+	f.ObservedAt = newestGood(archive, now)
+	age := f.IssuedAt.Sub(f.ObservedAt)
+	found := "There is no good SHARP record"
+	if !f.ObservedAt.IsZero() {
+		found = fmt.Sprintf("The newest good SHARP record is %s old", solar.FormatDuration(age))
+		if age <= maxAge {
+			f.Data, f.Evidence = Fresh, found
+			return true
+		}
+		found += fmt.Sprintf(", past the limit of %s", solar.FormatDuration(maxAge))
+	}
+	switch {
+	case spots != nil && len(spots.Regions) == 0:
+		f.Data, f.Evidence = Spotless, found+", and NOAA reports a Sun without spots"
+		return true
+	case spots != nil:
+		f.Data, f.Evidence = Outage, fmt.Sprintf("%s, although NOAA lists %d regions with spots: the feed is out", found, len(spots.Regions))
+	case f.ObservedAt.IsZero():
+		f.Data, f.Evidence = NoData, found+". Whether the Sun is spotless or the feed is out is unknown"
+	default:
+		f.Data, f.Evidence = Stale, found+". Whether the Sun is spotless or the feed is out is unknown"
+	}
+	return false
+}
+
+func newestGood(archive *solar.Archive, now solar.Instant) time.Time {
+	var newest solar.Instant
+	for i := range archive.Tracks {
+		track := &archive.Tracks[i]
+		for record := track.Newest(now); record >= 0 && track.Times[record] > newest; record-- {
+			if track.Quality == nil || track.Quality[record].Usable() {
+				newest = track.Times[record]
+			}
+		}
+	}
+	if newest == 0 {
+		return time.Time{}
+	}
+	return newest.Time()
+}
+
+// addUntracked lists the regions that NOAA sees and that no patch accounts for.
+func (f *Forecast) addUntracked(spots *source.SpotReport) {
+	if spots == nil {
+		return
+	}
+	var tracked []Region
+	for _, predicted := range f.Predictions {
+		tracked = append(tracked, predicted.Region)
+	}
+	for _, unscored := range f.Unscored {
+		tracked = append(tracked, unscored.Region)
+	}
+	for _, group := range spots.Regions {
+		position := group.Position.After(f.IssuedAt.Sub(spots.Day))
+		holds := func(region Region) bool {
+			return slices.Contains(region.NOAA, group.Region) || position.Known && region.Position.Known && position.Distance(region.Position) < sameRegion
+		}
+		if gone := position.Known && position.Lon > 90; !gone && !slices.ContainsFunc(tracked, holds) {
+			f.Unscored = append(f.Unscored, Unscored{
+				Region: Region{NOAA: []solar.NOAA{group.Region}, Position: group.Position, ObservedAt: spots.Day}, Reason: NoRecord,
+			})
+		}
+	}
+}

@@ -1,0 +1,91 @@
+// Package forecast applies a model to the regions on the Sun at one moment, using nothing observed later.
+package forecast
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+// Data says whether the SHARP records were fit to forecast from.
+type Data string
+
+const (
+	// Fresh has a good record younger than the limit.
+	Fresh Data = "Fresh"
+	// Spotless has none, but NOAA sees no sunspots either.
+	Spotless Data = "Spotless"
+	// Outage has none, although NOAA sees sunspots.
+	Outage Data = "Outage"
+	// Stale has only older records, and no evidence of why.
+	Stale Data = "Stale"
+	// NoData has no good record at all, and no evidence of why.
+	NoData Data = "NoData"
+)
+
+// ErrNotFresh comes with a Forecast that says what was seen, and has no predictions.
+var ErrNotFresh = errors.New("the SHARP records are not fresh")
+
+// Reasons for leaving a region unscored, besides those of package solar.
+const (
+	// StaleRecord is a region that was seen lately, but not lately enough.
+	StaleRecord solar.Reason = "StaleRecord"
+	// NoRecord is a region that NOAA lists and SHARP does not.
+	NoRecord solar.Reason = "NoRecord"
+)
+
+// Forecast is a model's word on every region at one time.
+type Forecast struct {
+	IssuedAt  time.Time    `json:"issuedAt"`
+	Target    solar.Target `json:"target"`
+	Simulated bool         `json:"simulated,omitempty"`
+
+	Data Data `json:"data"`
+	// Evidence is a sentence that explains Data.
+	Evidence string `json:"evidence"`
+	// ObservedAt is the time of the newest good record, or zero.
+	ObservedAt time.Time `json:"observedAt,omitzero"`
+
+	// Features names each prediction's Values.
+	Features []solar.Feature `json:"features"`
+	// Predictions has the most dangerous region first.
+	Predictions []Prediction `json:"predictions,omitempty"`
+	Unscored    []Unscored   `json:"unscored,omitempty"`
+	Notes       []string     `json:"notes,omitempty"`
+}
+
+// Region is an active region as one record shows it.
+type Region struct {
+	// HARP is zero for a region that only NOAA lists.
+	HARP       solar.HARP     `json:"harp,omitempty"`
+	NOAA       []solar.NOAA   `json:"noaa,omitempty"`
+	Position   solar.Position `json:"position,omitzero"`
+	ObservedAt time.Time      `json:"observedAt"`
+}
+
+// Name is the region's first NOAA number, or else its HARP.
+func (r Region) Name() string {
+	if len(r.NOAA) > 0 {
+		return fmt.Sprint(r.NOAA[0])
+	}
+	return fmt.Sprint("HARP ", r.HARP)
+}
+
+// Prediction is the forecast for one region.
+type Prediction struct {
+	Region
+	// Values are the model's inputs.
+	Values []float64 `json:"values"`
+	Score  float64   `json:"score"`
+	// Probability is nil unless the model is calibrated.
+	Probability *float64 `json:"probability,omitempty"`
+	Alarm       bool     `json:"alarm"`
+}
+
+// Unscored is a region without a prediction. It may flare like any other.
+type Unscored struct {
+	Region
+	Reason solar.Reason `json:"reason"`
+}
