@@ -1,0 +1,56 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/resolve"
+	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/upstream"
+)
+
+// run is one attempt to issue a forecast.
+type run struct {
+	key     client.ObjectKey
+	feeds   resolve.Feeds
+	model   store.Digest
+	inputs  string
+	trigger ledger.Trigger
+	slot    time.Time // zero off schedule
+}
+
+// issue puts a forecast in the ledger, or finds that an earlier process did so and lost its status write.
+func (s *forecastSteps) issue(ctx context.Context, next run) (ledger.Entry, error) {
+	book := ledger.Ledger{Space: s.Store.Namespace(next.key.Namespace), Name: next.key.Name}
+	now := s.Now().UTC().Truncate(time.Second)
+	entry := ledger.Entry{Trigger: next.trigger, Slot: now, Inputs: next.inputs, ModelDigest: next.model}
+	var notes []string
+	if next.trigger == ledger.OnSchedule {
+		switch issued, err := book.Find(ctx, next.slot); {
+		case errors.Is(err, store.ErrDamaged):
+			entry.Trigger = ledger.OnChange
+			notes = append(notes, fmt.Sprintf("This slot was issued before, but %v. That forecast cannot be rebuilt; this one is new.", err))
+		case !errors.Is(err, store.ErrMissing):
+			return issued, err
+		case now.Sub(next.slot) < punctual:
+			entry.Slot, now = next.slot, next.slot
+		default:
+			entry.Slot = next.slot
+		}
+	}
+	serving, err := s.models.Load(ctx, book.Space, next.model)
+	if err != nil {
+		return entry, err
+	}
+	if entry.Forecast, err = forecast.Issue(upstream.Live(ctx), serving, next.feeds.Feeds, now); err != nil {
+		return entry, err
+	}
+	entry.Notes = append(entry.Notes, notes...)
+	return book.Record(ctx, entry)
+}

@@ -1,0 +1,88 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/reconcile"
+	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/translate"
+)
+
+const historyLength = 5
+
+func (s *modelSteps) history(object *v1alpha1.FlareModel) revision.History {
+	return revision.History{Space: s.Store.Namespace(object.Namespace), Name: object.Name}
+}
+
+// checkAttempt makes sure that the store holds all that the status says of the latest attempt.
+func (s *modelSteps) checkAttempt(ctx context.Context, object *v1alpha1.FlareModel) error {
+	history, files := s.history(object), translate.Files(object.Status.Attempt)
+	if err := files.Check(ctx, history.Space); err != nil || !object.Status.Verdict.Passed {
+		return err
+	}
+	newest, err := history.Latest(ctx, 1)
+	if err == nil && (len(newest) == 0 || newest[0].Model.Digest != files.Model.Digest) {
+		err = fmt.Errorf("the record of its promotion is %w", store.ErrMissing)
+	}
+	return err
+}
+
+// serve reads from the store which revision serves. An error leaves the status as it was.
+func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, rows *v1alpha1.FlareDataset) error {
+	status, history := &object.Status, s.history(object)
+	promotions, err := history.Latest(ctx, historyLength)
+	if err == nil && len(promotions) > 0 {
+		err = history.Space.Check(ctx, store.Models, promotions[0].Model.Digest)
+	} else if err == nil && len(status.History) > 0 {
+		err = fmt.Errorf("the record of its promotions is %w", store.ErrMissing)
+	}
+	if err != nil && !store.Lost(err) {
+		return err
+	}
+	if len(promotions) > 0 {
+		status.History = translate.History(promotions)
+	}
+
+	wasServing := status.Serving != nil
+	status.Serving = nil
+	notServing := func(reason, message string) {
+		reconcile.Mark(object, v1alpha1.ConditionServing, metav1.ConditionFalse, reason, message)
+	}
+	switch {
+	case err != nil:
+		notServing(v1alpha1.ReasonArtifactLost, fmt.Sprintf(
+			"The promoted revision is lost (%v); restore the store from a backup, or let a new revision pass the gate", err))
+	case len(promotions) == 0:
+		notServing(v1alpha1.ReasonNoRevision, "No revision has passed the gate yet")
+	case !hasTarget(rows, promotions[0].Target, wasServing):
+		notServing(v1alpha1.ReasonTargetChanged, fmt.Sprintf(
+			"The last revision to pass the gate forecasts %s on the %s scale, which FlareDataset %s does not ask for",
+			promotions[0].Target, promotions[0].Target.Scale, object.Spec.DatasetRef.Name))
+	default:
+		status.Serving = new(status.History[0])
+		reconcile.Mark(object, v1alpha1.ConditionServing, metav1.ConditionTrue, v1alpha1.ReasonPromoted,
+			labelled(status.Serving.Simulated, fmt.Sprintf("Revision %s is serving", promotions[0].Model.Digest.Short())))
+	}
+	return nil
+}
+
+// hasTarget reports whether a dataset asks for the target. One that is missing or unreadable changes nothing.
+func hasTarget(rows *v1alpha1.FlareDataset, target solar.Target, before bool) bool {
+	if rows == nil {
+		return before
+	}
+	if rows.Spec.Suspend && rows.Status.Artifact != nil {
+		return rows.Status.Target == target.String() && solar.Scale(rows.Status.Scale) == target.Scale
+	}
+	wanted, err := translate.Target(rows.Spec)
+	if err != nil {
+		return before
+	}
+	return wanted == target
+}

@@ -1,0 +1,158 @@
+// Package controllers holds the three reconcilers.
+package controllers
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/artifacts"
+	"github.com/flare-operator/flare-operator/internal/jobs"
+	"github.com/flare-operator/flare-operator/internal/reconcile"
+	"github.com/flare-operator/flare-operator/internal/resolve"
+	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/store"
+)
+
+// +kubebuilder:rbac:groups=flare-operator.io,resources=flaredatasets;flaremodels;flareforecasts,verbs=get;list;watch
+// +kubebuilder:rbac:groups=flare-operator.io,resources=flaredatasets/status;flaremodels/status;flareforecasts/status,verbs=update
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// Environment is what the reconcilers work with.
+type Environment struct {
+	Client  client.Client
+	Store   *store.Store
+	Sources *resolve.Resolver
+	// Links is nil if artifacts are not served.
+	Links  *artifacts.Server
+	Now    func() time.Time
+	Notify reconcile.Notifier
+}
+
+// Controllers is one reconciler for each kind.
+type Controllers struct {
+	datasets  *reconcile.Loop[*v1alpha1.FlareDataset]
+	models    *reconcile.Loop[*v1alpha1.FlareModel]
+	forecasts *reconcile.Loop[*v1alpha1.FlareForecast]
+	client    client.Client
+	stopJobs  []func()
+}
+
+// New makes the reconcilers.
+func New(env Environment) *Controllers {
+	datasets := &datasetSteps{Environment: env, local: make(jobs.Lane, 2), remote: make(jobs.Lane, 4)}
+	models := &modelSteps{Environment: env, lane: make(jobs.Lane, 2)}
+	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64)}
+	return &Controllers{
+		datasets:  newLoop[v1alpha1.FlareDataset](env, datasets, &datasets.builds),
+		models:    newLoop[v1alpha1.FlareModel](env, models, &models.trainings),
+		forecasts: newLoop[v1alpha1.FlareForecast](env, forecasts, &forecasts.runs),
+		client:    env.Client,
+		stopJobs:  []func(){datasets.builds.Close, models.trainings.Close, forecasts.runs.Close},
+	}
+}
+
+func newLoop[O any, T interface {
+	*O
+	v1alpha1.Object
+}, Result any](env Environment, steps reconcile.Steps[T], runner *jobs.Runner[client.ObjectKey, Result]) *reconcile.Loop[T] {
+	loop := &reconcile.Loop[T]{Client: env.Client, Now: env.Now, Notify: env.Notify, New: func() T { return new(O) }, Steps: steps}
+	runner.Now, runner.Finished = env.Now, loop.Wake
+	return loop
+}
+
+// Close stops all background work.
+func (c *Controllers) Close() {
+	for _, stop := range c.stopJobs {
+		stop()
+	}
+}
+
+// referenceIndex finds objects by the name of the object that they depend on.
+const referenceIndex = "reference"
+
+// Register runs the reconcilers under a manager.
+func (c *Controllers) Register(ctx context.Context, mgr ctrl.Manager) error {
+	return errors.Join(
+		mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.FlareModel{}, referenceIndex, func(object client.Object) []string {
+			return []string{object.(*v1alpha1.FlareModel).Spec.DatasetRef.Name}
+		}),
+		mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.FlareForecast{}, referenceIndex, func(object client.Object) []string {
+			return []string{object.(*v1alpha1.FlareForecast).Spec.ModelRef.Name}
+		}),
+		c.datasets.Builder(mgr, 2).Complete(c.datasets),
+		c.models.Builder(mgr, 2).
+			Watches(&v1alpha1.FlareDataset{}, c.dependents(&v1alpha1.FlareModelList{}), beyondProgress).
+			Complete(c.models),
+		c.forecasts.Builder(mgr, 32).
+			Watches(&v1alpha1.FlareModel{}, c.dependents(&v1alpha1.FlareForecastList{}), beyondProgress).
+			Complete(c.forecasts),
+		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+			<-ctx.Done()
+			c.Close()
+			return nil
+		})),
+	)
+}
+
+// beyondProgress keeps a job's progress reports from waking everything that depends on its object.
+var beyondProgress = builder.WithPredicates(predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
+	withoutProgress := func(object client.Object) v1alpha1.Object {
+		copied := object.DeepCopyObject().(v1alpha1.Object)
+		copied.Common().Progress = nil
+		copied.SetResourceVersion("")
+		copied.SetManagedFields(nil)
+		return copied
+	}
+	return !equality.Semantic.DeepEqual(withoutProgress(update.ObjectOld), withoutProgress(update.ObjectNew))
+}})
+
+func (c *Controllers) dependents(empty client.ObjectList) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
+		list := empty.DeepCopyObject().(client.ObjectList)
+		if err := c.client.List(ctx, list, client.InNamespace(changed.GetNamespace()),
+			client.MatchingFields{referenceIndex: changed.GetName()}, client.UnsafeDisableDeepCopy); err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "Cannot list dependents; they will notice at their next check")
+		}
+		var requests []ctrl.Request
+		for _, object := range v1alpha1.Items(list) {
+			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)})
+		}
+		return requests
+	})
+}
+
+// hash names a combination of a spec and whatever else a result depends on.
+func hash[Spec any](spec Spec, others ...string) string {
+	sum := sha256.New()
+	encoder := json.NewEncoder(sum)
+	_, _ = encoder.Encode(spec), encoder.Encode(others) // both came from JSON
+	return hex.EncodeToString(sum.Sum(nil)[:12])
+}
+
+// labelled keeps a message about simulated data from passing for a real one.
+func labelled(simulated bool, message string) string {
+	if simulated {
+		return "SIMULATED: " + message
+	}
+	return message
+}
+
+func (e Environment) link(object v1alpha1.Object, kind store.Kind, artifact *v1alpha1.Artifact) {
+	if artifact != nil {
+		artifact.URL = e.Links.Link(object.GetNamespace(), kind, store.Digest(artifact.Digest))
+	}
+}

@@ -1,0 +1,44 @@
+package resolve
+
+import (
+	"cmp"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/source/jsoc"
+	"github.com/flare-operator/flare-operator/internal/source/swpc"
+	"github.com/flare-operator/flare-operator/internal/translate"
+)
+
+// Feeds is a FlareForecast's sources, ready to be read.
+type Feeds struct {
+	forecast.Feeds
+	// Fingerprint changes when one of their files does.
+	Fingerprint string
+}
+
+// Forecast checks a spec's sources without reading any data.
+func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err error) {
+	sharp, flares := orEmpty(spec.Sharp), orEmpty(spec.Flares)
+	if feeds.MaxDataAge, err = translate.MaxDataAge(spec); err != nil {
+		return feeds, err
+	}
+	if feeds.Sharp, feeds.Maps, err = r.sharp(sharp, jsoc.NearRealTime); err != nil {
+		return feeds, err
+	}
+	if feeds.Flares, err = r.flares("spec.flares", flares, v1alpha1.ServiceSWPC); err != nil {
+		return feeds, err
+	}
+	// NOAA's region list speaks of today's Sun, so it is no witness for records from files.
+	if len(sharp.Files) == 0 {
+		url := r.urls.SWPC
+		if cmp.Or(flares.Service, v1alpha1.ServiceSWPC) == v1alpha1.ServiceSWPC {
+			url = cmp.Or(flares.URL, url)
+		}
+		if feeds.Spots, err = swpc.New(r.client, url); err != nil {
+			return feeds, err
+		}
+	}
+	feeds.Fingerprint = r.fingerprint(sharp.Files, sharp.Segments, flares.Files)
+	return feeds, nil
+}
