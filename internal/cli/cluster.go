@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/operator"
+)
+
+// cluster is an API server, reached with the user's own credentials.
+type cluster struct {
+	client.Client
+	rest rest.Interface
+	// namespace is empty for all of them.
+	namespace string
+}
+
+func connect(config *rest.Config) (*cluster, error) {
+	config = rest.CopyConfig(config)
+	config.QPS = -1
+	// The kinds are known, so discovery would only cost time.
+	kinds := meta.NewDefaultRESTMapper(nil)
+	for _, kind := range v1alpha1.Kinds {
+		kinds.Add(v1alpha1.GroupVersion.WithKind(kind), meta.RESTScopeNamespace)
+	}
+	typed, err := client.New(config, client.Options{Scheme: operator.Scheme(), Mapper: kinds})
+	if err != nil {
+		return nil, err
+	}
+	raw, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	return &cluster{Client: typed, rest: raw.RESTClient()}, nil
+}
+
+// clusterFlags finds the cluster as kubectl does.
+type clusterFlags struct {
+	kubeconfig, context, namespace string
+	allNamespaces                  bool
+}
+
+func (f *clusterFlags) add(command *cobra.Command) {
+	command.Flags().StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig file (default: as for kubectl)")
+	command.Flags().StringVar(&f.context, "context", "", "the kubeconfig's context")
+	command.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the namespace (default: the context's)")
+}
+
+func (f *clusterFlags) addAllNamespaces(command *cobra.Command) {
+	command.Flags().BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "look in every namespace")
+}
+
+func (f *clusterFlags) connect() (*cluster, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = f.kubeconfig
+	overrides := &clientcmd.ConfigOverrides{CurrentContext: f.context}
+	overrides.Context.Namespace = f.namespace
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("no cluster is configured; pass --kubeconfig or set KUBECONFIG (`flare up` writes one in its state directory)")
+	}
+	if err != nil {
+		return nil, err
+	}
+	reached, err := connect(config)
+	if err == nil && !f.allNamespaces {
+		reached.namespace, _, err = loader.Namespace()
+	}
+	return reached, err
+}
+
+// list returns the objects of a kind, by namespace and name.
+func (c *cluster) list(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
+	list, err := c.Scheme().New(v1alpha1.GroupVersion.WithKind(kind + "List"))
+	if err == nil {
+		err = c.List(ctx, list.(client.ObjectList), client.InNamespace(c.namespace))
+	}
+	if apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("the cluster does not know the kind %s; install flare-operator first", kind)
+	}
+	return v1alpha1.Items(list), err
+}
+
+// find returns the objects that the arguments name, each as NAME or KIND/NAME, or else all of the usual kind.
+func (c *cluster) find(ctx context.Context, usualKind string, arguments []string) ([]v1alpha1.Object, error) {
+	if len(arguments) == 0 {
+		return c.list(ctx, usualKind)
+	}
+	if c.namespace == "" {
+		return nil, errors.New("a name needs a namespace; use -n instead of -A")
+	}
+	var objects []v1alpha1.Object
+	for _, argument := range arguments {
+		kind, name := usualKind, argument
+		if prefix, rest, ok := strings.Cut(argument, "/"); ok {
+			kind, name = kindNamed(prefix), rest
+		}
+		if kind == "" {
+			return nil, fmt.Errorf("%q names no kind; use dataset/NAME, model/NAME or forecast/NAME", argument)
+		}
+		object := v1alpha1.New(kind)
+		if err := c.Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: name}, object); err != nil {
+			return nil, err
+		}
+		objects = append(objects, object)
+	}
+	return objects, nil
+}
+
+func kindNamed(name string) string {
+	name = strings.TrimSuffix(strings.ToLower(name), "."+v1alpha1.GroupVersion.Group)
+	switch strings.TrimSuffix(strings.TrimPrefix(name, "flare"), "s") {
+	case "dataset", "fd":
+		return v1alpha1.KindDataset
+	case "model", "fm":
+		return v1alpha1.KindModel
+	case "forecast", "ff":
+		return v1alpha1.KindForecast
+	}
+	return ""
+}
+
+// follow reads a link from an object's status.
+func (c *cluster) follow(ctx context.Context, link string) ([]byte, error) {
+	parsed, err := url.Parse(link)
+	if link == "" || err != nil {
+		return nil, errors.New("the operator serves no artifacts; start it with --artifacts-service")
+	}
+	return c.rest.Get().RequestURI(parsed.RequestURI()).Timeout(5 * time.Minute).DoRaw(ctx)
+}
+
+// completeNames offers the names of a kind's objects to the shell.
+func (f *clusterFlags) completeNames(kind string) cobra.CompletionFunc {
+	return func(command *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+		if reached, err := f.connect(); err == nil {
+			objects, _ := reached.list(command.Context(), kind) // a shell has nowhere to show an error
+			for _, object := range objects {
+				names = append(names, object.GetName())
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+)
+
+func triggerCommand() *cobra.Command {
+	var flags clusterFlags
+	var timeout time.Duration
+	command := &cobra.Command{
+		Use:   "trigger FORECAST | KIND/NAME",
+		Short: "Issue a forecast, retrain a model or rebuild a dataset now, and print the result",
+		Example: `  flare trigger hourly
+  flare trigger dataset/cycle25 --timeout 0`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: flags.completeNames(v1alpha1.KindForecast),
+		RunE: func(command *cobra.Command, names []string) error {
+			reached, err := flags.connect()
+			if err != nil {
+				return err
+			}
+			objects, err := reached.find(command.Context(), v1alpha1.KindForecast, names)
+			if err != nil {
+				return err
+			}
+			if err := reached.request(command.Context(), objects[0]); err != nil || timeout == 0 {
+				return err
+			}
+			if err := reached.awaitRequest(command, objects[0], timeout); err != nil {
+				return err
+			}
+			if err := printTables(command.Context(), command.OutOrStdout(), reached, objects); err != nil {
+				return err
+			}
+			return problems(objects)
+		},
+	}
+	flags.add(command)
+	command.Flags().DurationVar(&timeout, "timeout", 5*time.Minute, "how long to wait for the result; 0 only asks")
+	return command
+}
+
+func (c *cluster) request(ctx context.Context, object v1alpha1.Object) error {
+	if v1alpha1.Condition(object, v1alpha1.ConditionReady).Reason == v1alpha1.ReasonSuspended {
+		return fmt.Errorf("%s is suspended; remove spec.suspend first", shortName(object))
+	}
+	patch := client.MergeFrom(object.DeepCopyObject().(client.Object))
+	annotated := metav1.ObjectMeta{Annotations: object.GetAnnotations()}
+	metav1.SetMetaDataAnnotation(&annotated, v1alpha1.ReconcileAnnotation, time.Now().UTC().Format(time.RFC3339Nano))
+	object.SetAnnotations(annotated.Annotations)
+	return c.Patch(ctx, object, patch)
+}
+
+func (c *cluster) awaitRequest(command *cobra.Command, object v1alpha1.Object, timeout time.Duration) error {
+	progress := newProgress(command.ErrOrStderr())
+	defer progress.clear()
+	err := wait.PollUntilContextTimeout(command.Context(), 100*time.Millisecond, timeout, false, func(ctx context.Context) (bool, error) {
+		if err := c.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
+			return false, err
+		}
+		progress.observe(object)
+		_, pending := v1alpha1.Request(object)
+		return !pending && v1alpha1.Condition(object, v1alpha1.ConditionReady).Status != metav1.ConditionUnknown, nil
+	})
+	if wait.Interrupted(err) {
+		return fmt.Errorf("the request stands, but the operator has not finished it; %s last said: %s",
+			shortName(object), v1alpha1.Condition(object, v1alpha1.ConditionReady).Message)
+	}
+	return err
+}
