@@ -28,6 +28,11 @@ type Path string
 // +kubebuilder:validation:MaxLength=64
 type Feature string
 
+// Digest identifies a stored file: "sha256:" and 64 hexadecimal digits.
+// +kubebuilder:validation:MaxLength=71
+// +kubebuilder:validation:XValidation:rule="self.matches('^sha256:[0-9a-f]{64}$')",message="must be sha256: and 64 hexadecimal digits, as in a FlareModel's status"
+type Digest string
+
 // Reference names an object in the same namespace.
 type Reference struct {
 	// Name of the object. It need not exist yet.

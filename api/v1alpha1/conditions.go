@@ -9,6 +9,10 @@ const (
 	ConditionServing = "Serving"
 	// ConditionDataFresh says whether a FlareForecast's SHARP records were recent enough to forecast from.
 	ConditionDataFresh = "DataFresh"
+	// ConditionAllClear is True only for a fresh, complete forecast under its limit.
+	ConditionAllClear = "AllClear"
+	// ConditionSkillful says whether verified forecasts still meet the model's gate.
+	ConditionSkillful = "Skillful"
 )
 
 // Reasons that any kind can give.
@@ -32,6 +36,7 @@ const (
 	ReasonTrainingFailed  = "TrainingFailed"
 	ReasonGatePassed      = "GatePassed"
 	ReasonGateFailed      = "GateFailed"
+	ReasonChallengerLost  = "ChallengerLost"
 	ReasonPromoted        = "Promoted"
 	ReasonNoRevision      = "NoRevision"
 	ReasonTargetChanged   = "TargetChanged"
@@ -43,5 +48,6 @@ const (
 	ReasonModelNotServing = "ModelNotServing"
 	ReasonRunFailed       = "RunFailed"
 	ReasonExpired         = "Expired"
+	ReasonLapsed          = "Lapsed"
 	ReasonSimulated       = "Simulated"
 )

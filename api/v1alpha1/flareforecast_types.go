@@ -7,7 +7,7 @@ import (
 // FlareForecastSpec says which model forecasts, when, and from what.
 type FlareForecastSpec struct {
 	// ModelRef names the FlareModel whose serving revision is used. One model has one target.
-	ModelRef Reference `json:"modelRef"`
+	ModelRef ModelReference `json:"modelRef"`
 
 	// Schedule is a five-field cron line, or @hourly, @daily and the like. The first forecast is issued at
 	// once. After downtime only the newest slot runs, and a failed run is retried until the next slot.
@@ -38,10 +38,28 @@ type FlareForecastSpec struct {
 	// +optional
 	MaxDataAge Duration `json:"maxDataAge,omitempty"`
 
+	// AllClearBelow is the whole-disk probability under which the condition AllClear can be True.
+	// +kubebuilder:default=0.05
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +kubebuilder:validation:Maximum=0.5
+	// +optional
+	AllClearBelow float64 `json:"allClearBelow,omitempty"`
+
 	// Suspend stops new forecasts. The last one stays in the status until it expires. On resuming, one is
 	// issued at once, and the slots in between do not count as missed.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
+}
+
+// ModelReference names a FlareModel, and perhaps one of its revisions.
+type ModelReference struct {
+	Reference `json:",inline"`
+
+	// Digest pins a revision that the model once promoted, such as one from its status.history, in place
+	// of the serving one. Changing it back in Git rolls back.
+	// +optional
+	Digest Digest `json:"digest,omitempty"`
 }
 
 // FlareForecastStatus holds the newest forecast and the state of the schedule.
@@ -49,6 +67,14 @@ type FlareForecastStatus struct {
 	CommonStatus   `json:",inline"`
 	ScheduleStatus `json:",inline"`
 	Forecast       `json:",inline"`
+
+	// Verification scores past forecasts against the flares that came.
+	// +optional
+	Verification *Verification `json:"verification,omitempty"`
+
+	// LedgerURL is a signed path on the API server from which the forecasts issued so far can be read.
+	// +optional
+	LedgerURL string `json:"ledgerURL,omitempty"`
 }
 
 // ScheduleStatus is the state of a schedule.
@@ -96,6 +122,17 @@ type Forecast struct {
 	// DataAge is how old that record was when the forecast was made.
 	// +optional
 	DataAge string `json:"dataAge,omitempty"`
+	// FlaresKnownUntil is how far the flare list was known to be complete.
+	// +optional
+	FlaresKnownUntil *metav1.Time `json:"flaresKnownUntil,omitempty"`
+	// Probability is the calibrated chance of a target flare anywhere on the Sun within the horizon, regions
+	// near the limb and without a number included. It is absent if the flare list was not fresh.
+	// +optional
+	Probability *float64 `json:"probability,omitempty"`
+	// AllClearUntil is present only during an all-clear, and is when it lapses because its data grows stale.
+	// A condition stays as it was if the operator dies, so pipelines should run `flare gate`, which checks this.
+	// +optional
+	AllClearUntil *metav1.Time `json:"allClearUntil,omitempty"`
 	// TopRegion is the NOAA number, or else the HARP, of the most dangerous region.
 	// +optional
 	TopRegion string `json:"topRegion,omitempty"`
@@ -139,6 +176,22 @@ type Prediction struct {
 	Score *float64 `json:"score,omitempty"`
 	// Alarm is the model's yes-or-no forecast, at the threshold that its skill was measured with.
 	Alarm bool `json:"alarm"`
+	// Drivers are the few features that move this prediction most, strongest first.
+	// +optional
+	Drivers []Driver `json:"drivers,omitempty"`
+	// Estimated lists the features that the record lacked, and that were estimated from the others.
+	// +optional
+	Estimated []Feature `json:"estimated,omitempty"`
+}
+
+// Driver is one feature's part in a prediction.
+type Driver struct {
+	// Feature is its name.
+	Feature Feature `json:"feature"`
+	// Value is the region's measurement, in the feature's own unit.
+	Value float64 `json:"value"`
+	// Effect is how far it moves the log odds (or the score) from a typical region's. Above 0 is more dangerous.
+	Effect float64 `json:"effect"`
 }
 
 // UnscoredRegion is a region without a prediction.
@@ -155,8 +208,10 @@ type UnscoredRegion struct {
 // +kubebuilder:resource:shortName=ff,categories=flare
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Target",type=string,JSONPath=`.status.target`
+// +kubebuilder:printcolumn:name="Probability",type=number,JSONPath=`.status.probability`
 // +kubebuilder:printcolumn:name="Top Region",type=string,JSONPath=`.status.topRegion`
 // +kubebuilder:printcolumn:name="Alarms",type=integer,JSONPath=`.status.alarms`
+// +kubebuilder:printcolumn:name="All Clear",type=string,JSONPath=`.status.conditions[?(@.type=="AllClear")].status`
 // +kubebuilder:printcolumn:name="Data",type=string,JSONPath=`.status.conditions[?(@.type=="DataFresh")].reason`
 // +kubebuilder:printcolumn:name="Issued",type=date,JSONPath=`.status.issuedAt`
 // +kubebuilder:printcolumn:name="Next",type=string,JSONPath=`.status.nextRunAt`

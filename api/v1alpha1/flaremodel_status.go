@@ -38,6 +38,12 @@ type Attempt struct {
 	// Skill is measured on rows that the model had not seen.
 	// +optional
 	Skill *Skill `json:"skill,omitempty"`
+	// PaperSkill is the skill under the paper's protocol, for a model that was then calibrated on operational data.
+	// +optional
+	PaperSkill *Skill `json:"paperSkill,omitempty"`
+	// WholeDisk is the skill of the second stage, which forecasts flares from anywhere on the Sun.
+	// +optional
+	WholeDisk *WholeDisk `json:"wholeDisk,omitempty"`
 	// AlarmAbove is the probability above which a calibrated model raises the alarm.
 	// +optional
 	AlarmAbove float64 `json:"alarmAbove,omitempty"`
@@ -74,6 +80,54 @@ type Verdict struct {
 	Passed bool `json:"passed"`
 	// Message gives the scores, or each shortfall.
 	Message string `json:"message"`
+	// Challenge compares the revision with the one that was serving, if only the data had changed.
+	// +optional
+	Challenge *Challenge `json:"challenge,omitempty"`
+}
+
+// Challenge is a comparison on rows that neither revision was trained on.
+type Challenge struct {
+	// Won is true if the new revision was no worse, and so was promoted.
+	Won bool `json:"won"`
+	// Message gives the two scores.
+	Message string `json:"message"`
+}
+
+// WholeDisk is the skill of whole-disk probabilities.
+type WholeDisk struct {
+	// Forecasts is how many were scored.
+	Forecasts int `json:"forecasts"`
+	// Flaring is how many of those a target flare followed.
+	Flaring int `json:"flaring"`
+	// BSS is the Brier skill score against their own event rate. It is absent if all or none flared.
+	// +optional
+	BSS *Estimate `json:"bss,omitempty"`
+	// AUC is the area under the ROC curve.
+	// +optional
+	AUC *Estimate `json:"auc,omitempty"`
+	// AllClear says how often an all-clear was given, and how often it was wrong.
+	// +optional
+	AllClear []AllClearRecord `json:"allClear,omitempty"`
+}
+
+// Estimate is a score with its 95% interval.
+type Estimate struct {
+	// Value is the score.
+	Value float64 `json:"value"`
+	// Low is the interval's lower end.
+	Low float64 `json:"low"`
+	// High is the interval's upper end.
+	High float64 `json:"high"`
+}
+
+// AllClearRecord counts all-clears at one limit.
+type AllClearRecord struct {
+	// Below is the limit.
+	Below float64 `json:"below"`
+	// Given is how many forecasts were an all-clear.
+	Given int `json:"given"`
+	// Wrong is how many of those a target flare followed.
+	Wrong int `json:"wrong"`
 }
 
 // Parameters are a classifier's hyperparameters.

@@ -17,9 +17,22 @@ type Metric string
 type SelectionMethod string
 
 // FlareModelSpec says how to train, validate and gate a classifier.
+// +kubebuilder:validation:XValidation:rule="has(self.datasetRef) != has(self.pretrained)",message="set one of datasetRef and pretrained"
+// +kubebuilder:validation:XValidation:rule="!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features) || has(self.selection) || has(self.tuning) || has(self.validation) || (has(self.study) && self.study) || self.algorithm != 'LogisticRegression')",message="a pretrained model is finished; only thresholds and suspend apply to it"
 type FlareModelSpec struct {
 	// DatasetRef names the FlareDataset to train on. Whenever its rows change, a new revision is trained.
-	DatasetRef Reference `json:"datasetRef"`
+	// If nothing but the data has changed, that revision must also be no worse than the serving one.
+	// +optional
+	DatasetRef Reference `json:"datasetRef,omitzero"`
+
+	// Pretrained takes a finished model instead of training one. Its recorded scores must pass the gate.
+	// +optional
+	Pretrained *Pretrained `json:"pretrained,omitempty"`
+
+	// CalibrationRef names an operational FlareDataset on which a model that was trained under the paper's
+	// protocol is calibrated, given an alarm threshold, and gated. Without it, such a model gives no probabilities.
+	// +optional
+	CalibrationRef Reference `json:"calibrationRef,omitzero"`
 
 	// Algorithm is LogisticRegression, SVM (RBF kernel), KNN, RandomForest, or Best, which tries all four
 	// on the same splits and keeps the winner.
@@ -59,6 +72,24 @@ type FlareModelSpec struct {
 	// Suspend stops training. The serving revision keeps serving.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
+}
+
+// Pretrained names a finished model: one that is built in, or one that `flare export` wrote.
+// +kubebuilder:validation:XValidation:rule="has(self.name) != has(self.file)",message="set one of name and file"
+// +kubebuilder:validation:XValidation:rule="!has(self.file) || has(self.digest)",message="a file needs its digest, which flare export prints"
+type Pretrained struct {
+	// Name is a built-in model, by class and horizon. They were trained on 2010 to 2015, on today's class scale.
+	// +kubebuilder:validation:Enum=C-24h;M-24h;X-24h;M-48h;M-72h
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	// File is an exported model under the data directory.
+	// +optional
+	File Path `json:"file,omitempty"`
+
+	// Digest is what the model must hash to. With a name, it keeps an upgrade from changing the model unnoticed.
+	// +optional
+	Digest Digest `json:"digest,omitempty"`
 }
 
 // Selection chooses among features.

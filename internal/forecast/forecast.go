@@ -48,12 +48,53 @@ type Forecast struct {
 	// ObservedAt is the time of the newest good record, or zero.
 	ObservedAt time.Time `json:"observedAt,omitzero"`
 
+	// FlaresKnownUntil is how far the flare list was known to be complete, or zero.
+	FlaresKnownUntil time.Time `json:"flaresKnownUntil,omitzero"`
+	// Disk is nil unless the model has a whole-disk stage and the flare list was fresh.
+	Disk      *Disk     `json:"disk,omitempty"`
+	Clearance Clearance `json:"clearance"`
+	// RegionRate is the share of the model's training rows that flared: the forecast of climatology.
+	RegionRate float64 `json:"regionRate,omitempty"`
+
 	// Features names each prediction's Values.
 	Features []solar.Feature `json:"features"`
 	// Predictions has the most dangerous region first.
 	Predictions []Prediction `json:"predictions,omitempty"`
 	Unscored    []Unscored   `json:"unscored,omitempty"`
 	Notes       []string     `json:"notes,omitempty"`
+}
+
+// Disk is the forecast for the whole Sun.
+type Disk struct {
+	Probability float64 `json:"probability"`
+	// Inputs are the second stage's.
+	Inputs []float64 `json:"inputs"`
+	// Rate is the share of the second stage's training times that flared: the forecast of climatology.
+	Rate float64 `json:"rate"`
+	// JustFlared says that a target flare peaked within one horizon before: the forecast of persistence.
+	JustFlared bool `json:"justFlared"`
+}
+
+// Answer is the reply to "is it safe?".
+type Answer string
+
+// Only Clear means safe.
+const (
+	Clear    Answer = "Clear"
+	NotClear Answer = "NotClear"
+	Unknown  Answer = "Unknown"
+)
+
+// Clearance says whether a forecast is an all-clear.
+type Clearance struct {
+	Answer Answer `json:"answer"`
+	// Reason is one CamelCase word, and Message a sentence.
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	// Below is the limit that the probability was held against.
+	Below float64 `json:"below"`
+	// Until is when a Clear answer lapses: when either feed's data turns stale, or the horizon ends.
+	Until time.Time `json:"until,omitzero"`
 }
 
 // Region is an active region as one record shows it.
@@ -82,6 +123,20 @@ type Prediction struct {
 	// Probability is nil unless the model is calibrated.
 	Probability *float64 `json:"probability,omitempty"`
 	Alarm       bool     `json:"alarm"`
+	// Drivers has the strongest first.
+	Drivers []Driver `json:"drivers,omitempty"`
+	// Estimated lists the features that the record lacked.
+	Estimated []solar.Feature `json:"estimated,omitempty"`
+	// JustFlared is the forecast of persistence, as for the Disk. It is nil if the region's history is unknown.
+	JustFlared *bool `json:"justFlared,omitempty"`
+}
+
+// Driver is one feature's part in a prediction.
+type Driver struct {
+	Feature solar.Feature `json:"feature"`
+	Value   float64       `json:"value"`
+	// Effect is how far it moves the log odds, or an uncalibrated score, from a typical region's.
+	Effect float64 `json:"effect"`
 }
 
 // Unscored is a region without a prediction. It may flare like any other.

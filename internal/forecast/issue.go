@@ -24,6 +24,8 @@ type Feeds struct {
 	Spots source.Spots
 	// MaxDataAge is the age past which a record is stale.
 	MaxDataAge time.Duration
+	// AllClearBelow is the whole-disk probability under which the answer can be Clear.
+	AllClearBelow float64
 }
 
 // Issue forecasts the horizon that starts at the given time.

@@ -20,6 +20,7 @@ type Feeds struct {
 // Forecast checks a spec's sources without reading any data.
 func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err error) {
 	sharp, flares := orEmpty(spec.Sharp), orEmpty(spec.Flares)
+	feeds.AllClearBelow = spec.AllClearBelow
 	if feeds.MaxDataAge, err = translate.MaxDataAge(spec); err != nil {
 		return feeds, err
 	}

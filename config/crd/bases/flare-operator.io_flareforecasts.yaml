@@ -25,12 +25,18 @@ spec:
     - jsonPath: .status.target
       name: Target
       type: string
+    - jsonPath: .status.probability
+      name: Probability
+      type: number
     - jsonPath: .status.topRegion
       name: Top Region
       type: string
     - jsonPath: .status.alarms
       name: Alarms
       type: integer
+    - jsonPath: .status.conditions[?(@.type=="AllClear")].status
+      name: All Clear
+      type: string
     - jsonPath: .status.conditions[?(@.type=="DataFresh")].reason
       name: Data
       type: string
@@ -74,6 +80,14 @@ spec:
           spec:
             description: Spec says which model forecasts, when, and from what.
             properties:
+              allClearBelow:
+                default: 0.05
+                description: AllClearBelow is the whole-disk probability under which
+                  the condition AllClear can be True.
+                exclusiveMinimum: true
+                maximum: 0.5
+                minimum: 0
+                type: number
               flares:
                 description: Flares is where recent flares come from. The default
                   is NOAA's SWPC.
@@ -165,6 +179,16 @@ spec:
                 description: ModelRef names the FlareModel whose serving revision
                   is used. One model has one target.
                 properties:
+                  digest:
+                    description: |-
+                      Digest pins a revision that the model once promoted, such as one from its status.history, in place
+                      of the serving one. Changing it back in Git rolls back.
+                    maxLength: 71
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must be sha256: and 64 hexadecimal digits, as in a
+                        FlareModel''s status'
+                      rule: self.matches('^sha256:[0-9a-f]{64}$')
                   name:
                     description: Name of the object. It need not exist yet.
                     maxLength: 253
@@ -250,6 +274,12 @@ spec:
                 description: Alarms is the number of regions in alarm. It is absent
                   when that is not known.
                 type: integer
+              allClearUntil:
+                description: |-
+                  AllClearUntil is present only during an all-clear, and is when it lapses because its data grows stale.
+                  A condition stays as it was if the operator dies, so pipelines should run `flare gate`, which checks this.
+                format: date-time
+                type: string
               conditions:
                 description: |-
                   Conditions follow kstatus. Ready says whether the object can be used, Reconciling that work is
@@ -320,6 +350,11 @@ spec:
                 description: DataObservedAt is the time of the newest good SHARP record.
                 format: date-time
                 type: string
+              flaresKnownUntil:
+                description: FlaresKnownUntil is how far the flare list was known
+                  to be complete.
+                format: date-time
+                type: string
               inputs:
                 description: Inputs is a hash of all that the result below was made
                   from. When it changes, the work is redone.
@@ -332,6 +367,10 @@ spec:
               lastHandledReconcileAt:
                 description: LastHandledReconcileAt is the last handled value of the
                   annotation flare-operator.io/reconcile-at.
+                type: string
+              ledgerURL:
+                description: LedgerURL is a signed path on the API server from which
+                  the forecasts issued so far can be read.
                 type: string
               missedSlots:
                 description: MissedSlots counts the slots that passed without a forecast.
@@ -373,6 +412,42 @@ spec:
                       description: Alarm is the model's yes-or-no forecast, at the
                         threshold that its skill was measured with.
                       type: boolean
+                    drivers:
+                      description: Drivers are the few features that move this prediction
+                        most, strongest first.
+                      items:
+                        description: Driver is one feature's part in a prediction.
+                        properties:
+                          effect:
+                            description: Effect is how far it moves the log odds (or
+                              the score) from a typical region's. Above 0 is more
+                              dangerous.
+                            type: number
+                          feature:
+                            description: Feature is its name.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Value is the region's measurement, in the
+                              feature's own unit.
+                            type: number
+                        required:
+                        - effect
+                        - feature
+                        - value
+                        type: object
+                      type: array
+                    estimated:
+                      description: Estimated lists the features that the record lacked,
+                        and that were estimated from the others.
+                      items:
+                        description: Feature is the name of a SHARP keyword, a magnetogram
+                          feature or a table's column, in any letter case.
+                        maxLength: 64
+                        minLength: 1
+                        type: string
+                      type: array
                     harp:
                       description: HARP is the number of the HMI patch. The near-real-time
                         and definitive series number theirs differently.
@@ -406,6 +481,11 @@ spec:
                   - observedAt
                   type: object
                 type: array
+              probability:
+                description: |-
+                  Probability is the calibrated chance of a target flare anywhere on the Sun within the horizon, regions
+                  near the limb and without a number included. It is absent if the flare list was not fresh.
+                type: number
               progress:
                 description: Progress is present while long work runs.
                 properties:
@@ -487,6 +567,393 @@ spec:
                 description: ValidUntil is the end of the horizon.
                 format: date-time
                 type: string
+              verification:
+                description: Verification scores past forecasts against the flares
+                  that came.
+                properties:
+                  baselines:
+                    description: Baselines are simpler forecasts, and NOAA's, each
+                      beside ours on the same cases.
+                    items:
+                      description: Baseline compares another forecaster with ours.
+                      properties:
+                        cases:
+                          description: Cases is how many forecasts, or region forecasts,
+                            both made.
+                          type: integer
+                        metric:
+                          description: Metric is TSS for a yes-or-no forecaster, and
+                            BSS for one with probabilities.
+                          type: string
+                        name:
+                          description: Name is Persistence (what just happened happens
+                            again), Climatology (the event rate in training) or SWPC.
+                          type: string
+                        ours:
+                          description: Ours is our score on the same cases.
+                          properties:
+                            high:
+                              description: High is the interval's upper end.
+                              type: number
+                            low:
+                              description: Low is the interval's lower end.
+                              type: number
+                            value:
+                              description: Value is the score.
+                              type: number
+                          required:
+                          - high
+                          - low
+                          - value
+                          type: object
+                        scope:
+                          description: Scope is Regions or WholeDisk.
+                          type: string
+                        theirs:
+                          description: Theirs is its score.
+                          properties:
+                            high:
+                              description: High is the interval's upper end.
+                              type: number
+                            low:
+                              description: Low is the interval's lower end.
+                              type: number
+                            value:
+                              description: Value is the score.
+                              type: number
+                          required:
+                          - high
+                          - low
+                          - value
+                          type: object
+                      required:
+                      - cases
+                      - metric
+                      - name
+                      - ours
+                      - scope
+                      - theirs
+                      type: object
+                    type: array
+                  checkedAt:
+                    description: CheckedAt is when forecasts were last scored.
+                    format: date-time
+                    type: string
+                  forecasts:
+                    description: Forecasts is how many were scored.
+                    type: integer
+                  notes:
+                    description: Notes state what limits these scores.
+                    items:
+                      type: string
+                    type: array
+                  period:
+                    description: Period runs from the first scored forecast to the
+                      last.
+                    properties:
+                      end:
+                        description: End is its last moment.
+                        format: date-time
+                        type: string
+                      start:
+                        description: Start is its first moment.
+                        format: date-time
+                        type: string
+                    required:
+                    - end
+                    - start
+                    type: object
+                  regions:
+                    description: Regions is the skill per region and forecast.
+                    properties:
+                      auc:
+                        description: AUC is the area under the ROC curve.
+                        type: number
+                      bias:
+                        description: Bias is SSW less CSW. Above 0, the model leans
+                          towards alarms.
+                        type: number
+                      bss:
+                        description: BSS is the Brier skill score against the tested
+                          rows' own event rate.
+                        type: number
+                      confusion:
+                        description: Confusion counts all tested rows or, under the
+                          paper's protocol, the split nearest the mean TSS.
+                        properties:
+                          fn:
+                            description: FN is flares that came without an alarm.
+                            type: integer
+                          fp:
+                            description: FP is false alarms.
+                            type: integer
+                          tn:
+                            description: TN is quiet rows without an alarm.
+                            type: integer
+                          tp:
+                            description: TP is alarms that a flare followed.
+                            type: integer
+                        required:
+                        - fn
+                        - fp
+                        - tn
+                        - tp
+                        type: object
+                      csw:
+                        description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                        type: number
+                      flaringRegions:
+                        description: FlaringRegions is the number of tested regions
+                          that flared.
+                        type: integer
+                      high:
+                        description: High is the upper end of each score's 95% interval.
+                        properties:
+                          auc:
+                            description: AUC is the area under the ROC curve.
+                            type: number
+                          bias:
+                            description: Bias is SSW less CSW. Above 0, the model
+                              leans towards alarms.
+                            type: number
+                          bss:
+                            description: BSS is the Brier skill score against the
+                              tested rows' own event rate.
+                            type: number
+                          csw:
+                            description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                            type: number
+                          mac:
+                            description: 'MAC is the macro accuracy: the mean of the
+                              two classes'' accuracies.'
+                            type: number
+                          precision:
+                            description: Precision is the share of alarms that a flare
+                              followed. It is given only with probabilities.
+                            type: number
+                          ssw:
+                            description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                            type: number
+                          tss:
+                            description: 'TSS is the true skill statistic: the hit
+                              rate less the false alarm rate.'
+                            type: number
+                        required:
+                        - bias
+                        - csw
+                        - mac
+                        - ssw
+                        - tss
+                        type: object
+                      low:
+                        description: Low is the lower end of each score's 95% interval.
+                        properties:
+                          auc:
+                            description: AUC is the area under the ROC curve.
+                            type: number
+                          bias:
+                            description: Bias is SSW less CSW. Above 0, the model
+                              leans towards alarms.
+                            type: number
+                          bss:
+                            description: BSS is the Brier skill score against the
+                              tested rows' own event rate.
+                            type: number
+                          csw:
+                            description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                            type: number
+                          mac:
+                            description: 'MAC is the macro accuracy: the mean of the
+                              two classes'' accuracies.'
+                            type: number
+                          precision:
+                            description: Precision is the share of alarms that a flare
+                              followed. It is given only with probabilities.
+                            type: number
+                          ssw:
+                            description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                            type: number
+                          tss:
+                            description: 'TSS is the true skill statistic: the hit
+                              rate less the false alarm rate.'
+                            type: number
+                        required:
+                        - bias
+                        - csw
+                        - mac
+                        - ssw
+                        - tss
+                        type: object
+                      mac:
+                        description: 'MAC is the macro accuracy: the mean of the two
+                          classes'' accuracies.'
+                        type: number
+                      precision:
+                        description: Precision is the share of alarms that a flare
+                          followed. It is given only with probabilities.
+                        type: number
+                      protocol:
+                        description: Protocol is Operational (later, unseen regions)
+                          or Paper (random splits, which overstate skill in operation).
+                        type: string
+                      spread:
+                        description: 'Spread is each score''s standard deviation:
+                          over resamples of whole regions, or over the paper''s splits.'
+                        properties:
+                          auc:
+                            description: AUC is the area under the ROC curve.
+                            type: number
+                          bias:
+                            description: Bias is SSW less CSW. Above 0, the model
+                              leans towards alarms.
+                            type: number
+                          bss:
+                            description: BSS is the Brier skill score against the
+                              tested rows' own event rate.
+                            type: number
+                          csw:
+                            description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                            type: number
+                          mac:
+                            description: 'MAC is the macro accuracy: the mean of the
+                              two classes'' accuracies.'
+                            type: number
+                          precision:
+                            description: Precision is the share of alarms that a flare
+                              followed. It is given only with probabilities.
+                            type: number
+                          ssw:
+                            description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                            type: number
+                          tss:
+                            description: 'TSS is the true skill statistic: the hit
+                              rate less the false alarm rate.'
+                            type: number
+                        required:
+                        - bias
+                        - csw
+                        - mac
+                        - ssw
+                        - tss
+                        type: object
+                      ssw:
+                        description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                        type: number
+                      tested:
+                        description: Tested is the test period.
+                        properties:
+                          end:
+                            description: End is its last moment.
+                            format: date-time
+                            type: string
+                          start:
+                            description: Start is its first moment.
+                            format: date-time
+                            type: string
+                        required:
+                        - end
+                        - start
+                        type: object
+                      tss:
+                        description: 'TSS is the true skill statistic: the hit rate
+                          less the false alarm rate.'
+                        type: number
+                    required:
+                    - bias
+                    - confusion
+                    - csw
+                    - high
+                    - low
+                    - mac
+                    - protocol
+                    - spread
+                    - ssw
+                    - tss
+                    type: object
+                  target:
+                    description: Target is the event that the scored forecasts were
+                      for. Those for another are left out.
+                    type: string
+                  unverifiable:
+                    description: Unverifiable is how many could not be, because the
+                      flare list does not cover their horizon.
+                    type: integer
+                  wholeDisk:
+                    description: WholeDisk is the skill of the whole-disk probability,
+                      and the record of the all-clears that were given.
+                    properties:
+                      allClear:
+                        description: AllClear says how often an all-clear was given,
+                          and how often it was wrong.
+                        items:
+                          description: AllClearRecord counts all-clears at one limit.
+                          properties:
+                            below:
+                              description: Below is the limit.
+                              type: number
+                            given:
+                              description: Given is how many forecasts were an all-clear.
+                              type: integer
+                            wrong:
+                              description: Wrong is how many of those a target flare
+                                followed.
+                              type: integer
+                          required:
+                          - below
+                          - given
+                          - wrong
+                          type: object
+                        type: array
+                      auc:
+                        description: AUC is the area under the ROC curve.
+                        properties:
+                          high:
+                            description: High is the interval's upper end.
+                            type: number
+                          low:
+                            description: Low is the interval's lower end.
+                            type: number
+                          value:
+                            description: Value is the score.
+                            type: number
+                        required:
+                        - high
+                        - low
+                        - value
+                        type: object
+                      bss:
+                        description: BSS is the Brier skill score against their own
+                          event rate. It is absent if all or none flared.
+                        properties:
+                          high:
+                            description: High is the interval's upper end.
+                            type: number
+                          low:
+                            description: Low is the interval's lower end.
+                            type: number
+                          value:
+                            description: Value is the score.
+                            type: number
+                        required:
+                        - high
+                        - low
+                        - value
+                        type: object
+                      flaring:
+                        description: Flaring is how many of those a target flare followed.
+                        type: integer
+                      forecasts:
+                        description: Forecasts is how many were scored.
+                        type: integer
+                    required:
+                    - flaring
+                    - forecasts
+                    type: object
+                required:
+                - checkedAt
+                - forecasts
+                - target
+                type: object
             type: object
         required:
         - spec

@@ -93,9 +93,23 @@ spec:
                 - RandomForest
                 - Best
                 type: string
+              calibrationRef:
+                description: |-
+                  CalibrationRef names an operational FlareDataset on which a model that was trained under the paper's
+                  protocol is calibrated, given an alarm threshold, and gated. Without it, such a model gives no probabilities.
+                properties:
+                  name:
+                    description: Name of the object. It need not exist yet.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
               datasetRef:
-                description: DatasetRef names the FlareDataset to train on. Whenever
-                  its rows change, a new revision is trained.
+                description: |-
+                  DatasetRef names the FlareDataset to train on. Whenever its rows change, a new revision is trained.
+                  If nothing but the data has changed, that revision must also be no worse than the serving one.
                 properties:
                   name:
                     description: Name of the object. It need not exist yet.
@@ -117,6 +131,40 @@ spec:
                   type: string
                 maxItems: 200
                 type: array
+              pretrained:
+                description: Pretrained takes a finished model instead of training
+                  one. Its recorded scores must pass the gate.
+                properties:
+                  digest:
+                    description: Digest is what the model must hash to. With a name,
+                      it keeps an upgrade from changing the model unnoticed.
+                    maxLength: 71
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must be sha256: and 64 hexadecimal digits, as in a
+                        FlareModel''s status'
+                      rule: self.matches('^sha256:[0-9a-f]{64}$')
+                  file:
+                    description: File is an exported model under the data directory.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                  name:
+                    description: Name is a built-in model, by class and horizon. They
+                      were trained on 2010 to 2015, on today's class scale.
+                    enum:
+                    - C-24h
+                    - M-24h
+                    - X-24h
+                    - M-48h
+                    - M-72h
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: set one of name and file
+                  rule: has(self.name) != has(self.file)
+                - message: a file needs its digest, which flare export prints
+                  rule: '!has(self.file) || has(self.digest)'
               selection:
                 description: Selection narrows the features down, looking at training
                   rows only.
@@ -271,9 +319,15 @@ spec:
                 - message: testFrom is for operational data and splits for the paper's
                     protocol; set one
                   rule: '!(has(self.testFrom) && has(self.splits))'
-            required:
-            - datasetRef
             type: object
+            x-kubernetes-validations:
+            - message: set one of datasetRef and pretrained
+              rule: has(self.datasetRef) != has(self.pretrained)
+            - message: a pretrained model is finished; only thresholds and suspend
+                apply to it
+              rule: '!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features)
+                || has(self.selection) || has(self.tuning) || has(self.validation)
+                || (has(self.study) && self.study) || self.algorithm != ''LogisticRegression'')'
           status:
             default:
               observedGeneration: -1
@@ -733,6 +787,214 @@ spec:
                   that was handled to the end.
                 format: int64
                 type: integer
+              paperSkill:
+                description: PaperSkill is the skill under the paper's protocol, for
+                  a model that was then calibrated on operational data.
+                properties:
+                  auc:
+                    description: AUC is the area under the ROC curve.
+                    type: number
+                  bias:
+                    description: Bias is SSW less CSW. Above 0, the model leans towards
+                      alarms.
+                    type: number
+                  bss:
+                    description: BSS is the Brier skill score against the tested rows'
+                      own event rate.
+                    type: number
+                  confusion:
+                    description: Confusion counts all tested rows or, under the paper's
+                      protocol, the split nearest the mean TSS.
+                    properties:
+                      fn:
+                        description: FN is flares that came without an alarm.
+                        type: integer
+                      fp:
+                        description: FP is false alarms.
+                        type: integer
+                      tn:
+                        description: TN is quiet rows without an alarm.
+                        type: integer
+                      tp:
+                        description: TP is alarms that a flare followed.
+                        type: integer
+                    required:
+                    - fn
+                    - fp
+                    - tn
+                    - tp
+                    type: object
+                  csw:
+                    description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                    type: number
+                  flaringRegions:
+                    description: FlaringRegions is the number of tested regions that
+                      flared.
+                    type: integer
+                  high:
+                    description: High is the upper end of each score's 95% interval.
+                    properties:
+                      auc:
+                        description: AUC is the area under the ROC curve.
+                        type: number
+                      bias:
+                        description: Bias is SSW less CSW. Above 0, the model leans
+                          towards alarms.
+                        type: number
+                      bss:
+                        description: BSS is the Brier skill score against the tested
+                          rows' own event rate.
+                        type: number
+                      csw:
+                        description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                        type: number
+                      mac:
+                        description: 'MAC is the macro accuracy: the mean of the two
+                          classes'' accuracies.'
+                        type: number
+                      precision:
+                        description: Precision is the share of alarms that a flare
+                          followed. It is given only with probabilities.
+                        type: number
+                      ssw:
+                        description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                        type: number
+                      tss:
+                        description: 'TSS is the true skill statistic: the hit rate
+                          less the false alarm rate.'
+                        type: number
+                    required:
+                    - bias
+                    - csw
+                    - mac
+                    - ssw
+                    - tss
+                    type: object
+                  low:
+                    description: Low is the lower end of each score's 95% interval.
+                    properties:
+                      auc:
+                        description: AUC is the area under the ROC curve.
+                        type: number
+                      bias:
+                        description: Bias is SSW less CSW. Above 0, the model leans
+                          towards alarms.
+                        type: number
+                      bss:
+                        description: BSS is the Brier skill score against the tested
+                          rows' own event rate.
+                        type: number
+                      csw:
+                        description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                        type: number
+                      mac:
+                        description: 'MAC is the macro accuracy: the mean of the two
+                          classes'' accuracies.'
+                        type: number
+                      precision:
+                        description: Precision is the share of alarms that a flare
+                          followed. It is given only with probabilities.
+                        type: number
+                      ssw:
+                        description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                        type: number
+                      tss:
+                        description: 'TSS is the true skill statistic: the hit rate
+                          less the false alarm rate.'
+                        type: number
+                    required:
+                    - bias
+                    - csw
+                    - mac
+                    - ssw
+                    - tss
+                    type: object
+                  mac:
+                    description: 'MAC is the macro accuracy: the mean of the two classes''
+                      accuracies.'
+                    type: number
+                  precision:
+                    description: Precision is the share of alarms that a flare followed.
+                      It is given only with probabilities.
+                    type: number
+                  protocol:
+                    description: Protocol is Operational (later, unseen regions) or
+                      Paper (random splits, which overstate skill in operation).
+                    type: string
+                  spread:
+                    description: 'Spread is each score''s standard deviation: over
+                      resamples of whole regions, or over the paper''s splits.'
+                    properties:
+                      auc:
+                        description: AUC is the area under the ROC curve.
+                        type: number
+                      bias:
+                        description: Bias is SSW less CSW. Above 0, the model leans
+                          towards alarms.
+                        type: number
+                      bss:
+                        description: BSS is the Brier skill score against the tested
+                          rows' own event rate.
+                        type: number
+                      csw:
+                        description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                        type: number
+                      mac:
+                        description: 'MAC is the macro accuracy: the mean of the two
+                          classes'' accuracies.'
+                        type: number
+                      precision:
+                        description: Precision is the share of alarms that a flare
+                          followed. It is given only with probabilities.
+                        type: number
+                      ssw:
+                        description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                        type: number
+                      tss:
+                        description: 'TSS is the true skill statistic: the hit rate
+                          less the false alarm rate.'
+                        type: number
+                    required:
+                    - bias
+                    - csw
+                    - mac
+                    - ssw
+                    - tss
+                    type: object
+                  ssw:
+                    description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                    type: number
+                  tested:
+                    description: Tested is the test period.
+                    properties:
+                      end:
+                        description: End is its last moment.
+                        format: date-time
+                        type: string
+                      start:
+                        description: Start is its first moment.
+                        format: date-time
+                        type: string
+                    required:
+                    - end
+                    - start
+                    type: object
+                  tss:
+                    description: 'TSS is the true skill statistic: the hit rate less
+                      the false alarm rate.'
+                    type: number
+                required:
+                - bias
+                - confusion
+                - csw
+                - high
+                - low
+                - mac
+                - protocol
+                - spread
+                - ssw
+                - tss
+                type: object
               parameters:
                 description: Parameters are the values that tuning chose.
                 properties:
@@ -1174,6 +1436,21 @@ spec:
               verdict:
                 description: Verdict is the decision on this revision.
                 properties:
+                  challenge:
+                    description: Challenge compares the revision with the one that
+                      was serving, if only the data had changed.
+                    properties:
+                      message:
+                        description: Message gives the two scores.
+                        type: string
+                      won:
+                        description: Won is true if the new revision was no worse,
+                          and so was promoted.
+                        type: boolean
+                    required:
+                    - message
+                    - won
+                    type: object
                   message:
                     description: Message gives the scores, or each shortfall.
                     type: string
@@ -1183,6 +1460,76 @@ spec:
                 required:
                 - message
                 - passed
+                type: object
+              wholeDisk:
+                description: WholeDisk is the skill of the second stage, which forecasts
+                  flares from anywhere on the Sun.
+                properties:
+                  allClear:
+                    description: AllClear says how often an all-clear was given, and
+                      how often it was wrong.
+                    items:
+                      description: AllClearRecord counts all-clears at one limit.
+                      properties:
+                        below:
+                          description: Below is the limit.
+                          type: number
+                        given:
+                          description: Given is how many forecasts were an all-clear.
+                          type: integer
+                        wrong:
+                          description: Wrong is how many of those a target flare followed.
+                          type: integer
+                      required:
+                      - below
+                      - given
+                      - wrong
+                      type: object
+                    type: array
+                  auc:
+                    description: AUC is the area under the ROC curve.
+                    properties:
+                      high:
+                        description: High is the interval's upper end.
+                        type: number
+                      low:
+                        description: Low is the interval's lower end.
+                        type: number
+                      value:
+                        description: Value is the score.
+                        type: number
+                    required:
+                    - high
+                    - low
+                    - value
+                    type: object
+                  bss:
+                    description: BSS is the Brier skill score against their own event
+                      rate. It is absent if all or none flared.
+                    properties:
+                      high:
+                        description: High is the interval's upper end.
+                        type: number
+                      low:
+                        description: Low is the interval's lower end.
+                        type: number
+                      value:
+                        description: Value is the score.
+                        type: number
+                    required:
+                    - high
+                    - low
+                    - value
+                    type: object
+                  flaring:
+                    description: Flaring is how many of those a target flare followed.
+                    type: integer
+                  forecasts:
+                    description: Forecasts is how many were scored.
+                    type: integer
+                required:
+                - flaring
+                - forecasts
                 type: object
             type: object
         required:

@@ -1,0 +1,49 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Verification is the rolling skill of scheduled forecasts whose horizon has closed.
+type Verification struct {
+	// CheckedAt is when forecasts were last scored.
+	CheckedAt metav1.Time `json:"checkedAt"`
+	// Target is the event that the scored forecasts were for. Those for another are left out.
+	Target string `json:"target"`
+	// Period runs from the first scored forecast to the last.
+	// +optional
+	Period *Span `json:"period,omitempty"`
+	// Forecasts is how many were scored.
+	Forecasts int `json:"forecasts"`
+	// Unverifiable is how many could not be, because the flare list does not cover their horizon.
+	// +optional
+	Unverifiable int `json:"unverifiable,omitempty"`
+	// Regions is the skill per region and forecast.
+	// +optional
+	Regions *Skill `json:"regions,omitempty"`
+	// WholeDisk is the skill of the whole-disk probability, and the record of the all-clears that were given.
+	// +optional
+	WholeDisk *WholeDisk `json:"wholeDisk,omitempty"`
+	// Baselines are simpler forecasts, and NOAA's, each beside ours on the same cases.
+	// +optional
+	Baselines []Baseline `json:"baselines,omitempty"`
+	// Notes state what limits these scores.
+	// +optional
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Baseline compares another forecaster with ours.
+type Baseline struct {
+	// Name is Persistence (what just happened happens again), Climatology (the event rate in training) or SWPC.
+	Name string `json:"name"`
+	// Scope is Regions or WholeDisk.
+	Scope string `json:"scope"`
+	// Cases is how many forecasts, or region forecasts, both made.
+	Cases int `json:"cases"`
+	// Metric is TSS for a yes-or-no forecaster, and BSS for one with probabilities.
+	Metric string `json:"metric"`
+	// Theirs is its score.
+	Theirs Estimate `json:"theirs"`
+	// Ours is our score on the same cases.
+	Ours Estimate `json:"ours"`
+}
