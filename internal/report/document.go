@@ -65,3 +65,8 @@ type panel struct {
 	// Wide panels take a whole row, and scroll rather than shrink on a narrow screen.
 	Wide bool
 }
+
+func (f figure) lacking(reason string) figure {
+	f.Unavailable = append(f.Unavailable, reason)
+	return f
+}

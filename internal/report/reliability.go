@@ -1,0 +1,45 @@
+package report
+
+import (
+	"fmt"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/flare-operator/flare-operator/internal/skill"
+)
+
+func binName(bin skill.Bin) string { return fmt.Sprintf("%.0f to %.0f%%", 100*bin.From, 100*bin.To) }
+
+func (s subject) reliability() figure {
+	bins := s.Model.Validation.Reliability
+	fig := figure{Title: "Reliability of the probabilities"}
+	if len(bins) == 0 {
+		return fig.lacking("No test row was given a probability.")
+	}
+	numbers := table{Head: []string{"Probability", "Rows", "Flared", "Mean forecast", "Share that flared"}}
+	for _, bin := range bins {
+		numbers.add(binName(bin), count(bin.Rows), count(bin.Flared), percent(bin.Forecast), percent(bin.Observed))
+	}
+	fig.Tables = []table{numbers}
+	fig.Panels = []panel{
+		s.panel("Reliability diagram", narrow, 290, func(c draw.Canvas) { drawReliability(c, bins) }),
+		s.counts("Test rows behind each point", "Rows", each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })),
+	}
+	fig.Caption = "Test rows are grouped by the probability that they were given. On the dashed line, flares came as often as " +
+		"forecast; above it the model under-forecast, and below it over-forecast. There are no error bars, as a region's " +
+		"successive rows are not independent: a point with few rows may rest on a single region."
+	return fig
+}
+
+func drawReliability(c draw.Canvas, bins []skill.Bin) {
+	f := drawAxes(c, linearAxis("Forecast probability (%)", 0, 100, 5, 1), linearAxis("Share that flared (%)", 0, 100, 5, 1))
+	f.StrokeLines(line(grey, 1, 4, 3), []vg.Point{f.at(0, 0), f.at(100, 100)})
+	f.FillText(aligned(smallSize, draw.XLeft), f.at(3, 93), "Under-forecast")
+	f.FillText(aligned(smallSize, draw.XRight), f.at(97, 7), "Over-forecast")
+	points := each(bins, func(b skill.Bin) vg.Point { return f.at(100*b.Forecast, 100*b.Observed) })
+	f.StrokeLines(line(blue, 1.25), points)
+	for _, point := range points {
+		f.DrawGlyphNoClip(firstSeries, point)
+	}
+}
