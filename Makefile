@@ -1,5 +1,8 @@
 CONTROLLER_GEN = go tool -modfile=hack/tools/go.mod controller-gen
 
+-include hack/packaging.mk
+.DEFAULT_GOAL := build
+
 .PHONY: build test lint generate check-generated
 
 build: ## Build flare and the operator into bin/.

@@ -40,6 +40,8 @@ type Environment struct {
 	Links  *artifacts.Server
 	Now    func() time.Time
 	Notify reconcile.Notifier
+	// Owns picks the objects that this operator handles. Nil means all.
+	Owns func(v1alpha1.Object) bool
 }
 
 // Controllers is one reconciler for each kind.
@@ -69,7 +71,7 @@ func newLoop[O any, T interface {
 	*O
 	v1alpha1.Object
 }, Result any](env Environment, steps reconcile.Steps[T], runner *jobs.Runner[client.ObjectKey, Result]) *reconcile.Loop[T] {
-	loop := &reconcile.Loop[T]{Client: env.Client, Now: env.Now, Notify: env.Notify, New: func() T { return new(O) }, Steps: steps}
+	loop := &reconcile.Loop[T]{Client: env.Client, Now: env.Now, Notify: env.Notify, Owns: env.Owns, New: func() T { return new(O) }, Steps: steps}
 	runner.Now, runner.Finished = env.Now, loop.Wake
 	return loop
 }

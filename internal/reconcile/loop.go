@@ -44,8 +44,10 @@ type Loop[T v1alpha1.Object] struct {
 	Client client.Client
 	Now    func() time.Time
 	Notify Notifier
-	New    func() T
-	Steps  Steps[T]
+	// Owns may be nil, for all objects.
+	Owns  func(v1alpha1.Object) bool
+	New   func() T
+	Steps Steps[T]
 
 	queue atomic.Pointer[queue]
 }
@@ -54,7 +56,7 @@ type Loop[T v1alpha1.Object] struct {
 func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	object := l.New()
 	err := l.Client.Get(ctx, request.NamespacedName, object)
-	if apierrors.IsNotFound(err) || err == nil && object.GetDeletionTimestamp() != nil {
+	if apierrors.IsNotFound(err) || err == nil && (object.GetDeletionTimestamp() != nil || l.Owns != nil && !l.Owns(object)) {
 		l.Steps.Forget(request.NamespacedName)
 		return ctrl.Result{}, nil
 	}
@@ -96,11 +98,11 @@ func (l *Loop[T]) Wake(key client.ObjectKey) {
 	}
 }
 
-// Builder starts a controller that hears of new specs, reconcile requests and Wake, but not of its own writes.
+// Builder starts a controller that hears of new specs, requests, shards and Wake, but not of its own writes.
 func (l *Loop[T]) Builder(manager ctrl.Manager, workers int) *builder.Builder {
 	return ctrl.NewControllerManagedBy(manager).
 		For(l.New(), builder.WithPredicates(predicate.Or[client.Object](
-			predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}))).
+			predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}, predicate.LabelChangedPredicate{}))).
 		WatchesRawSource(source.Func(func(_ context.Context, started queue) error {
 			l.queue.Store(&started)
 			return nil
