@@ -7,8 +7,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-//go:generate go run . -out ../../../internal/learn/knn/within_amd64.s -pkg knn
-
 const (
 	vectors     = 4
 	vectorLanes = 8

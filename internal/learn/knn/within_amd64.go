@@ -2,6 +2,8 @@ package knn
 
 import "golang.org/x/sys/cpu"
 
+//go:generate go run -C ../../../hack/avo ./knn -out ../../internal/learn/knn/within_amd64.s -pkg knn
+
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 func within(distances *lanes, low, high []lanes, query []float32, reach float32) uint32 {
