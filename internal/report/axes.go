@@ -92,21 +92,10 @@ func drawLegend(c draw.Canvas, keys ...key) draw.Canvas {
 	return draw.Crop(c, 0, 0, 0, -legendBand)
 }
 
-// Two series differ in shape as well as in colour.
-var (
-	firstSeries  = draw.GlyphStyle{Color: blue, Radius: 3, Shape: draw.CircleGlyph{}}
-	secondSeries = draw.GlyphStyle{Color: vermilion, Radius: 3.5, Shape: draw.PyramidGlyph{}}
-)
+var dot = draw.GlyphStyle{Color: blue, Radius: 3, Shape: draw.CircleGlyph{}}
 
-func glyphKey(name string, style draw.GlyphStyle) key {
-	return key{name, func(c draw.Canvas, at vg.Point) { c.DrawGlyphNoClip(style, at) }}
-}
-
-// drawErrorBar joins two points that are level, or one above the other, and caps the ends.
-func drawErrorBar(c draw.Canvas, style draw.GlyphStyle, from, to vg.Point) {
-	half := vg.Point{X: style.Radius}
-	if from.Y == to.Y {
-		half = vg.Point{Y: style.Radius}
-	}
-	c.StrokeLines(line(style.Color, 1), []vg.Point{from.Sub(half), from.Add(half), from, to, to.Sub(half), to.Add(half)})
+// drawErrorBar joins two points that are level, and caps the ends.
+func drawErrorBar(c draw.Canvas, from, to vg.Point) {
+	half := vg.Point{Y: dot.Radius}
+	c.StrokeLines(line(dot.Color, 1), []vg.Point{from.Sub(half), from.Add(half), from, to, to.Sub(half), to.Add(half)})
 }

@@ -49,7 +49,7 @@ func tint(c color.NRGBA, strength float64) color.NRGBA {
 
 // inkOn is the colour of text that can be read on a background.
 func inkOn(background color.NRGBA) color.NRGBA {
-	if color.GrayModel.Convert(background).(color.Gray).Y < 115 {
+	if color.GrayModel.Convert(background).(color.Gray).Y < 125 {
 		return white
 	}
 	return ink

@@ -102,8 +102,8 @@ func (p painter) dots(title string, x axis, u uncertainty, names []string, estim
 	return p.rowChart(rowChart{title: title, names: names, x: x, paint: func(f frame, row int, y vg.Length) {
 		e := estimates[row]
 		low, high := u.bar(e)
-		drawErrorBar(f.Canvas, firstSeries, vg.Point{X: f.x(low), Y: y}, vg.Point{X: f.x(high), Y: y})
-		f.DrawGlyphNoClip(firstSeries, vg.Point{X: f.x(e.Value), Y: y})
+		drawErrorBar(f.Canvas, vg.Point{X: f.x(low), Y: y}, vg.Point{X: f.x(high), Y: y})
+		f.DrawGlyphNoClip(dot, vg.Point{X: f.x(e.Value), Y: y})
 		f.writeValue(y, decimal(e.Value))
 	}})
 }

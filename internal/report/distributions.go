@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -9,17 +10,18 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/study"
 )
 
 func (s subject) distributions() figure {
 	fig := figure{}
 	if pairs := s.Study.Pairs; pairs != nil {
-		fig.Panels, fig.Tables = []panel{s.pairs(*pairs)}, []table{pairsTable(*pairs)}
+		fig.Panels, fig.Tables = []panel{s.pairs(*pairs, s.Study.Distributions)}, []table{pairsTable(*pairs)}
 		fig.Caption = "First the top features in pairs, for a random sample of each class; the classes are not in their true proportion. "
 	}
-	fig.Caption += "The histograms show each feature alone, best first, with counts on a log scale. The less the two classes " +
-		"overlap, the more a feature tells. An axis marked in powers of ten is logarithmic, but linear near zero. " +
+	fig.Caption += "The histograms show each feature alone, best first, with counts on a log scale. The further apart the two classes " +
+		"lie, the more a feature tells. An axis whose marks grow tenfold or more is logarithmic, but linear near zero. " +
 		"Units are those usual for a feature of that name." + cutNote(len(s.Study.Distributions))
 	for _, d := range drawn(s.Study.Distributions) {
 		numbers := table{Caption: withUnit(d.Feature) + ": the bins that hold rows", Head: []string{"From", "To", "Quiet", "Flaring"}}
@@ -73,28 +75,31 @@ func pairsTable(pairs study.Pairs) table {
 	return t
 }
 
-// pairs draws the lower triangle of a scatter matrix.
-func (p painter) pairs(pairs study.Pairs) panel {
+// pairs draws the lower triangle of a scatter matrix. The distributions start with the paired features.
+func (p painter) pairs(pairs study.Pairs, distributions []study.Distribution) panel {
 	side := len(pairs.Features) - 1
 	width := wide
 	if side == 1 {
 		width = narrow
 	}
 	size := (width - 2*margin) / vg.Length(side)
-	scales := make([]sampleScale, len(pairs.Features))
+	knees, axes := make([]model.Knee, side+1), make([]axis, side+1)
 	for i, feature := range pairs.Features {
-		scales[i] = scaleOf(feature, each(slices.Concat(pairs.Quiet, pairs.Flaring), func(point []float64) float64 { return point[i] }), size-55)
+		values := each(slices.Concat(pairs.Quiet, pairs.Flaring), func(point []float64) float64 { return point[i] })
+		knees[i] = cmp.Or(distributions[i].Knee, kneeOf(values))
+		axes[i] = featureAxis(feature, knees[i], slices.Min(values), slices.Max(values), size-55)
 	}
-	return p.panel("The top features in pairs", width, legendBand+0.9*size*vg.Length(side), func(c draw.Canvas) {
+	return p.panel("The top features in pairs", width, legendBand+size*vg.Length(side), func(c draw.Canvas) {
 		c = drawLegend(c,
 			key{"Quiet", func(c draw.Canvas, at vg.Point) { scatter(c, blue, 3, squares, []vg.Point{at}) }},
 			key{"Flaring", func(c draw.Canvas, at vg.Point) { scatter(c, vermilion, 1, crosses, []vg.Point{at}) }})
-		tiles := draw.Tiles{Rows: side, Cols: side, PadX: margin, PadY: margin}
+		tiles := draw.Tiles{Rows: side, Cols: side, PadX: 2 * margin, PadY: 2 * margin}
 		for row := 1; row <= side; row++ {
 			for col := range row {
-				x, y := scales[col], scales[row]
-				f := drawAxes(tiles.At(c, col, row-1), x.axis, y.axis)
-				place := func(point []float64) vg.Point { return f.at(x.knee.Compress(point[col]), y.knee.Compress(point[row])) }
+				f := drawAxes(tiles.At(c, col, row-1), axes[col], axes[row])
+				place := func(point []float64) vg.Point {
+					return f.at(knees[col].Compress(point[col]), knees[row].Compress(point[row]))
+				}
 				scatter(f.Canvas, blue, 2, squares, each(pairs.Quiet, place))
 				scatter(f.Canvas, vermilion, 0.6, crosses, each(pairs.Flaring, place))
 			}

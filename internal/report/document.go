@@ -28,10 +28,12 @@ type status struct {
 
 // section shows its fields in this order.
 type section struct {
-	Title   string
-	Text    []string
-	Facts   []fact
-	Tables  []table
+	Title  string
+	Text   []string
+	Facts  []fact
+	Tables []table
+	// Terms explain the words in the tables.
+	Terms   []fact
 	Figures []figure
 	Notes   []string
 }

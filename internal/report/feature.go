@@ -28,9 +28,9 @@ func withUnit(feature solar.Feature) string {
 
 // featureAxis spans raw values from low to high. Its coordinates are those of knee.Compress.
 func featureAxis(feature solar.Feature, knee model.Knee, low, high float64, length vg.Length) axis {
-	const tickSpacing = 42
+	const tickSpacing = 36
 	label, steps := fit(withUnit(feature), textSize, length), float64(length/tickSpacing)
-	linear := linearAxis(label, low, high, min(steps-1, 5), 0)
+	linear := linearAxis(label, low, high, min(steps+0.5, 6), 0)
 	if knee == 0 {
 		return linear
 	}
@@ -65,21 +65,13 @@ func spreadTicks(knee model.Knee, low, high, apart float64, values []float64) []
 	return ticks
 }
 
-// sampleScale is an axis that suits a sample of one feature.
-type sampleScale struct {
-	axis axis
-	knee model.Knee
-}
-
-// scaleOf turns logarithmic where a linear axis would crush a quarter of the sample against zero.
-func scaleOf(feature solar.Feature, values []float64, length vg.Length) sampleScale {
+// kneeOf makes an axis logarithmic where a linear one would crush a quarter of the values against zero.
+func kneeOf(values []float64) model.Knee {
 	const crushed = 30
-	var scale sampleScale
 	magnitudes := slices.DeleteFunc(each(values, math.Abs), func(v float64) bool { return !model.Usable(1 / v) })
 	slices.Sort(magnitudes)
 	if n := len(magnitudes); n > 0 && magnitudes[n-1] > crushed*magnitudes[n/4] {
-		scale.knee = model.Knee(magnitudes[n/100])
+		return model.Knee(magnitudes[n/100])
 	}
-	scale.axis = featureAxis(feature, scale.knee, slices.Min(values), slices.Max(values), length)
-	return scale
+	return 0
 }

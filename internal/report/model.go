@@ -39,15 +39,20 @@ func (s subject) status(serving bool) status {
 		st.Headline = "Failed the gate, and is not serving"
 	}
 	c := s.Model.Validation.Confusion
+	when := "In a typical test split"
+	if s.operational() {
+		when = "In testing"
+	}
 	st.Text = []string{
-		fmt.Sprintf("In testing it raised the alarm on %s of the cases that flared, and on %s of those that stayed quiet. "+
+		fmt.Sprintf("%s it raised the alarm on %s of the cases that flared, and on %s of those that stayed quiet. "+
 			"Of its %s alarms, %s were followed by a flare.",
-			share(c.TP, c.Positives()), share(c.FP, c.Negatives()), count(c.TP+c.FP), count(c.TP)),
+			when, share(c.TP, c.Positives()), share(c.FP, c.Negatives()), count(c.TP+c.FP), count(c.TP)),
 		sentence(s.Verdict.Message),
 	}
 	if !s.operational() {
-		st.Caution = "These scores overstate operational skill. They come from the paper's protocol, whose random splits can put " +
-			"one region in both training and testing. Compare them with the literature; do not plan work by them."
+		st.Caution = "These scores overstate operational skill. They come from the paper's protocol: its random splits can put " +
+			"one region in both training and testing, and the paper's sampling leaves out the regions that are hardest to call. " +
+			"Compare them with the literature; do not plan work by them."
 	}
 	return st
 }

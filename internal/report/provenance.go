@@ -20,7 +20,7 @@ func (s subject) provenance() section {
 		facts = append(facts,
 			fact{"Regions", fmt.Sprintf("%s, of which %s flared", count(d.Regions), count(d.FlaringRegions))},
 			fact{"Period", period(d.Period)},
-			fact{"Gaps of over a day", count(len(d.Gaps))},
+			fact{"Gaps over a day", count(len(d.Gaps))},
 			fact{"Angle limit", fmt.Sprintf("%g° from the line of sight", d.MaxAngle)},
 			fact{"Target flares", fmt.Sprintf("%s, of which %s were tied to a region by position, and %s to none and so label no row",
 				count(d.Flares.Target), count(d.Flares.ByPosition), count(d.Flares.Unassigned))},

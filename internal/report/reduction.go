@@ -23,7 +23,7 @@ func (s subject) removal() figure {
 	tss := func(step study.Step) skill.Estimate { return step.Scores.TSS }
 	scale := scoreAxis("TSS", u, each(slices.Concat(removal.WorstFirst, removal.BestFirst), tss))
 	fig := figure{Caption: "Logistic regression loses one more feature at each step, in the order of figure 7 from either end. " +
-		"While the TSS holds, the features that remain carry what the lost ones did." + u.note()}
+		"A row names the feature just removed, and how many are left. While the TSS holds, the features that remain carry what the lost ones did." + u.note()}
 	for _, order := range []struct {
 		title string
 		steps []study.Step
@@ -34,7 +34,10 @@ func (s subject) removal() figure {
 		}
 		shown := spaced(order.steps)
 		names := each(shown, func(step study.Step) string {
-			return fmt.Sprintf("%s (%d left)", fit(cmp.Or(featureName(step.Removed), "None"), smallSize, nameWidth-44), step.Remaining)
+			if step.Removed == "" {
+				return fmt.Sprintf("All %d", step.Remaining)
+			}
+			return fmt.Sprintf("−%s (%d)", fit(featureName(step.Removed), smallSize, nameWidth-32), step.Remaining)
 		})
 		fig.Panels, fig.Tables = append(fig.Panels, s.dots(order.title, scale, u, names, each(shown, tss))), append(fig.Tables, numbers)
 	}

@@ -2,12 +2,16 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/flare-operator/flare-operator/internal/skill"
 )
+
+// lowEnd is the highest probability in the enlarged diagram.
+const lowEnd = 0.1
 
 func binName(bin skill.Bin) string { return fmt.Sprintf("%.0f to %.0f%%", 100*bin.From, 100*bin.To) }
 
@@ -22,24 +26,30 @@ func (s subject) reliability() figure {
 		numbers.add(binName(bin), count(bin.Rows), count(bin.Flared), percent(bin.Forecast), percent(bin.Observed))
 	}
 	fig.Tables = []table{numbers}
-	fig.Panels = []panel{
-		s.panel("Reliability diagram", narrow, 290, func(c draw.Canvas) { drawReliability(c, bins) }),
-		s.counts("Test rows behind each point", "Rows", each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })),
+	fig.Panels = []panel{s.reliabilityDiagram("Reliability diagram", bins)}
+	if low := slices.DeleteFunc(slices.Clone(bins), func(b skill.Bin) bool { return b.To > lowEnd }); len(low) > 0 {
+		fig.Panels = append(fig.Panels, s.reliabilityDiagram("The low end, where all-clears are decided", low))
 	}
+	fig.Panels = append(fig.Panels,
+		s.counts("Test rows behind each point", "Rows", each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })))
 	fig.Caption = "Test rows are grouped by the probability that they were given. On the dashed line, flares came as often as " +
 		"forecast; above it the model under-forecast, and below it over-forecast. There are no error bars, as a region's " +
 		"successive rows are not independent: a point with few rows may rest on a single region."
 	return fig
 }
 
-func drawReliability(c draw.Canvas, bins []skill.Bin) {
-	f := drawAxes(c, linearAxis("Forecast probability (%)", 0, 100, 5, 1), linearAxis("Share that flared (%)", 0, 100, 5, 1))
-	f.StrokeLines(line(grey, 1, 4, 3), []vg.Point{f.at(0, 0), f.at(100, 100)})
-	f.FillText(aligned(smallSize, draw.XLeft), f.at(3, 93), "Under-forecast")
-	f.FillText(aligned(smallSize, draw.XRight), f.at(97, 7), "Over-forecast")
-	points := each(bins, func(b skill.Bin) vg.Point { return f.at(100*b.Forecast, 100*b.Observed) })
-	f.StrokeLines(line(blue, 1.25), points)
-	for _, point := range points {
-		f.DrawGlyphNoClip(firstSeries, point)
-	}
+func (p painter) reliabilityDiagram(title string, bins []skill.Bin) panel {
+	top := 100 * slices.Max(each(bins, func(b skill.Bin) float64 { return max(b.To, b.Observed) }))
+	x, y := linearAxis("Forecast probability (%)", 0, top, 5, 0), linearAxis("Share that flared (%)", 0, top, 5, 0)
+	return p.panel(title, narrow, 290, func(c draw.Canvas) {
+		f := drawAxes(c, x, y)
+		f.StrokeLines(line(grey, 1, 4, 3), []vg.Point{f.at(0, 0), f.at(x.high, y.high)})
+		f.FillText(aligned(smallSize, draw.XLeft), f.at(0.03*x.high, 0.93*y.high), "Under-forecast")
+		f.FillText(aligned(smallSize, draw.XRight), f.at(0.97*x.high, 0.07*y.high), "Over-forecast")
+		points := each(bins, func(b skill.Bin) vg.Point { return f.at(100*b.Forecast, 100*b.Observed) })
+		f.StrokeLines(line(blue, 1.25), points)
+		for _, point := range points {
+			f.DrawGlyphNoClip(dot, point)
+		}
+	})
 }

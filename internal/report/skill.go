@@ -72,7 +72,7 @@ func (s subject) skill() section {
 		tested = fmt.Sprintf("Tested from %s on %s rows, of which %s flared. They belong to %s regions, of which %s flared.",
 			period(v.Tested), count(v.TestRows), count(v.TestPositives), count(v.TestRegions), count(v.FlaringTestRegions))
 	}
-	glossary := []fact{}
+	var glossary []fact
 	for _, sc := range paperScores {
 		glossary = append(glossary, fact{sc.name, sc.title + ": " + sc.meaning})
 	}
@@ -85,7 +85,7 @@ func (s subject) skill() section {
 			fact{"Log loss", "The mean surprise at an outcome, in nats; lower is better"})
 		figures = append(figures, s.reliability())
 	}
-	return section{Title: "Skill", Text: []string{tested}, Tables: []table{s.scoreTable()}, Facts: glossary, Figures: figures}
+	return section{Title: "Skill", Text: []string{tested}, Tables: []table{s.scoreTable()}, Terms: glossary, Figures: figures}
 }
 
 func (s subject) scoreTable() table {

@@ -37,7 +37,7 @@ func (s subject) study() section {
 		}
 		return sec
 	}
-	sec.Text = []string{"Figures are numbered as in Sinha et al. (2022), so there is no figure 4. " + s.Study.Basis}
+	sec.Text = []string{"Figures are numbered as in Sinha et al. (2022). " + s.Study.Basis}
 	for _, entry := range studyFigures {
 		fig := entry.draw(s)
 		fig.Title = fmt.Sprintf("Figure %d. %s", entry.number, entry.title)

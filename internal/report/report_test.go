@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flare-operator/flare-operator/internal/catalog"
+	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/study"
+)
+
+func TestEveryFigureIsDrawnAndStamped(t *testing.T) {
+	m := Model{Name: "sun", Card: sunCard(t)}
+	m.Card.Origin.CrossCheck = &catalog.Counts{Strict: 1668, Unmatched: 23}
+	page := render(t, m)
+	figures := strings.Split(page, `<div class="figure">`)
+	for _, title := range []string{"Confusion matrix", "Reliability", "Figure 1.", "Figure 2.", "Figure 3.", "Figure 5.",
+		"Figure 6.", "Figure 7.", "Figure 8.", "Figure 9.", "Figure 10.", "Figure 11."} {
+		at := slices.IndexFunc(figures, func(f string) bool { return strings.HasPrefix(f, "\n<h4>"+title) })
+		if at < 0 {
+			t.Fatalf("%s is missing", title)
+		}
+		wantText(t, figures[at], "<svg", "<figcaption>", "<td>")
+	}
+	for _, svg := range pictures(t, page) {
+		wantText(t, svg, ">SIMULATED DATA</text>")
+	}
+	tss := m.Card.Model.Validation.TSS
+	wantText(t, page, "<title>SIMULATED", `<p class="simulated">`, "<td>1,668</td>", "default-src 'none'",
+		fmt.Sprintf("<th>TSS</th><td>%.3f (%.3f to %.3f)</td>", tss.Value, tss.Low, tss.High))
+	if found := regexp.MustCompile(`<script|src=|href=|url\(|@import|overstate|Unavailable`).FindString(page); found != "" {
+		t.Errorf("the page holds %q", found)
+	}
+	if render(t, m) != page {
+		t.Error("a second rendering differs")
+	}
+}
+
+func TestVerdictAndCounts(t *testing.T) {
+	card := tableCard(t, numbered("F", 2), asIs)
+	card.Study, card.Model.Validation.Confusion = nil, skill.Confusion{TP: 9, FN: 1, FP: 20, TN: 80}
+	for _, c := range []struct {
+		passed, serving bool
+		want            string
+	}{
+		{true, true, "✓ Passed the gate, and is serving"},
+		{true, false, "✓ Passed the gate, but is not serving"},
+		{false, true, "✗ Failed the gate, but is still serving"},
+		{false, false, "✗ Failed the gate, and is not serving"},
+	} {
+		card.Verdict.Passed = c.passed
+		page := render(t, Model{Card: card, Serving: c.serving})
+		wantText(t, page, c.want, "These scores overstate operational skill", "not a probability", "were not asked for",
+			"90.0% of the cases that flared, and on 20.0%", "Of its 29 alarms, 9 were", ">1 (10.0%)<")
+		if strings.Contains(page, "SIMULATED") || strings.Contains(page, "Reliability") {
+			t.Error("a paper-protocol model of unmarked data is shown as simulated or calibrated")
+		}
+	}
+}
+
+func TestMissingAnalysesSayWhy(t *testing.T) {
+	card := tableCard(t, numbered("F", 1), asIs)
+	wantText(t, render(t, Model{Card: card}), "Unavailable:</b> This dataset was not built from two",
+		"Unavailable:</b> Removing features needs at least two.", "Partly unavailable:</b> Pairs need at least two features.")
+	card.Study = &study.Study{}
+	if got := strings.Count(render(t, Model{Card: card}), "holds no result"); got != 8 {
+		t.Errorf("an empty study has %d figures with no result, want all but 1 and 3", got)
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	const markup = `"><u>&</svg>`
+	card := tableCard(t, []solar.Feature{markup, "A\x01\n\xff" + markup}, asIs)
+	card.Model.Notes, card.Dataset.Notes, card.Origin.Sources = []string{markup}, []string{markup}, []string{markup}
+	card.Origin.Name, card.Verdict.Message, card.Study.Basis, card.Dataset.Dropped = markup, markup, markup, solar.Tally{markup: 1}
+	m := Model{Namespace: markup, Name: markup, Card: card}
+	page := render(t, m, m)
+	if strings.Contains(page, "<u>") {
+		t.Error("markup reached the page")
+	}
+	wantText(t, strings.Join(pictures(t, page), ""), ">"+markup+"</text>")
+}
+
+func TestDegenerateFeatures(t *testing.T) {
+	for name, c := range map[string]struct {
+		features []solar.Feature
+		value    func(int, float64) float64
+	}{
+		"one":        {numbered("F", 1), asIs},
+		"200":        {numbered("F", 200), asIs},
+		"long names": {numbered(strings.Repeat("W", 1000), 3), asIs},
+		"constant":   {numbered("F", 4), func(column int, v float64) float64 { return []float64{v, 0, -7, 1e22}[column] }},
+		"extreme": {numbered("F", 4), func(column int, v float64) float64 {
+			return []float64{v * 1e90, v * 1e-200, 1e9 + v/1e5, math.Sinh(9 * v)}[column]
+		}},
+		"mostly empty": {numbered("F", 2), func(_ int, v float64) float64 { return math.Floor(max(v, 0) / 2) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			page := render(t, Model{Card: tableCard(t, c.features, c.value)})
+			for _, svg := range pictures(t, page) {
+				if regexp.MustCompile(`W{40}[^<>"]*</text>`).MatchString(svg) {
+					t.Error("a long name is drawn uncut")
+				}
+			}
+			if cut := strings.Contains(page, "Only the best 24 of the 200"); cut != (len(c.features) == 200) {
+				t.Errorf("the note on features left out is shown: %t", cut)
+			}
+			if len(page) > 2<<20 {
+				t.Errorf("the page has %d bytes", len(page))
+			}
+		})
+	}
+}
+
+func TestModelWithoutCardIsRefused(t *testing.T) {
+	if err := Write(io.Discard, Page{Models: []Model{{Name: "new"}}}); !invalid.Is(err) {
+		t.Errorf("got %v, want an invalid error", err)
+	}
+}
+
+func TestLinearAxis(t *testing.T) {
+	for _, c := range []struct {
+		low, high float64
+		want      string
+	}{
+		{0, 1, "0 0.2 0.4 0.6 0.8 1"},
+		{0.81, 0.97, "0.8 0.85 0.9 0.95 1"},
+		{-3e22, 4e22, "-4e22 -2e22 0 2e22 4e22"},
+		{1, 1, "0.995 1"},
+	} {
+		var labels []string
+		for _, tick := range linearAxis("", c.low, c.high, 5, 0.005).ticks {
+			labels = append(labels, tick.Label)
+		}
+		if got := strings.Join(labels, " "); got != c.want {
+			t.Errorf("%g to %g: got %s, want %s", c.low, c.high, got, c.want)
+		}
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	m := Model{Card: sunCard(b)}
+	for b.Loop() {
+		render(b, m)
+	}
+}
