@@ -26,7 +26,7 @@ type split struct {
 type grower struct {
 	*table
 	source   rand.PCG
-	draws    []uint32
+	draws    []uint8 // Bytes stay in the cache, and the odds of 256 draws of one row are below 1e-500.
 	samples  []sample
 	spare    []sample
 	features []int
@@ -44,7 +44,7 @@ func newGrower(t *table) *grower {
 	}
 	return &grower{
 		table:     t,
-		draws:     make([]uint32, rows),
+		draws:     make([]uint8, rows),
 		samples:   make([]sample, rows),
 		spare:     make([]sample, rows),
 		features:  make([]int, len(t.columns)),
@@ -85,7 +85,8 @@ func (g *grower) bootstrap(seed uint64, index int) ([]sample, tally) {
 
 	samples, classes := g.samples, g.classes[:len(draws)]
 	var count, flaring uint32
-	for row, weight := range draws {
+	for row, drawn := range draws {
+		weight := uint32(drawn)
 		samples[count] = sample{uint32(row), weight}
 		count += -weight >> 31
 		flaring += weight * uint32(classes[row])

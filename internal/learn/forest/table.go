@@ -14,7 +14,7 @@ import (
 // A code stands for one cell. From its highest bit down it holds the cell's bin, the row's class, and the
 // place of the cell's value within the bin.
 const (
-	placeBits    = 6
+	placeBits    = 7
 	binShift     = placeBits + 1
 	valuesPerBin = 1 << placeBits
 	maxRows      = 1 << (32 - binShift)
