@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -82,12 +83,14 @@ func swatchKey(name string, colour color.Color) key {
 }
 
 // scoreAxis holds all the estimates with their error bars, so that several panels can share it.
-func scoreAxis(label string, u uncertainty, estimates []skill.Estimate) axis {
+// Its label names the protocol, without which a copied panel would mislead.
+func (s subject) scoreAxis(label string, u uncertainty, estimates []skill.Estimate) axis {
 	least, most := 1.0, -1.0
 	for _, e := range estimates {
 		low, high := u.bounds(e)
 		least, most = min(least, low, e.Value), max(most, high, e.Value)
 	}
+	label = fmt.Sprintf("%s (%s protocol)", label, strings.ToLower(string(s.Model.Protocol)))
 	return linearAxis(label, max(min(least, most), -1), min(most, 1), 5, 0.005)
 }
 

@@ -59,7 +59,7 @@ func (s subject) trainingSteps() []fact {
 		{"Scale", "Each feature goes to zero mean and unit deviation, by the training rows alone" + s.scaleNote()},
 		{"Tune", fmt.Sprintf("Grid search for %s on training folds: %s", m.Metric, tried)},
 		{"Fit", fmt.Sprintf("%s (%s), %s", algorithmName(m.Algorithm), hyperparameters(m.Params), decide)},
-		{"Test and gate", fmt.Sprintf("TSS %s on test rows; the gate was %s", s.testError().format(m.Validation.TSS), verdict)},
+		{"Test and gate", fmt.Sprintf("TSS %s on test rows; it %s the gate", s.testError().format(m.Validation.TSS), verdict)},
 	}
 }
 

@@ -80,7 +80,7 @@ func (s subject) soloFigure(rankings []study.SoloRanking, caption string) figure
 			names = append(names, featureName(solo.Feature))
 			numbers.add(u.cells(solo.Scores, featureName(solo.Feature))...)
 		}
-		x := scoreAxis(string(ranking.Metric)+" of the feature alone", u, slices.Concat(estimates...))
+		x := s.scoreAxis(string(ranking.Metric)+" alone", u, slices.Concat(estimates...))
 		fig.Panels, fig.Tables = append(fig.Panels, s.dots(title, x, u, names, estimates[i])), append(fig.Tables, numbers)
 	}
 	return fig

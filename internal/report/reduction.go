@@ -21,7 +21,7 @@ func (s subject) removal() figure {
 		return figure{}
 	}
 	tss := func(step study.Step) skill.Estimate { return step.Scores.TSS }
-	scale := scoreAxis("TSS", u, each(slices.Concat(removal.WorstFirst, removal.BestFirst), tss))
+	scale := s.scoreAxis("TSS", u, each(slices.Concat(removal.WorstFirst, removal.BestFirst), tss))
 	fig := figure{Caption: "Logistic regression loses one more feature at each step, in the order of figure 7 from either end. " +
 		"A row names the feature just removed, and how many are left. While the TSS holds, the features that remain carry what the lost ones did." + u.note()}
 	for _, order := range []struct {
@@ -121,7 +121,7 @@ func (s subject) reduction(r study.Reduction, u uncertainty) (panel, table) {
 		names = append(names, sc.name+", "+all, sc.name+", "+reduced)
 		estimates = append(estimates, sc.of(r.All), sc.of(r.Reduced))
 	}
-	return s.dots("All features against the reduced set", scoreAxis("Score", u, estimates), u, names, estimates), numbers
+	return s.dots("All features against the reduced set", s.scoreAxis("Score", u, estimates), u, names, estimates), numbers
 }
 
 func correlationColour(r float64) color.NRGBA {

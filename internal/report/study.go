@@ -93,7 +93,7 @@ func (s subject) classifiers() figure {
 	})
 	var panels []panel
 	for i, sc := range paperScores {
-		panels = append(panels, s.dots(sc.title, scoreAxis(sc.name, u, slices.Concat(estimates...)), u, names, estimates[i]))
+		panels = append(panels, s.dots(sc.title, s.scoreAxis(sc.name, u, slices.Concat(estimates...)), u, names, estimates[i]))
 	}
 	matrices := table{Caption: "Confusion matrices", Head: confusionHead("Algorithm")}
 	for i, c := range candidates {
