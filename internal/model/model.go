@@ -40,6 +40,10 @@ type Model struct {
 	// Notes are sentences on what was dropped, subsampled or assumed.
 	Notes      []string   `json:"notes,omitempty"`
 	Validation Validation `json:"validation"`
+	// PaperValidation keeps the paper protocol's scores of a model that Calibrate made operational.
+	PaperValidation *Validation `json:"paperValidation,omitempty"`
+	// Disk is nil if the model has no whole-disk stage. A note then says why.
+	Disk *DiskSkill `json:"disk,omitempty"`
 	// Candidates has each algorithm that was tried, the winner included, in the order of Algorithms.
 	Candidates []Candidate `json:"candidates"`
 
@@ -60,6 +64,27 @@ type Validation struct {
 	Reliability        []skill.Bin  `json:"reliability,omitempty"`
 	// Splits has each random split, or each tested period.
 	Splits []Split `json:"splits"`
+}
+
+// DiskSkill is how the whole-disk stage did on times that it had not seen. Its intervals come from
+// resampling blocks of days.
+type DiskSkill struct {
+	Tested solar.Period `json:"tested"`
+	// Forecasts counts the tested times, and Flaring those that a target flare followed.
+	Forecasts   int            `json:"forecasts"`
+	Flaring     int            `json:"flaring"`
+	BSS         skill.Estimate `json:"bss"`
+	AUC         skill.Estimate `json:"auc"`
+	Reliability []skill.Bin    `json:"reliability"`
+	// AllClears has one entry for each of the limits 0.01, 0.02, 0.05 and 0.1.
+	AllClears []AllClears `json:"allClears"`
+}
+
+// AllClears counts the forecasts under a limit, and those of them that a target flare followed.
+type AllClears struct {
+	Below float64 `json:"below"`
+	Given int     `json:"given"`
+	Wrong int     `json:"wrong"`
 }
 
 // Split is the result on one test part. Its scores are the methods of its Confusion.
