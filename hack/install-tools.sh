@@ -1,13 +1,41 @@
 #!/usr/bin/env bash
-# Installs the programs that lint and the real-cluster tests need, and prints the folder that holds them.
+# Installs the programs that lint and the tests need, and prints the folder that holds them.
+# It needs micromamba and Debian's apt. Only Chromium is installed system-wide (as root), and only if PATH has none.
 set -euo pipefail
 
-packages=(kubernetes-server=1.34 kubernetes-client=1.34 etcd golangci-lint=2.12)
+packages=(kubernetes-server=1.34 kubernetes-client=1.34 etcd golangci-lint=2.12 kubernetes-helm=4 kustomize=5 seaweedfs=4)
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/flare-operator/tools-$(echo "${packages[*]}" | cksum | cut -d' ' -f1)"
 
-if [ ! -e "$prefix/complete" ]; then
-  rm -rf "$prefix"
-  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "${packages[@]}" >&2
-  touch "$prefix/complete"
-fi
+# Refreshes apt's lists only when they are missing or too old to work.
+apt_get() {
+  DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes "$@" ||
+    { apt-get --quiet update && DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes "$@"; }
+}
+
+# conda-forge's prometheus has no promtool. Debian's is unpacked, since installing it would start a server.
+install_promtool() (
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch"
+  apt_get download prometheus
+  dpkg -x prometheus_*.deb unpacked
+  install unpacked/usr/bin/promtool "$prefix/bin/"
+)
+
+mkdir -p "$(dirname "$prefix")"
+exec 9>"$prefix.lock"
+flock 9
+
+{
+  if [ ! -e "$prefix/complete" ]; then
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "${packages[@]}"
+    install_promtool
+    touch "$prefix/complete"
+  fi
+  if [ ! -x "$prefix/bin/chromium" ]; then
+    command -v chromium >/dev/null || apt_get install --no-install-recommends chromium
+    ln -sf "$(command -v chromium)" "$prefix/bin/chromium"
+  fi
+} >&2
 echo "$prefix/bin"
