@@ -12,10 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/controllers"
@@ -36,12 +34,17 @@ type ClusterOptions struct {
 	ProbeAddress     string
 	ArtifactsAddress string
 	ArtifactsService string
+	Scope            Scope
+	Metrics          MetricsOptions
 }
 
 // AddFlags binds every setting.
 func (o *ClusterOptions) AddFlags(flags *pflag.FlagSet) {
 	o.Options.AddFlags(flags)
-	flags.StringVar(&o.Store, "store", "", "directory or blob URL that keeps datasets, models and issued forecasts (required)")
+	o.AddRetentionFlags(flags)
+	o.Scope.addFlags(flags)
+	o.Metrics.addFlags(flags)
+	flags.StringVar(&o.Store, "store", "", "directory or s3:// URL that keeps datasets, models and issued forecasts (required)")
 	flags.StringVar(&o.At, "at", "", "start the clock at this past time, for replays and tests")
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "let one replica at a time do the work")
 	flags.StringVar(&o.LeaderNamespace, "leader-election-namespace", "", "namespace of the Lease (default: the Pod's)")
@@ -68,7 +71,7 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	}
 	now, clockErr := o.Clock()
 	linkBase, linkErr := o.linkBase()
-	if err := errors.Join(clockErr, linkErr); err != nil {
+	if err := errors.Join(clockErr, linkErr, o.Scope.check(), o.Metrics.check()); err != nil {
 		return err
 	}
 	env, err := o.Environment(ctx, now, linkBase)
@@ -79,18 +82,18 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        Scheme(),
-		Cache:                         cache.Options{DefaultTransform: cache.TransformStripManagedFields()},
-		Metrics:                       metricsserver.Options{BindAddress: "0"},
+		Cache:                         o.Scope.cache(),
+		Metrics:                       o.Metrics.server(),
 		HealthProbeBindAddress:        o.ProbeAddress,
 		LeaderElection:                o.LeaderElect,
-		LeaderElectionID:              Name,
+		LeaderElectionID:              o.Scope.lease(),
 		LeaderElectionNamespace:       o.LeaderNamespace,
 		LeaderElectionReleaseOnCancel: true,
 	})
 	if err != nil {
 		return err
 	}
-	env.Client, env.Notify = mgr.GetClient(), recordEvents(mgr)
+	env.Client, env.Notify, env.Owns = mgr.GetClient(), recordEvents(mgr), o.Scope.owns
 	if env.Links != nil {
 		err = mgr.Add(&manager.Server{Name: "artifacts", Server: &http.Server{
 			Addr: o.ArtifactsAddress, Handler: env.Links.Handler(), ReadHeaderTimeout: 10 * time.Second,

@@ -29,6 +29,8 @@ type Options struct {
 	At           string
 	URLs         resolve.URLs
 	AllowedHosts []string
+	// ArtifactRetention and LedgerRetention are the ages at which things are pruned. Zero keeps them for ever.
+	ArtifactRetention, LedgerRetention time.Duration
 }
 
 // AddFlags binds where data comes from. Each program words --store and --at for itself.

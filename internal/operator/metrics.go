@@ -1,0 +1,43 @@
+package operator
+
+import (
+	"crypto/tls"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+)
+
+// MetricsOptions say how /metrics is served.
+type MetricsOptions struct {
+	Address string
+	Secure  bool
+	CertDir string
+}
+
+func (m *MetricsOptions) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&m.Address, "metrics-bind-address", "0", "address of /metrics, or 0 for none")
+	flags.BoolVar(&m.Secure, "metrics-secure", true, "serve metrics over HTTPS, to callers whom the cluster allows to get /metrics")
+	flags.StringVar(&m.CertDir, "metrics-cert-dir", "", "directory with the metrics' tls.crt and tls.key (default: a self-signed certificate)")
+}
+
+// check refuses a certificate that the server would silently replace with a self-signed one.
+func (m *MetricsOptions) check() error {
+	if m.CertDir == "" {
+		return nil
+	}
+	if _, err := tls.LoadX509KeyPair(filepath.Join(m.CertDir, "tls.crt"), filepath.Join(m.CertDir, "tls.key")); err != nil {
+		return fmt.Errorf("--metrics-cert-dir: %w", err)
+	}
+	return nil
+}
+
+func (m *MetricsOptions) server() metricsserver.Options {
+	options := metricsserver.Options{BindAddress: m.Address, SecureServing: m.Secure, CertDir: m.CertDir}
+	if m.Secure {
+		options.FilterProvider = filters.WithAuthenticationAndAuthorization
+	}
+	return options
+}
