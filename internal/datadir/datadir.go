@@ -2,10 +2,12 @@
 package datadir
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -34,11 +36,22 @@ func Open(path string) (*Dir, error) {
 // Every pattern must match a file.
 func (d *Dir) Glob(patterns []string) ([]string, error) {
 	files, err := d.list(patterns)
+	return namesOf(files), err
+}
+
+// LargestFirst is Glob in order of falling size, which lets files that are read side by side end together.
+func (d *Dir) LargestFirst(patterns []string) ([]string, error) {
+	files, err := d.list(patterns)
+	slices.SortStableFunc(files, func(a, b entry) int { return cmp.Compare(b.info.Size(), a.info.Size()) })
+	return namesOf(files), err
+}
+
+func namesOf(files []entry) []string {
 	var names []string
 	for _, file := range files {
 		names = append(names, file.name)
 	}
-	return names, err
+	return names
 }
 
 // Fingerprint returns a text that changes when the name, size or modification time of a matching file does.
@@ -54,8 +67,22 @@ func (d *Dir) Fingerprint(patterns []string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
+// File reads a file up to the size that it had when it was opened.
+type File struct {
+	*io.SectionReader
+	io.Closer
+}
+
+// discreet keeps the file's full path out of its errors.
+type discreet struct{ file *os.File }
+
+func (d discreet) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := d.file.ReadAt(p, offset)
+	return n, withoutPath(err)
+}
+
 // Open opens a regular file. If there is none of that name, the error wraps fs.ErrNotExist.
-func (d *Dir) Open(name string) (*os.File, error) {
+func (d *Dir) Open(name string) (*File, error) {
 	clean, err := d.confine(name)
 	if err != nil {
 		return nil, err
@@ -67,7 +94,7 @@ func (d *Dir) Open(name string) (*os.File, error) {
 	}
 	info, err := file.Stat()
 	if err == nil && info.Mode().IsRegular() {
-		return file, nil
+		return &File{io.NewSectionReader(discreet{file}, 0, info.Size()), file}, nil
 	}
 	file.Close()
 	if err != nil {

@@ -27,10 +27,7 @@ type csvRows struct {
 }
 
 func openCSV(r io.Reader, h *header, required [][]string) (*csvRows, error) {
-	lines, err := newLines(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return nil, err
-	}
+	lines := newLines(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	c := &csvRows{lines: lines, header: h}
 	// A header inside a comment, as NumPy writes it, counts only if no plain one follows at once.
 	var best headerLine

@@ -1,9 +1,10 @@
 package tabular
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"io"
-	"os"
 	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
@@ -18,16 +19,13 @@ const (
 )
 
 const (
-	maxFileBytes       = 8 << 30
-	maxExpandedBytes   = 8 << 30
-	maxStreamedParquet = 256 << 20
-	maxLineBytes       = 1 << 20
-	maxTitleRows       = 200
+	maxFileBytes     = 8 << 30
+	maxExpandedBytes = 8 << 30
+	maxLineBytes     = 1 << 20
+	maxTitleRows     = 200
 	// Real tables shrink to between a third and a twentieth. Small files may shrink as they like.
 	maxExpansion, freeExpansion = 100, 32 << 20
 )
-
-var errFileSize = invalid.Errorf("the file is larger than %d GiB; use a shorter period or fewer columns", maxFileBytes>>30)
 
 // quotaBatch is how many rows pass between looks at the quota and the context.
 const quotaBatch = 1024
@@ -41,46 +39,31 @@ type Quota struct {
 // NewQuota allows so many rows.
 func NewQuota(rows int) *Quota { return &Quota{limit: int64(rows)} }
 
-func (q *Quota) take(rows int) error {
-	if q.used.Add(int64(rows)) > q.limit {
+func (q *Quota) take(rows int) error { return q.check(q.used.Add(int64(rows))) }
+
+func (q *Quota) check(rows int64) error {
+	if rows > q.limit {
 		return invalid.Errorf("the files hold more than the limit of %d rows; use a shorter period or a longer cadence", q.limit)
 	}
 	return nil
 }
 
-// sized returns r for random access, if it is a regular file.
-func sized(r io.Reader) (io.ReaderAt, int64) {
-	if file, ok := r.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return file, info.Size()
-		}
-	}
-	return nil, 0
+// source remembers the file's own failure, which a retry may cure, unlike damaged content.
+type source struct {
+	File
+	ctx context.Context
+	err error
 }
 
-// sourceReader remembers the source's own failure, which a retry may cure, unlike a damaged file.
-type sourceReader struct {
-	ctx    context.Context
-	reader io.Reader
-	count  int64
-	err    error
-}
-
-func (s *sourceReader) Read(p []byte) (int, error) {
-	if s.err == nil {
-		s.err = s.ctx.Err()
-	}
-	if s.err != nil {
+func (s *source) ReadAt(p []byte, offset int64) (int, error) {
+	if s.err = cmp.Or(s.err, s.ctx.Err()); s.err != nil {
 		return 0, s.err
 	}
-	n, err := s.reader.Read(p)
-	if s.count += int64(n); s.count > maxFileBytes {
-		err = errFileSize
+	if offset < 0 {
+		return 0, io.ErrUnexpectedEOF // damaged content has pointed here
 	}
-	if pathError, ok := err.(*os.PathError); ok { //nolint:errorlint // only a file's own error shows where it is mounted
-		err = pathError.Err
-	}
-	if err != io.EOF {
+	n, err := s.File.ReadAt(p, offset)
+	if err != io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
 		s.err = err
 	}
 	return n, err
@@ -98,14 +81,15 @@ func checkExpansion(stored, expanded int64) error {
 
 type gzipReader struct {
 	reader *gzip.Reader
-	source *sourceReader
+	stored *io.SectionReader
+	source *source
 	count  int64
 }
 
-func gunzip(r io.Reader, source *sourceReader) (io.Reader, error) {
-	g := &gzipReader{source: source}
+func gunzip(stored *io.SectionReader, file *source) (io.Reader, error) {
+	g := &gzipReader{stored: stored, source: file}
 	var err error
-	if g.reader, err = gzip.NewReader(r); err != nil {
+	if g.reader, err = gzip.NewReader(bufio.NewReaderSize(stored, 64<<10)); err != nil {
 		return nil, g.explain(err)
 	}
 	return g, nil
@@ -114,7 +98,8 @@ func gunzip(r io.Reader, source *sourceReader) (io.Reader, error) {
 func (g *gzipReader) Read(p []byte) (int, error) {
 	n, err := g.reader.Read(p)
 	g.count += int64(n)
-	if tooLarge := checkExpansion(g.source.count, g.count); tooLarge != nil {
+	consumed, _ := g.stored.Seek(0, io.SeekCurrent) // this only reads a field
+	if tooLarge := checkExpansion(consumed, g.count); tooLarge != nil {
 		return n, tooLarge
 	}
 	if err != nil && err != io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file

@@ -5,16 +5,19 @@ import (
 	"encoding/binary"
 	"io"
 	"math/bits"
+	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/invalid"
 )
 
-// lines hands out a text's lines without copying them.
+// lines hands out a text's lines without copying them. While one block of text is handed out, the
+// next is read and inflated on another core.
 type lines struct {
 	reader  io.Reader
-	buffer  []byte
-	pending []byte // the part of buffer not yet handed out
-	atEOF   bool
+	current block
+	// ahead gets the next block. Its goroutine ends by itself, so lines need no closing.
+	ahead   chan block
+	pending []byte // the whole lines of current that are not yet handed out
 	newline byte
 	// number counts from 1, and ended says whether that line had a line break.
 	number int
@@ -23,65 +26,76 @@ type lines struct {
 	before []byte
 }
 
-func newLines(r io.Reader) (*lines, error) {
-	l := &lines{reader: r, buffer: make([]byte, 256<<10), newline: '\n'}
-	err := l.fill()
-	if bytes.IndexByte(l.pending, '\n') < 0 && bytes.IndexByte(l.pending, '\r') >= 0 {
+// block is a stretch of text that starts with a line, and the error that follows it, such as io.EOF.
+type block struct {
+	text []byte
+	err  error
+}
+
+// Blocks start small, for the sake of small files.
+const firstBlockBytes, blockBytes = 32 << 10, 256 << 10
+
+func newLines(r io.Reader) *lines {
+	l := &lines{reader: r, ahead: make(chan block, 1), newline: '\n'}
+	first := readBlock(r, make([]byte, 0, firstBlockBytes))
+	if bytes.IndexByte(first.text, '\n') < 0 && bytes.IndexByte(first.text, '\r') >= 0 {
 		l.newline = '\r'
 	}
-	return l, err
+	l.use(first)
+	return l
+}
+
+// readBlock fills the spare capacity of text.
+func readBlock(r io.Reader, text []byte) block {
+	var err error
+	for len(text) < cap(text) && err == nil {
+		var n int
+		n, err = r.Read(text[len(text):cap(text)])
+		text = text[:len(text)+n]
+	}
+	return block{text, err}
+}
+
+// use makes b the current block, and starts reading into the memory of the one before.
+func (l *lines) use(b block) {
+	spare := l.current.text[:0]
+	l.current, l.pending = b, b.text
+	whole := bytes.LastIndexByte(b.text, l.newline) + 1
+	unfinished := b.text[whole:]
+	if b.err == io.EOF || len(unfinished) > maxLineBytes { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
+		return
+	}
+	if l.pending = b.text[:whole]; b.err == nil {
+		go func() {
+			l.ahead <- readBlock(l.reader, append(slices.Grow(spare, max(blockBytes, 2*len(unfinished))), unfinished...))
+		}()
+	}
 }
 
 // next returns a line that is valid until the next call, or io.EOF.
 func (l *lines) next() ([]byte, error) {
-	for {
-		end := bytes.IndexByte(l.pending, l.newline)
-		if end > maxLineBytes || end < 0 && len(l.pending) > maxLineBytes {
-			return nil, invalid.Errorf("line %d is longer than %d MiB; check that this is a CSV file", l.number+1, maxLineBytes>>20)
+	for len(l.pending) == 0 {
+		if l.current.err != nil {
+			return nil, l.current.err
 		}
-		if end < 0 && !l.atEOF {
-			if err := l.fill(); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		if len(l.pending) == 0 {
-			return nil, io.EOF
-		}
-		line := l.pending
-		l.before = line
-		l.number++
-		l.pending, l.ended = nil, end >= 0
-		if l.ended {
-			line, l.pending = line[:end], line[end+1:]
-		}
-		for len(line) > 0 && line[len(line)-1] == '\r' {
-			line, l.ended = line[:len(line)-1], true
-		}
-		return line, nil
+		l.use(<-l.ahead)
 	}
+	line, rest, ended := bytes.Cut(l.pending, []byte{l.newline})
+	if len(line) > maxLineBytes {
+		return nil, invalid.Errorf("line %d is longer than %d MiB; check that this is a CSV file", l.number+1, maxLineBytes>>20)
+	}
+	l.before, l.pending, l.ended = l.pending, rest, ended
+	l.number++
+	for len(line) > 0 && line[len(line)-1] == '\r' {
+		line, l.ended = line[:len(line)-1], true
+	}
+	return line, nil
 }
 
 // unread makes next return the latest line again.
 func (l *lines) unread() {
 	l.pending = l.before
 	l.number--
-}
-
-func (l *lines) fill() error {
-	if len(l.pending) > len(l.buffer)/2 {
-		l.buffer = make([]byte, 2*len(l.buffer))
-	}
-	filled := copy(l.buffer, l.pending)
-	for filled < len(l.buffer) && !l.atEOF {
-		n, err := l.reader.Read(l.buffer[filled:])
-		filled += n
-		if l.atEOF = err == io.EOF; err != nil && !l.atEOF {
-			return err
-		}
-	}
-	l.pending = l.buffer[:filled]
-	return nil
 }
 
 // span is where a field lies in its row.

@@ -18,6 +18,19 @@ func (t *Table) Number(column int) float64 {
 	return value
 }
 
+// Numbers stores the Number of each column in values. It is the faster way to read many.
+func (t *Table) Numbers(values []float64, columns []int) {
+	for i, column := range columns {
+		if c := t.csv; c != nil && t.marks.point {
+			var ok bool
+			if values[i], _, ok = parsePlain(c.cell(column)); ok {
+				continue
+			}
+		}
+		values[i] = t.Number(column)
+	}
+}
+
 // TryNumber is Number for a column that may hold text, for which it returns NaN and false.
 func (t *Table) TryNumber(column int) (float64, bool) {
 	if t.csv != nil && column >= 0 {
@@ -25,8 +38,8 @@ func (t *Table) TryNumber(column int) (float64, bool) {
 			t.marks.point = t.marks.point || point
 			return value, true
 		}
-	} else if parquet, ok := t.rows.(*parquetRows); ok && column >= 0 {
-		if value, ok := parquet.double(column); ok {
+	} else if t.parquet != nil && column >= 0 {
+		if value, ok := t.parquet.double(column); ok {
 			return finite(value), true
 		}
 	}
@@ -77,59 +90,4 @@ func (m *decimalMarks) settle() error {
 		return invalid.Errorf("%s may have a decimal comma or a thousands separator; use a decimal point and no thousands separator", m.firstComma)
 	}
 	return nil
-}
-
-var powersOfTen = [...]float64{
-	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
-	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
-}
-
-// parsePlain reads the numbers whose digits and power of ten are both exact in a float64, so that one
-// operation gives the same bits as strconv.ParseFloat. The fast parsers of libraries round twice,
-// which would let a dataset's digest depend on how its numbers were spelled.
-func parsePlain(text []byte) (value float64, point, ok bool) {
-	if len(text) == 0 {
-		return 0, false, false
-	}
-	i, digits, exponent := 0, uint64(0), 0
-	negative := text[0] == '-'
-	if negative {
-		i++
-	}
-	start := i
-	for ; i < len(text) && text[i]-'0' <= 9; i++ {
-		digits = digits*10 + uint64(text[i]-'0')
-	}
-	count := i - start
-	if point = i < len(text) && text[i] == '.'; point {
-		i++
-		for start = i; i < len(text) && text[i]-'0' <= 9; i++ {
-			digits = digits*10 + uint64(text[i]-'0')
-		}
-		exponent = start - i
-		count -= exponent
-	}
-	if i < len(text) {
-		rest := text[i:]
-		if len(rest) != 4 || rest[0]|0x20 != 'e' || rest[1] != '+' && rest[1] != '-' || rest[2]-'0' > 9 || rest[3]-'0' > 9 {
-			return 0, false, false
-		}
-		power := int(rest[2]-'0')*10 + int(rest[3]-'0')
-		if rest[1] == '-' {
-			power = -power
-		}
-		exponent += power
-	}
-	switch {
-	case count == 0 || count > 15 || exponent < -22 || exponent > 22:
-		return 0, false, false
-	case exponent < 0:
-		value = float64(int64(digits)) / powersOfTen[-exponent]
-	default:
-		value = float64(int64(digits)) * powersOfTen[exponent]
-	}
-	if negative {
-		value = -value
-	}
-	return value, point, true
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"strconv"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 
 // parquetRows reads only the columns in use, and spells their values as a CSV file would.
 type parquetRows struct {
+	source  *source
 	file    *parquet.File
 	header  *header
 	columns []*parquetColumn // nil where unused
@@ -33,26 +33,13 @@ type parquetColumn struct {
 	text    []byte
 }
 
-func openParquet(r io.ReaderAt, size int64, h *header, required [][]string) (rows *parquetRows, err error) {
-	defer explainParquet(&err)
-	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+func openParquet(source *source, h *header, required [][]string) (rows *parquetRows, err error) {
+	defer source.explainParquet(&err)
+	file, err := parquet.OpenFile(source, source.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}
-	if err := NewQuota(MaxRows).take(int(file.NumRows())); err != nil {
-		return nil, err
-	}
-	var expanded, count int64
-	for _, group := range file.Metadata().RowGroups {
-		count += group.NumRows
-		for _, chunk := range group.Columns {
-			expanded += chunk.MetaData.TotalUncompressedSize
-		}
-	}
-	if count != file.NumRows() {
-		return nil, errors.New("its row counts disagree")
-	}
-	if err := checkExpansion(size, expanded); err != nil {
+	if err := checkFooter(file); err != nil {
 		return nil, err
 	}
 	var names []string
@@ -60,16 +47,16 @@ func openParquet(r io.ReaderAt, size int64, h *header, required [][]string) (row
 		names = append(names, column.Name())
 	}
 	*h = newHeader(names)
-	return &parquetRows{file: file, header: h}, h.check(required)
+	return &parquetRows{source: source, file: file, header: h}, h.check(required)
 }
 
 // explainParquet is deferred around the library, which panics on some damaged files.
-func explainParquet(err *error) {
+func (s *source) explainParquet(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%v", cause)
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](*err); ok {
-		*err = pathError.Err
+	if s.err != nil {
+		*err = s.err
 	} else if *err != nil && !invalid.Is(*err) {
 		*err = invalid.Errorf("the Parquet data is cut off or damaged (%s); copy the file again", quote((*err).Error()))
 	}
@@ -86,24 +73,10 @@ func (p *parquetRows) next() error {
 }
 
 func (p *parquetRows) advance() (err error) {
-	defer explainParquet(&err)
+	defer p.source.explainParquet(&err)
 	if p.columns == nil {
-		p.columns = make([]*parquetColumn, len(p.header.names))
-		for i, column := range p.file.Root().Columns() {
-			if !p.header.used[i] {
-				continue
-			}
-			if !column.Leaf() || column.Repeated() {
-				return invalid.Errorf("column %s holds lists or records; store it as text or numbers", quote(column.Name()))
-			}
-			p.columns[i] = &parquetColumn{pages: column.Pages()}
-			if logical := column.Type().LogicalType(); logical != nil {
-				p.columns[i].logical = logical.Value
-			}
-			switch logical := p.columns[i].logical.(type) {
-			case *format.DecimalType, *format.Float16Type:
-				return invalid.Errorf("column %s has the type %s; store it as float64", quote(column.Name()), logical)
-			}
+		if err := p.openColumns(); err != nil {
+			return err
 		}
 	}
 	for _, column := range p.columns {
@@ -111,6 +84,31 @@ func (p *parquetRows) advance() (err error) {
 			if err := column.advance(); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+func (p *parquetRows) openColumns() error {
+	p.columns = make([]*parquetColumn, len(p.header.names))
+	audit := pageAudit{file: p.source}
+	for i, column := range p.file.Root().Columns() {
+		if !p.header.used[i] {
+			continue
+		}
+		if !column.Leaf() || column.Repeated() {
+			return invalid.Errorf("column %s holds lists or records; store it as text or numbers", quote(column.Name()))
+		}
+		if err := audit.column(p.file.Metadata(), column.Index()); err != nil {
+			return err
+		}
+		p.columns[i] = &parquetColumn{pages: column.Pages()}
+		if logical := column.Type().LogicalType(); logical != nil {
+			p.columns[i].logical = logical.Value
+		}
+		switch logical := p.columns[i].logical.(type) {
+		case *format.DecimalType, *format.Float16Type:
+			return invalid.Errorf("column %s has the type %s; store it as float64", quote(column.Name()), logical)
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@
 package tabular
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
@@ -36,11 +35,13 @@ type rows interface {
 
 // Table is a cursor over the rows of one file.
 type Table struct {
-	ctx     context.Context
-	name    string
-	header  header
-	rows    rows
-	csv     *csvRows // rows, if they are CSV: direct calls are measurably faster
+	ctx    context.Context
+	name   string
+	header header
+	rows   rows
+	// One of these is rows again: direct calls are measurably faster.
+	csv     *csvRows
+	parquet *parquetRows
 	quota   *Quota
 	count   int
 	err     error
@@ -50,55 +51,60 @@ type Table struct {
 	lastDay day
 }
 
+// File is the content of a file, such as a bytes.Reader or an io.SectionReader.
+type File interface {
+	io.ReaderAt
+	Size() int64
+}
+
 // Open reads up to the header, telling the format by content. The name is used in messages.
-// An error of r itself is passed on, and is not marked invalid.
-func Open(ctx context.Context, name string, r io.Reader, options Options) (*Table, error) {
+// An error of the file itself is passed on, and is not marked invalid.
+func Open(ctx context.Context, name string, file File, options Options) (*Table, error) {
 	t := &Table{ctx: ctx, name: name, quota: options.Quota}
 	if t.quota == nil {
 		t.quota = NewQuota(MaxRows)
 	}
-	if err := t.open(r, options.Required); err != nil {
+	if err := t.open(&source{ctx: ctx, File: file}, options.Required); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return t, nil
 }
 
-func (t *Table) open(r io.Reader, required [][]string) error {
-	file, size := sized(r)
-	if size > maxFileBytes {
-		return errFileSize
+func (t *Table) open(file *source, required [][]string) (err error) {
+	if file.Size() > maxFileBytes {
+		return invalid.Errorf("the file is larger than %d GiB; use a shorter period or fewer columns", maxFileBytes>>30)
 	}
-	source := &sourceReader{ctx: t.ctx, reader: r}
-	buffered := bufio.NewReaderSize(source, 64<<10)
-	magic, err := buffered.Peek(8)
-	if err != nil && err != io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
-		return err
+	var magic [4]byte
+	if _, _ = file.ReadAt(magic[:], 0); file.err != nil {
+		return file.err
 	}
-	var text io.Reader = buffered
+	stored := io.NewSectionReader(file, 0, file.Size())
+	var text io.Reader = stored
 	switch {
-	case bytes.HasPrefix(magic, []byte("PAR1")):
-		if file == nil {
-			whole, err := io.ReadAll(io.LimitReader(buffered, maxStreamedParquet+1))
-			if err != nil {
-				return err
-			}
-			if len(whole) > maxStreamedParquet {
-				return invalid.Errorf("a Parquet stream is limited to %d MiB; save it as a file", maxStreamedParquet>>20)
-			}
-			file, size = bytes.NewReader(whole), int64(len(whole))
+	case string(magic[:]) == "PAR1":
+		if t.parquet, err = openParquet(file, &t.header, required); err != nil {
+			return err
 		}
-		t.rows, err = openParquet(file, size, &t.header, required)
-		return err
-	case bytes.HasPrefix(magic, []byte("PK\x03\x04")), bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
+		t.rows = t.parquet
+		return t.quota.check(int64(t.KnownRows()))
+	case string(magic[:]) == "PK\x03\x04", string(magic[:]) == "\xd0\xcf\x11\xe0":
 		return invalid.Errorf("this is a workbook or a zip archive; save the table as CSV or Parquet")
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		if text, err = gunzip(buffered, source); err != nil {
+	case string(magic[:2]) == "\x1f\x8b":
+		if text, err = gunzip(stored, file); err != nil {
 			return err
 		}
 	}
 	t.csv, err = openCSV(text, &t.header, required)
 	t.rows = t.csv
 	return err
+}
+
+// KnownRows returns the number of rows if the file states it, and otherwise 0.
+func (t *Table) KnownRows() int {
+	if t.parquet == nil {
+		return 0
+	}
+	return int(t.parquet.file.NumRows())
 }
 
 // Names returns the header as it is written.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/parallel"
 	"github.com/flare-operator/flare-operator/internal/progress"
@@ -29,7 +30,12 @@ type flight struct {
 	value any
 	size  int
 	err   error
+	// expiry forgets a result that is kept.
+	expiry *time.Timer
 }
+
+// keepFor is how long an unused result is kept: long enough for objects that are applied together.
+const keepFor = time.Minute
 
 // minEntryBytes is charged for each entry, so that many small results stay few.
 const minEntryBytes = 256 << 10
@@ -59,6 +65,7 @@ func (c *cache) join(key, subject string, steps chan progress.Step, work func(co
 	if i := slices.IndexFunc(c.kept, func(f *flight) bool { return f.key == key }); i >= 0 {
 		f := c.kept[i]
 		c.kept = append(slices.Delete(c.kept, i, i+1), f)
+		f.expiry.Reset(keepFor)
 		return f
 	}
 	f := c.flights[key]
@@ -112,16 +119,36 @@ func (c *cache) run(ctx context.Context, f *flight, work func(context.Context) (
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.land(f)
-	c.kept = slices.DeleteFunc(c.kept, func(old *flight) bool { return old.subject == f.subject && old.key != f.key })
+	c.forget(func(old *flight) bool { return old.subject == f.subject && old.key != f.key })
 	if f.err != nil || f.size > c.limit {
 		return
 	}
+	f.expiry = time.AfterFunc(keepFor, func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.forget(func(old *flight) bool { return old == f })
+	})
 	c.kept = append(c.kept, f)
-	total := 0
-	for i, kept := range slices.Backward(c.kept) {
-		if total += max(kept.size, minEntryBytes); total > c.limit {
-			c.kept = slices.Delete(c.kept, 0, i+1)
-			break
+	excess := -c.limit
+	for _, kept := range c.kept {
+		excess += max(kept.size, minEntryBytes)
+	}
+	c.forget(func(old *flight) bool {
+		over := excess > 0
+		excess -= max(old.size, minEntryBytes)
+		return over
+	})
+}
+
+// forget asks about each kept result, the least recently used first.
+func (c *cache) forget(unwanted func(*flight) bool) {
+	var kept []*flight
+	for _, f := range c.kept {
+		if unwanted(f) {
+			f.expiry.Stop() // a running timer would hold on to the result
+		} else {
+			kept = append(kept, f)
 		}
 	}
+	c.kept = kept
 }

@@ -3,7 +3,6 @@ package files
 import (
 	"cmp"
 	"context"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -52,7 +51,7 @@ func flareTable() tabular.Options {
 
 // ParseFlares reads one flare list in any of the accepted layouts. The name is used in messages.
 // A list with no events is an error unless its coverage is declared.
-func ParseFlares(ctx context.Context, name string, r io.Reader, options FlareOptions) (solar.FlareList, error) {
+func ParseFlares(ctx context.Context, name string, r tabular.File, options FlareOptions) (solar.FlareList, error) {
 	table, err := tabular.Open(ctx, name, r, flareTable())
 	if err != nil {
 		return solar.FlareList{}, err

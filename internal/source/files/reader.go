@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/flare-operator/flare-operator/internal/datadir"
+	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/parallel"
 	"github.com/flare-operator/flare-operator/internal/progress"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -18,8 +19,10 @@ import (
 // cacheBytes bounds what a Reader keeps. It holds a solar cycle of 12-minute records of numbered regions.
 const cacheBytes = 320 << 20
 
-// Reader parses files once for all who ask, until the files change. It is safe for concurrent use.
-// What it returns is shared, and must not be changed.
+const maxFiles = 50_000
+
+// Reader parses files once for all who ask, until the files change or nobody has asked for a minute.
+// It is safe for concurrent use. What it returns is shared, and must not be changed.
 type Reader struct {
 	dir   *datadir.Dir
 	cache cache
@@ -111,10 +114,14 @@ func load[T any](ctx context.Context, r *Reader, kind string, patterns []string,
 func readEach[T any](ctx context.Context, dir *datadir.Dir, patterns []string, step string, options tabular.Options,
 	read func(name string, table *tabular.Table) (T, error),
 ) ([]T, error) {
-	names, err := dir.Glob(patterns)
+	names, err := dir.LargestFirst(patterns)
 	if err != nil {
 		return nil, err
 	}
+	if len(names) > maxFiles {
+		return nil, invalid.Errorf("%.200q matches more than the limit of %d files; join them, or match fewer", patterns, maxFiles)
+	}
+	byName := slices.Sorted(slices.Values(names))
 	results := make([]T, len(names))
 	var done atomic.Int64
 	progress.Report(ctx, step, 0, len(names))
@@ -128,7 +135,8 @@ func readEach[T any](ctx context.Context, dir *datadir.Dir, patterns []string, s
 		if err != nil {
 			return err
 		}
-		results[i], err = read(names[i], table)
+		place, _ := slices.BinarySearch(byName, names[i])
+		results[place], err = read(names[i], table)
 		progress.Report(ctx, step, int(done.Add(1)), len(names))
 		return err
 	})

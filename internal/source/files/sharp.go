@@ -58,9 +58,7 @@ func readSharp(name string, table *tabular.Table) (*sharpPart, error) {
 		if quality >= 0 {
 			record.Quality = readQuality(table, quality)
 		}
-		for i, column := range values {
-			record.Values[i] = table.Number(column)
-		}
+		table.Numbers(record.Values, values)
 		part.records.Add(&record)
 	}
 	return part, table.Err()

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -79,26 +78,14 @@ func (f *files) read(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, unreadable(name, err)
-	}
-	if info.Size() > fits.MaxFileSize {
+	if file.Size() > fits.MaxFileSize {
 		return nil, invalid.Errorf("%s is larger than the limit of %d MiB for a segment; export the file from JSOC again", name, fits.MaxFileSize>>20)
 	}
-	data := make([]byte, info.Size())
+	data := make([]byte, file.Size())
 	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, unreadable(name, err)
+		return nil, fmt.Errorf("reading %s: %w", name, err)
 	}
 	return data, nil
-}
-
-// unreadable keeps the data directory's own path out of the message.
-func unreadable(name string, err error) error {
-	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = withPath.Err
-	}
-	return fmt.Errorf("reading %s: %w", name, err)
 }
 
 // list does not keep a failure, which may pass.
