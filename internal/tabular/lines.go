@@ -104,8 +104,8 @@ type span struct{ start, end int32 }
 // splitPlain appends the fields of line[from:], which holds no quotes. It tests eight bytes at a
 // time, which is why rows are not read with encoding/csv: that would double the time of a build.
 func splitPlain(fields []span, line []byte, from int, delimiter byte) []span {
-	const ones, lows = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	pattern := ones * uint64(delimiter)
+	const lows = 0x7f * eachByte
+	pattern := eachByte * uint64(delimiter)
 	start, i := int32(from), from
 	for ; i+8 <= len(line); i += 8 {
 		word := binary.LittleEndian.Uint64(line[i:]) ^ pattern

@@ -20,14 +20,14 @@ func (t *Table) Number(column int) float64 {
 
 // Numbers stores the Number of each column in values. It is the faster way to read many.
 func (t *Table) Numbers(values []float64, columns []int) {
-	for i, column := range columns {
-		if c := t.csv; c != nil && t.marks.point {
-			var ok bool
-			if values[i], _, ok = parsePlain(c.cell(column)); ok {
-				continue
+	for i := 0; i < len(columns); i++ {
+		// Until a point has been seen, each number is evidence on the decimal mark.
+		if t.csv != nil && t.marks.point {
+			if i += parseShort(values[i:], t.csv.row, t.csv.fields, columns[i:]); i == len(columns) {
+				return
 			}
 		}
-		values[i] = t.Number(column)
+		values[i] = t.Number(columns[i])
 	}
 }
 

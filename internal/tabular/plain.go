@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 )
 
@@ -14,63 +13,92 @@ var powersOfTen = [...]float64{
 // parsePlain reads the numbers whose digits and power of ten are both exact in a float64, so that one
 // operation gives the same bits as strconv.ParseFloat. The fast parsers of libraries round twice,
 // which would let a dataset's digest depend on how its numbers were spelled.
-//
-// It takes eight characters at a time, since a loop over them mispredicts the end of most numbers.
-// For that it looks into the spare capacity of text, and declines if there is too little.
 func parsePlain(text []byte) (value float64, point, ok bool) {
-	n := len(text)
-	if n == 0 || cap(text) < 24 {
+	if len(text) == 0 {
 		return 0, false, false
 	}
-	exponent := 0
-	if n > 4 && text[n-4]|0x20 == 'e' {
-		sign, tens, units := text[n-3], text[n-2]-'0', text[n-1]-'0'
-		if sign != '+' && sign != '-' || tens > 9 || units > 9 {
+	i, digits, exponent := 0, uint64(0), 0
+	negative := text[0] == '-'
+	if negative {
+		i++
+	}
+	start := i
+	for ; i < len(text) && text[i]-'0' <= 9; i++ {
+		digits = digits*10 + uint64(text[i]-'0')
+	}
+	count := i - start
+	if point = i < len(text) && text[i] == '.'; point {
+		i++
+		for start = i; i < len(text) && text[i]-'0' <= 9; i++ {
+			digits = digits*10 + uint64(text[i]-'0')
+		}
+		exponent = start - i
+		count -= exponent
+	}
+	if i < len(text) {
+		rest := text[i:]
+		if len(rest) != 4 || rest[0]|0x20 != 'e' || rest[1] != '+' && rest[1] != '-' || rest[2]-'0' > 9 || rest[3]-'0' > 9 {
 			return 0, false, false
 		}
-		exponent, n = int(tens*10+units)*(','-int(sign)), n-4 // the comma lies between + and -
-	}
-	negative := 0
-	if text[0] == '-' {
-		negative = 1
-	}
-	window := text[negative:24]
-	n -= negative
-	if n == 0 || n > 15 {
-		return 0, false, false
-	}
-
-	digits, mark, fault := withoutPoint(lastOf(binary.LittleEndian.Uint64(window), min(n, 8)))
-	whole := wholeNumber(digits)
-	decimals := bits.LeadingZeros64(mark) >> 3 & 7
-	if rest := n - 8; rest > 0 {
-		digits, second, more := withoutPoint(lastOf(binary.LittleEndian.Uint64(window[8:]), rest))
-		if fault |= more; mark != 0 {
-			decimals, fault = decimals+rest, fault|second
-		} else if second != 0 {
-			decimals, mark, rest = bits.LeadingZeros64(second)>>3, second, rest-1
+		power := int(rest[2]-'0')*10 + int(rest[3]-'0')
+		if rest[1] == '-' {
+			power = -power
 		}
-		whole = whole*powersOfTen[rest] + wholeNumber(digits)
+		exponent += power
 	}
-	exponent -= decimals
-	if fault != 0 || n == 1 && mark != 0 || exponent < -22 || exponent > 22 {
+	switch {
+	case count == 0 || count > 15 || exponent < -22 || exponent > 22:
 		return 0, false, false
+	case exponent < 0:
+		value = float64(int64(digits)) / powersOfTen[-exponent]
+	default:
+		value = float64(int64(digits)) * powersOfTen[exponent]
 	}
-	value = whole * powersOfTen[max(exponent, 0)] / powersOfTen[max(-exponent, 0)]
-	return math.Float64frombits(math.Float64bits(value) | uint64(negative)<<63), mark != 0, true
+	if negative {
+		value = -value
+	}
+	return value, point, true
 }
 
 const eachByte = 0x0101010101010101
 
-// lastOf turns the first n characters of word into digit values, and moves them to its end.
-func lastOf(word uint64, n int) uint64 { return (word ^ '0'*eachByte) << (uint(64-8*n) & 63) }
-
-// withoutPoint closes the gap of a decimal point among digit values. The mark is the lowest bit of the
-// point's byte, or 0. The fault is not 0 if there is anything but digits and one point.
-func withoutPoint(word uint64) (digits, mark, fault uint64) {
-	mark = (word + 0x76*eachByte | word) >> 7 & eachByte
-	upToMark := mark<<8 - min(mark, 1)
-	return word<<8&upToMark | word&^upToMark, mark, mark&(mark-1) | (word&(mark*0xff) ^ mark*('.'^'0'))
+// parseShort reads the columns of a row into values, and returns how many it read before one that is
+// not plain. Most numbers have no sign and at most eight characters before their exponent. It takes
+// those in one word, since a loop over them mispredicts their end.
+func parseShort(values []float64, row []byte, fields []span, columns []int) int {
+	row = row[:cap(row)]
+	for i, column := range columns {
+		start, end := int(fields[column].start), int(fields[column].end)
+		n, exponent := end-start, 0
+		if n > 4 && row[end-3] == '+' {
+			e, tens, units := row[end-4], row[end-2]-'0', row[end-1]-'0'
+			if e|0x20 != 'e' || tens > 9 || units > 9 {
+				return i
+			}
+			n, exponent = n-4, int(tens*10+units)
+		}
+		if uint(n-2) <= 6 && start+8 <= len(row) {
+			// Digit values, moved to the end of the word; then the lowest bit of each byte that is no digit.
+			word := (binary.LittleEndian.Uint64(row[start:start+8]) ^ '0'*eachByte) << (uint(64-8*n) & 63)
+			mark := (word + 0x76*eachByte | word) >> 7 & eachByte
+			word ^= mark * ('.' ^ '0')
+			exponent -= bits.LeadingZeros64(mark) >> 3 & 7
+			if mark != 0 && mark&(mark-1)|word&(mark*0xff) == 0 && exponent <= 22 {
+				digits := wholeNumber(word&(mark-1)*0xff + word) // closes the gap of the point
+				if exponent < 0 {
+					values[i] = digits / powersOfTen[-exponent]
+				} else {
+					values[i] = digits * powersOfTen[exponent]
+				}
+				continue
+			}
+		}
+		var ok bool
+		if values[i], _, ok = parsePlain(row[start:end]); !ok {
+			return i
+		}
+	}
+	return len(columns)
 }
 
 // wholeNumber joins eight digit values by pairs, fours and eights.

@@ -20,6 +20,7 @@ func TestPlainNumbersHaveTheBitsOfParseFloat(t *testing.T) {
 	}
 	spelling := rapid.OneOf(
 		rapid.StringMatching(`-?[0-9]{0,12}\.?[0-9]{0,12}([eE][-+][0-2][0-9])?`),
+		rapid.StringMatching(`[0-9]{0,4}[.®/][0-9]{0,5}([eEd]\+[0-2][0-9])?`),
 		rapid.StringMatching(`[-+0-9.eE,/:® ]{1,18}`),
 	)
 	rapid.Check(t, func(t *rapid.T) {
@@ -28,6 +29,11 @@ func TestPlainNumbersHaveTheBitsOfParseFloat(t *testing.T) {
 			want, err := strconv.ParseFloat(text, 64)
 			if ok && (err != nil || math.Float64bits(got) != math.Float64bits(want) || point != strings.Contains(text, ".")) {
 				t.Fatalf("%q gave %v with point %v, want %v, %v", text, got, point, want, err)
+			}
+			var short [1]float64
+			read := parseShort(short[:], padded(text), []span{{0, int32(len(text))}}, []int{0})
+			if (read == 1) != ok || ok && math.Float64bits(short[0]) != math.Float64bits(want) {
+				t.Fatalf("%q gave %v in a row, want %v", text, short[:read], want)
 			}
 		}
 	})

@@ -74,6 +74,9 @@ type flareColumns struct {
 	table                                           *tabular.Table
 	peak, class, flux, start, end, region, location int
 	lonLat                                          [][2]int
+	classes                                         memo[solar.Class]
+	regions                                         memo[[]int]
+	locations                                       memo[solar.Position]
 }
 
 func readFlares(name string, table *tabular.Table, scale solar.Scale) (flarePart, error) {
@@ -109,7 +112,10 @@ func readFlares(name string, table *tabular.Table, scale solar.Scale) (flarePart
 		if a.Class != b.Class {
 			return cmp.Compare(b.Class, a.Class)
 		}
-		return cmp.Or(a.Peak.Compare(b.Peak), cmp.Compare(b.Region, a.Region), a.Start.Compare(b.Start), a.End.Compare(b.End),
+		if order := a.Peak.Compare(b.Peak); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(b.Region, a.Region), a.Start.Compare(b.Start), a.End.Compare(b.End),
 			cmp.Compare(a.Position.Lat, b.Position.Lat), cmp.Compare(a.Position.Lon, b.Position.Lon))
 	})
 	return part, table.Err()
@@ -117,16 +123,23 @@ func readFlares(name string, table *tabular.Table, scale solar.Scale) (flarePart
 
 // readClass returns 0 for an entry with no class, which some lists write as A0.0.
 func (c *flareColumns) readClass() solar.Class {
-	text := strings.Replace(c.table.Text(c.class), ",", ".", 1)
+	if class := c.classes.get(c.table, c.class, parseClass); class > 0 {
+		return class
+	}
+	if flux := c.table.Number(c.flux); flux > 0 {
+		return solar.Class(flux)
+	}
+	return 0
+}
+
+func parseClass(table *tabular.Table, column int) solar.Class {
+	text := strings.Replace(table.Text(column), ",", ".", 1)
 	if text == "" || strings.EqualFold(strings.TrimRight(text, "0."), "A") && len(text) > 1 {
-		if flux := c.table.Number(c.flux); flux > 0 {
-			return solar.Class(flux)
-		}
 		return 0
 	}
 	class, err := solar.ParseClass(text)
 	if err != nil {
-		c.table.Reject(c.class, "is not a flare class; write it like M1.0")
+		table.Reject(column, "is not a flare class; write it like M1.0")
 	}
 	return class
 }
@@ -168,7 +181,7 @@ func pastMidnight(t, earlier time.Time) time.Time {
 }
 
 func (c *flareColumns) readRegion(peak time.Time) solar.NOAA {
-	numbers := regionNumbers(c.table, c.region)
+	numbers := c.regions.get(c.table, c.region, regionNumbers)
 	switch {
 	case len(numbers) == 0:
 		return 0
@@ -184,7 +197,7 @@ var lonLatPattern = regexp.MustCompile(`^[(\[] *(-?\d+(?:\.\d*)?) *[,;] *(-?\d+(
 
 // readPosition takes the first position that is known. Lists write an unknown one as (0, 0).
 func (c *flareColumns) readPosition() solar.Position {
-	position := c.readLocation()
+	position := c.locations.get(c.table, c.location, parseLocation)
 	known := func() bool { return position.Known && (position.Lat != 0 || position.Lon != 0) }
 	for _, columns := range c.lonLat {
 		if !known() {
@@ -197,8 +210,8 @@ func (c *flareColumns) readPosition() solar.Position {
 	return position
 }
 
-func (c *flareColumns) readLocation() solar.Position {
-	text := c.table.Text(c.location)
+func parseLocation(table *tabular.Table, column int) solar.Position {
+	text := table.Text(column)
 	if text == "" || strings.ContainsAny(text, "*/") { // NOAA's marks for an overflow and for no value
 		return solar.Position{}
 	}
@@ -209,7 +222,7 @@ func (c *flareColumns) readLocation() solar.Position {
 	}
 	position, err := solar.ParsePosition(text)
 	if err != nil {
-		c.table.Reject(c.location, "is not a position; write it like S16E22 or (-22, -16), or leave it empty")
+		table.Reject(column, "is not a position; write it like S16E22 or (-22, -16), or leave it empty")
 	}
 	return position
 }

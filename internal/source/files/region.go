@@ -21,6 +21,9 @@ func regionNumbers(table *tabular.Table, column int) []int {
 	if text == "-1" {
 		return nil
 	}
+	if strings.Contains(text, "E+") {
+		text = strings.Replace(text, ",", ".", 1)
+	}
 	var numbers []int
 	width := 0
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]'"`, r) }) {

@@ -102,31 +102,22 @@ func readQuality(table *tabular.Table, column int) solar.Quality {
 	return solar.Quality(int64(mask)) // some tools save the mask as a signed number
 }
 
-// regionCells reads NOAA_ARS and NOAA_AR, parsing each of their few distinct values once.
+// regionCells reads NOAA_ARS and NOAA_AR, which seldom change from one row to the next.
 type regionCells struct {
 	columns [2]int
 	last    [2][]byte
 	regions []solar.NOAA
-	parsed  map[string][]int
+	parsed  memo[[]int]
 }
 
 func (r *regionCells) read(table *tabular.Table) []solar.NOAA {
 	if bytes.Equal(table.Bytes(r.columns[0]), r.last[0]) && bytes.Equal(table.Bytes(r.columns[1]), r.last[1]) {
 		return r.regions
 	}
-	const remembered = 1024
-	if r.parsed == nil || len(r.parsed) > remembered {
-		r.parsed = map[string][]int{}
-	}
 	r.regions = r.regions[:0]
 	for i, column := range r.columns {
 		r.last[i] = append(r.last[i][:0], table.Bytes(column)...)
-		numbers, known := r.parsed[string(r.last[i])]
-		if !known {
-			numbers = regionNumbers(table, column)
-			r.parsed[string(r.last[i])] = numbers
-		}
-		for _, number := range numbers {
+		for _, number := range r.parsed.get(table, column, regionNumbers) {
 			r.regions = append(r.regions, solar.FullNOAA(number))
 		}
 	}
