@@ -4,6 +4,7 @@ package ledger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
@@ -37,11 +38,21 @@ type Ledger struct {
 	Name  string
 }
 
-func (l Ledger) records() store.Records[Entry] { return store.Records[Entry]{Space: l.Space, Format: 1} }
+func (l Ledger) records() store.Records[Entry] {
+	return store.Records[Entry]{Space: l.Space, Format: 1}
+}
+
+// The layouts of a key, which has a folder for each month.
+const (
+	monthLayout = "2006-01/"
+	slotLayout  = monthLayout + "02T150405Z"
+)
+
+func (l Ledger) folder() string { return "ledger/" + l.Name + "/" }
 
 // key makes the slot the lock: only one entry can be created under it. Keys sort by time.
 func (l Ledger) key(entry Entry) string {
-	key := "ledger/" + l.Name + "/" + entry.Slot.UTC().Format("2006-01/02T150405Z")
+	key := l.folder() + entry.Slot.UTC().Format(slotLayout)
 	if entry.Trigger != OnSchedule {
 		key += "-" + string(entry.Trigger) + "-" + entry.Inputs
 	}
@@ -50,14 +61,23 @@ func (l Ledger) key(entry Entry) string {
 
 // Find returns what was issued for a slot. The error wraps store.ErrMissing if nothing was.
 func (l Ledger) Find(ctx context.Context, slot time.Time) (Entry, error) {
-	return l.records().Read(ctx, l.key(Entry{Trigger: OnSchedule, Slot: slot}))
+	return l.read(ctx, l.key(Entry{Trigger: OnSchedule, Slot: slot}))
+}
+
+// read also notices a sound entry that was copied to another slot's key, which its digest cannot show.
+func (l Ledger) read(ctx context.Context, key string) (Entry, error) {
+	entry, err := l.records().Read(ctx, key)
+	if err == nil && l.key(entry) != key {
+		return Entry{}, fmt.Errorf("%s is %w: it holds another slot's forecast", key, store.ErrDamaged)
+	}
+	return entry, err
 }
 
 // Record adds an entry and returns it. If another writer was first, it returns that one's instead.
 func (l Ledger) Record(ctx context.Context, entry Entry) (Entry, error) {
 	err := l.records().Create(ctx, l.key(entry), entry)
 	if errors.Is(err, store.ErrExists) {
-		return l.records().Read(ctx, l.key(entry))
+		return l.read(ctx, l.key(entry))
 	}
 	return entry, err
 }

@@ -1,0 +1,93 @@
+package verify
+
+import (
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/swpc"
+)
+
+// fraying is how much of the start of a list's coverage cannot correct what was kept: as a feed forgets a
+// flare, it may for a while hold only the copy without a region.
+const fraying = time.Hour
+
+// evidence is what the sources said, kept because they forget it. It cannot be rebuilt.
+type evidence struct {
+	// Flares are the target's, within Coverage.
+	Flares   solar.Flares   `json:"flares,omitempty"`
+	Coverage solar.Coverage `json:"coverage,omitempty"`
+	Outlooks []Outlook      `json:"outlooks,omitempty"`
+}
+
+// join adds the evidence of a later time.
+func (e *evidence) join(later evidence) {
+	e.Flares = append(e.Flares, later.Flares...)
+	e.Coverage = solar.Cover(slices.Concat(e.Coverage, later.Coverage)...)
+	e.Outlooks = append(e.Outlooks, later.Outlooks...)
+}
+
+// during returns the part that lies in a period. A flare at its very end belongs to it, as with a window.
+func (e *evidence) during(period solar.Period) evidence {
+	return evidence{
+		Flares: e.Flares.Within(period), Coverage: clip(e.Coverage, period),
+		Outlooks: slices.DeleteFunc(slices.Clone(e.Outlooks), func(o Outlook) bool { return !period.Contains(o.Day) }),
+	}
+}
+
+// correct takes a list's word wherever it is complete within the period, and keeps the rest.
+func (e *evidence) correct(list solar.FlareList, target solar.Target, period solar.Period) {
+	var firm solar.Coverage
+	for _, covered := range list.Coverage {
+		firm = append(firm, solar.Period{Start: covered.Start.Add(fraying), End: covered.End})
+	}
+	firm, complete := clip(firm, period), clip(list.Coverage, period)
+	within := func(coverage solar.Coverage, flare solar.Flare) bool {
+		return coverage.Covers(solar.Period{Start: flare.Peak, End: flare.Peak})
+	}
+	flares := slices.DeleteFunc(slices.Clone(e.Flares), func(flare solar.Flare) bool { return within(firm, flare) })
+	for _, flare := range list.Flares.Within(period) {
+		if target.Includes(flare) && (within(firm, flare) || within(complete, flare) && !within(e.Coverage, flare)) {
+			flares = append(flares, flare)
+		}
+	}
+	slices.SortStableFunc(flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
+	e.Flares, e.Coverage = flares, solar.Cover(slices.Concat(e.Coverage, complete)...)
+}
+
+// addOutlooks keeps those for the days that start in a closed period. One that is kept already is never revised.
+func (e *evidence) addOutlooks(published []swpc.Outlook, target solar.Target, period solar.Period) {
+	for _, one := range published {
+		outlook, matches := outlookFor(target, one)
+		if !matches || outlook.Day.Before(period.Start) || outlook.Day.After(period.End) {
+			continue
+		}
+		if at, kept := slices.BinarySearchFunc(e.Outlooks, outlook.Day, func(o Outlook, day time.Time) int { return o.Day.Compare(day) }); !kept {
+			e.Outlooks = slices.Insert(e.Outlooks, at, outlook)
+		}
+	}
+}
+
+func clip(coverage solar.Coverage, to solar.Period) solar.Coverage {
+	var clipped solar.Coverage
+	for _, period := range coverage {
+		if period = (solar.Period{Start: later(period.Start, to.Start), End: earlier(period.End, to.End)}); period.Start.Before(period.End) {
+			clipped = append(clipped, period)
+		}
+	}
+	return clipped
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a.UTC()
+	}
+	return b.UTC()
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a.UTC()
+	}
+	return b.UTC()
+}
