@@ -99,6 +99,9 @@ func Build(ctx context.Context, spec Spec, sources Sources) (*Dataset, error) {
 		return nil, err
 	}
 	b.summarise(data)
+	if spec.Sampling == Operational {
+		data.Log = b.logFlares(needed)
+	}
 	if err := b.checkOutcome(data); err != nil {
 		return nil, err
 	}

@@ -38,20 +38,43 @@ func NewColumns(archive *solar.Archive, wanted []solar.Feature, maps source.Maps
 	if err := checkFeatures(c.features, slices.Concat(solar.Keywords, solar.MapFeatures, archive.Features)); err != nil {
 		return nil, err
 	}
+	c.locate(archive, maps)
+	if lacking := c.Lacking(); len(lacking) > 0 {
+		return nil, invalid.Errorf("the SHARP records have no %s, and there are no magnetograms to compute it from; add the column or a source of magnetograms, or choose among %s",
+			lacking[0], list(archive.Features))
+	}
 	for i, feature := range c.features {
-		column := slices.Index(archive.Features, feature)
-		c.index = append(c.index, column)
 		if len(wanted) > 0 || slices.Contains(solar.PaperKeywords, feature) {
 			c.required = append(c.required, i)
 		}
-		if column < 0 {
-			if c.maps = maps; maps == nil {
-				return nil, invalid.Errorf("the SHARP records have no %s, and there are no magnetograms to compute it from; add the column or a source of magnetograms, or choose among %s",
-					feature, list(archive.Features))
-			}
-		}
 	}
 	return c, nil
+}
+
+// PartialColumns plans rows that may lack any feature: Fill leaves NaN where it has no value.
+func PartialColumns(archive *solar.Archive, wanted []solar.Feature, maps source.Maps) *Columns {
+	c := &Columns{features: wanted}
+	c.locate(archive, maps)
+	return c
+}
+
+func (c *Columns) locate(archive *solar.Archive, maps source.Maps) {
+	c.index = make([]int, len(c.features))
+	for i, feature := range c.features {
+		if c.index[i] = slices.Index(archive.Features, feature); c.index[i] < 0 {
+			c.maps = maps
+		}
+	}
+}
+
+// Lacking lists the features that no row can have.
+func (c *Columns) Lacking() (lacking []solar.Feature) {
+	for i, column := range c.index {
+		if column < 0 && c.maps == nil {
+			lacking = append(lacking, c.features[i])
+		}
+	}
+	return lacking
 }
 
 // Features names the values of a row.
@@ -79,6 +102,7 @@ func (c *Columns) Flaw(track *solar.Track, i int, maxAngle float64) solar.Reason
 func (c *Columns) Fill(ctx context.Context, row []float64, track *solar.Track, i int) (solar.Reason, error) {
 	record := track.Row(i)
 	for feature, column := range c.index {
+		row[feature] = math.NaN()
 		if column >= 0 {
 			row[feature] = record[column]
 		}

@@ -54,6 +54,8 @@ type Dataset struct {
 	Groups []solar.HARP
 	// Numbers gives, in ascending order, the NOAA regions that each numbered HARP held over its life.
 	Numbers map[solar.HARP][]solar.NOAA
+	// Log is empty unless the sampling is Operational.
+	Log FlareLog
 }
 
 // Summary describes a dataset. It is stored with the rows.

@@ -35,6 +35,11 @@ func Decode(data []byte) (d *Dataset, err error) {
 	if d.Summary, err = readSummary(file); err != nil {
 		return nil, err
 	}
+	if text, found := file.Lookup(flaresKey); found {
+		if err := d.Log.decode(text, d.Target.Scale); err != nil {
+			return nil, err
+		}
+	}
 	rows := int(file.NumRows())
 	if rows < 0 || rows > len(data)/8/max(1, len(d.Features)) {
 		return nil, errors.New("it claims more rows than it has room for")

@@ -19,6 +19,7 @@ const (
 	formatVersion = 1
 	versionKey    = "flare-operator.io/format-version"
 	summaryKey    = "flare-operator.io/summary"
+	flaresKey     = "flare-operator.io/flares"
 )
 
 const (
@@ -122,19 +123,24 @@ func (d *Dataset) Encode() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoding a dataset: %w", err)
 	}
+	flares, err := d.Log.encode()
+	if err != nil {
+		return nil, fmt.Errorf("encoding a dataset: %w", err)
+	}
 	columns := d.columns(nil)
 	options := []parquet.WriterOption{
 		schemaOf(columns),
 		parquet.CreatedBy("flare-operator", strconv.Itoa(formatVersion), "dataset"),
 		parquet.KeyValueMetadata(versionKey, strconv.Itoa(formatVersion)),
 		parquet.KeyValueMetadata(summaryKey, string(summary)),
+		parquet.KeyValueMetadata(flaresKey, string(flares)),
 	}
 	for _, feature := range d.Features {
 		options = append(options, parquet.SkipPageBounds(string(feature))) // bounds and NaN do not mix
 	}
 	rows := len(d.Labels)
 	var out bytes.Buffer
-	out.Grow(rows*(8*len(d.Features)+13) + 64<<10)
+	out.Grow(rows*(8*len(d.Features)+13) + len(flares) + 64<<10)
 	writer := parquet.NewWriter(&out, options...)
 	for start := 0; start < rows && err == nil; start += rowsPerGroup {
 		if err = writeGroup(writer.ColumnWriters(), columns, start, min(rows, start+rowsPerGroup)); err == nil {

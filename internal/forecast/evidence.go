@@ -38,9 +38,20 @@ func askForSpots(ctx context.Context, spots source.Spots, at time.Time) func() *
 }
 
 // judgeData reports whether the records can be forecast from, and says why.
-func (f *Forecast) judgeData(archive *solar.Archive, spots *source.SpotReport, maxAge time.Duration) bool {
+func (f *Forecast) judgeData(recent []*solar.Track, archive *solar.Archive, spots *source.SpotReport, maxAge time.Duration) bool {
 	now := solar.InstantOf(f.IssuedAt)
-	f.ObservedAt = newestGood(archive, now)
+	var newest solar.Instant
+	for _, track := range recent {
+		newest = newestGood(track, newest, now)
+	}
+	if newest.Add(maxAge) < now { // only then is it worth searching all the past
+		for i := range archive.Tracks {
+			newest = newestGood(&archive.Tracks[i], newest, now)
+		}
+	}
+	if newest != 0 {
+		f.ObservedAt = newest.Time()
+	}
 	age := f.IssuedAt.Sub(f.ObservedAt)
 	found := "There is no good SHARP record"
 	if !f.ObservedAt.IsZero() {
@@ -65,32 +76,31 @@ func (f *Forecast) judgeData(archive *solar.Archive, spots *source.SpotReport, m
 	return false
 }
 
-func newestGood(archive *solar.Archive, now solar.Instant) time.Time {
-	var newest solar.Instant
-	for i := range archive.Tracks {
-		track := &archive.Tracks[i]
-		for record := track.Newest(now); record >= 0 && track.Times[record] > newest; record-- {
-			if track.Quality == nil || track.Quality[record].Usable() {
-				newest = track.Times[record]
-			}
+// newestGood returns the time of the track's newest good record up to now, if that is later than the best so far.
+func newestGood(track *solar.Track, best, now solar.Instant) solar.Instant {
+	for record := track.Newest(now); record >= 0 && track.Times[record] > best; record-- {
+		if track.Quality == nil || track.Quality[record].Usable() {
+			return track.Times[record]
 		}
 	}
-	if newest == 0 {
-		return time.Time{}
-	}
-	return newest.Time()
+	return best
 }
 
-// addUntracked lists the regions that NOAA sees and that no patch accounts for.
-func (f *Forecast) addUntracked(spots *source.SpotReport) {
+// addUntracked lists the regions that NOAA sees and that no patch accounts for. It returns those
+// that may lie within the angle.
+func (f *Forecast) addUntracked(spots *source.SpotReport, maxAngle float64) (blind []Unscored) {
 	if spots == nil {
-		return
+		return nil
 	}
 	var tracked []Region
 	for _, predicted := range f.Predictions {
 		tracked = append(tracked, predicted.Region)
 	}
 	for _, unscored := range f.Unscored {
+		// A patch that has lost its records or its flux accounts for no sunspots but its own.
+		if unscored.Reason == StaleRecord || unscored.Reason == EmptyPatch {
+			unscored.Position = solar.Position{}
+		}
 		tracked = append(tracked, unscored.Region)
 	}
 	for _, group := range spots.Regions {
@@ -102,6 +112,10 @@ func (f *Forecast) addUntracked(spots *source.SpotReport) {
 			f.Unscored = append(f.Unscored, Unscored{
 				Region: Region{NOAA: []solar.NOAA{group.Region}, Position: group.Position, ObservedAt: spots.Day}, Reason: NoRecord,
 			})
+			if !beyond(group.Position, spots.Day, f.IssuedAt, maxAngle) {
+				blind = append(blind, f.Unscored[len(f.Unscored)-1])
+			}
 		}
 	}
+	return blind
 }

@@ -34,6 +34,8 @@ const (
 	StaleRecord solar.Reason = "StaleRecord"
 	// NoRecord is a region that NOAA lists and SHARP does not.
 	NoRecord solar.Reason = "NoRecord"
+	// EmptyPatch is a patch whose USFLUX is zero.
+	EmptyPatch solar.Reason = "EmptyPatch"
 )
 
 // Forecast is a model's word on every region at one time.
@@ -67,7 +69,7 @@ type Forecast struct {
 // Disk is the forecast for the whole Sun.
 type Disk struct {
 	Probability float64 `json:"probability"`
-	// Inputs are the second stage's.
+	// Inputs are the second stage's: the regions' hazard and the recent flares' activity.
 	Inputs []float64 `json:"inputs"`
 	// Rate is the share of the second stage's training times that flared: the forecast of climatology.
 	Rate float64 `json:"rate"`

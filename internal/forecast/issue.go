@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/disk"
+	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
@@ -17,53 +19,86 @@ const remembered = 9 * time.Hour
 
 // Feeds is where a forecast's inputs come from.
 type Feeds struct {
-	Sharp  source.Sharp
+	Sharp source.Sharp
+	// Flares is asked only by a model with a whole-disk stage. Its failure blocks no region's prediction.
 	Flares source.Flares
 	// Maps and Spots may be nil. A failure of Spots blocks nothing.
 	Maps  source.Maps
 	Spots source.Spots
-	// MaxDataAge is the age past which a record is stale.
+	// MaxDataAge is the age past which a record, or the flare list, is stale.
 	MaxDataAge time.Duration
 	// AllClearBelow is the whole-disk probability under which the answer can be Clear.
 	AllClearBelow float64
 }
 
-// Issue forecasts the horizon that starts at the given time.
+// Issue forecasts the horizon that starts at the given time. With any error, the answer is Unknown.
 func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time) (Forecast, error) {
-	forecast := Forecast{IssuedAt: at, Target: serving.Target, Simulated: serving.Simulated, Features: serving.Features}
-	spots := askForSpots(ctx, feeds.Spots, at)
-	archive, err := feeds.Sharp.Records(ctx, source.Query{Period: solar.Period{Start: at.Add(-feeds.MaxDataAge - remembered), End: at}})
+	f := Forecast{IssuedAt: at, Target: serving.Target, Simulated: serving.Simulated, Features: serving.Features, RegionRate: serving.Rate}
+	f.Clearance = Clearance{Answer: Unknown, Reason: "Failed", Message: "The forecast could not be completed", Below: feeds.AllClearBelow}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	awaitSpots, awaitFlares := askForSpots(ctx, feeds.Spots, at), askForFlares(ctx, serving, feeds.Flares, at)
+
+	memory := max(feeds.MaxDataAge+remembered, disk.RegionMemory)
+	archive, err := feeds.Sharp.Records(ctx, source.Query{Period: solar.Period{Start: at.Add(-memory), End: at}})
 	if err != nil {
-		return forecast, err
+		return f, err
 	}
-	forecast.Simulated = forecast.Simulated || archive.Simulated
-	report := spots()
-	if !forecast.judgeData(archive, report, feeds.MaxDataAge) {
-		return forecast, ErrNotFresh
+	f.Simulated = f.Simulated || archive.Simulated
+	spots, flares := awaitSpots(), awaitFlares()
+	if invalid.Is(flares.err) {
+		return f, flares.err
 	}
-	if err := forecast.score(ctx, serving, archive, feeds); err != nil {
-		return forecast, err
+	if err := ctx.Err(); err != nil {
+		return f, err
 	}
-	forecast.addUntracked(report)
-	forecast.addNotes(serving)
-	return forecast, nil
+	f.FlaresKnownUntil = flares.known.End
+
+	tracks := recentTracks(archive, solar.InstantOf(at), memory)
+	if !f.judgeData(tracks, archive, spots, feeds.MaxDataAge) {
+		f.answer(Unknown, string(f.Data), "%s", f.Evidence)
+		return f, ErrNotFresh
+	}
+	regions, err := f.score(ctx, serving, archive, tracks, feeds)
+	if err != nil {
+		return f, err
+	}
+	regions.blind = append(regions.blind, f.addUntracked(spots, serving.MaxAngle)...)
+	f.addNotes(serving)
+	if f.addDisk(serving, regions, flares, feeds.MaxDataAge) {
+		f.clear(regions.blind, flares, spots, feeds.MaxDataAge)
+	}
+	return f, nil
 }
 
-func (f *Forecast) score(ctx context.Context, serving *model.Model, archive *solar.Archive, feeds Feeds) error {
-	if len(archive.Tracks) == 0 {
-		return nil
+// recentTracks returns those that have a record within the memory, out of what may be years of them.
+func recentTracks(archive *solar.Archive, now solar.Instant, memory time.Duration) []*solar.Track {
+	var recent []*solar.Track
+	oldest := now.Add(-memory)
+	for i := range archive.Tracks {
+		track := &archive.Tracks[i]
+		if times := track.Times; times[0] <= now && times[len(times)-1] >= oldest && times[track.Newest(now)] >= oldest {
+			recent = append(recent, track)
+		}
+	}
+	return recent
+}
+
+func (f *Forecast) score(ctx context.Context, serving *model.Model, archive *solar.Archive, tracks []*solar.Track, feeds Feeds) (survey, error) {
+	if len(tracks) == 0 {
+		return survey{}, nil
 	}
 	scorer, err := newScorer(serving, archive, feeds, f.IssuedAt)
 	if err != nil {
-		return err
+		return survey{}, err
 	}
-	for i := range archive.Tracks {
-		if err := scorer.add(ctx, f, &archive.Tracks[i]); err != nil {
-			return err
+	for _, track := range tracks {
+		if err := scorer.add(ctx, f, track); err != nil {
+			return survey{}, err
 		}
 	}
 	slices.SortStableFunc(f.Predictions, func(a, b Prediction) int { return cmp.Compare(b.Score, a.Score) })
-	return nil
+	return scorer.survey, nil
 }
 
 func (f *Forecast) addNotes(serving *model.Model) {

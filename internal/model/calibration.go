@@ -59,7 +59,7 @@ func calibrate(scores []float64, flared []bool, weights classWeights, voters int
 	for i, score := range scores {
 		inputs[i] = fitted.input(score)
 	}
-	standard := fitScale(0, inputs)
+	standard := scale{}.fit(inputs)
 	points, total := binPoints(inputs, flared, weights, standard)
 
 	// Platt's soft targets keep the slope finite when the classes do not overlap.

@@ -2,18 +2,117 @@ package model
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
+
+// leastToCompare is the fewest flaring regions that can decide a contest. Both models face the same
+// regions, so fewer will do than for the gate.
+const leastToCompare = 5
 
 // Contest is the result of a challenge.
 type Contest struct {
-	Won     bool   `json:"won"`
+	Won bool `json:"won"`
+	// Message says what was compared, or why nothing could be.
 	Message string `json:"message"`
 }
 
-// Challenge says whether the challenger may replace the serving model.
-func Challenge(_ context.Context, _, _ *Model, _ *dataset.Dataset) (Contest, error) {
-	return Contest{}, errors.New("challenges are not implemented")
+func decide(won bool, format string, args ...any) Contest {
+	return Contest{Won: won, Message: fmt.Sprintf(format, args...)}
+}
+
+// Challenge says whether the challenger may replace the serving model. It must have no higher log loss on
+// the regions of the data that were first seen after both models' training. There is no allowance for
+// noise: losing a toss-up costs little, while allowances would add up over many promotions.
+//
+// The data is the challenger's operational dataset. It is not read for uncalibrated models.
+func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Dataset) (Contest, error) {
+	switch {
+	case serving.Target != challenger.Target:
+		return decide(true, "the serving model forecasts another target, so there is nothing to compare"), nil
+	case !serving.Calibrated() && !challenger.Calibrated():
+		return comparePaper(serving, challenger), nil
+	case !serving.Calibrated():
+		return decide(true, "the challenger gives probabilities, and the serving model does not"), nil
+	case !challenger.Calibrated():
+		return decide(false, "the serving model gives probabilities, and the challenger does not"), nil
+	case data.Sampling != dataset.Operational || data.Target != challenger.Target:
+		return Contest{}, fmt.Errorf("models of %s cannot be compared on %s rows labelled for %s", challenger.Target, data.Sampling, data.Target)
+	}
+	seen := slices.MaxFunc([]time.Time{serving.Trained.End, challenger.Trained.End}, time.Time.Compare)
+	d, err := duel(ctx, serving, challenger, data, solar.InstantOf(seen))
+	if err != nil {
+		return Contest{}, err
+	}
+	if len(d.flaring) < leastToCompare {
+		return decide(false, "too little evidence: %d flaring regions were first seen after %s, when the later training ends, and a comparison needs %d; "+
+			"wait for more data, or set an earlier testFrom", len(d.flaring), seen.Format(time.DateOnly), leastToCompare), nil
+	}
+	scores := fmt.Sprintf("log loss is %.5f against the serving model's %.5f, on %d rows with %d flaring regions that neither was trained on",
+		d.challenger/float64(d.rows), d.serving/float64(d.rows), d.rows, len(d.flaring))
+	const rounding = 1 + 1e-9
+	switch {
+	case d.challenger > d.serving*rounding:
+		return decide(false, "the challenger is worse: its %s", scores), nil
+	case serving.Disk != nil && challenger.Disk == nil:
+		return decide(false, "the challenger has no whole-disk stage, and the serving model has one; its %s", scores), nil
+	}
+	return decide(true, "the challenger is no worse: its %s", scores), nil
+}
+
+// comparePaper has no unseen rows to go by, as such models are refits on all of theirs.
+func comparePaper(serving, challenger *Model) Contest {
+	held, offered := serving.Validation.Of(challenger.Metric), challenger.Validation.Of(challenger.Metric)
+	return decide(offered.Value >= held.Value-held.Spread,
+		"the paper's protocol leaves no unseen rows, so each model's own splits decide: the challenger's %s is %.3f, "+
+			"and must reach the serving model's %.3f less its deviation of %.3f", challenger.Metric, offered.Value, held.Value, held.Spread)
+}
+
+// losses sums two models' log losses over the rows that both can score.
+type losses struct {
+	serving, challenger float64
+	rows                int
+	flaring             map[solar.HARP]bool
+}
+
+func duel(ctx context.Context, serving, challenger *Model, data *dataset.Dataset, after solar.Instant) (losses, error) {
+	sum, first := losses{flaring: map[solar.HARP]bool{}}, firstSeen(data)
+	for row, flared := range data.Labels {
+		if first[data.Groups[row]] <= after {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return sum, err
+		}
+		held, offered := serving.predictRow(data, row), challenger.predictRow(data, row)
+		if held.Unknown || offered.Unknown {
+			continue
+		}
+		sum.rows++
+		sum.serving += skill.LogLoss(*held.Probability, flared)
+		sum.challenger += skill.LogLoss(*offered.Probability, flared)
+		if flared {
+			sum.flaring[data.Groups[row]] = true
+		}
+	}
+	return sum, nil
+}
+
+// predictRow estimates what the row lacks, as a forecast would.
+func (m *Model) predictRow(data *dataset.Dataset, row int) Prediction {
+	values := make([]float64, len(m.Features))
+	for i, feature := range m.Features {
+		values[i] = math.NaN()
+		if column := slices.Index(data.Features, feature); column >= 0 {
+			values[i] = data.Row(row)[column]
+		}
+	}
+	m.Estimate(values)
+	return m.Predict(values)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -48,14 +49,20 @@ func flaringOnly(regions []region) []region {
 	return slices.DeleteFunc(slices.Clone(regions), func(r region) bool { return r.flaring == 0 })
 }
 
-// splitByTime makes one part for each test period. A region belongs to the period in which it was first seen.
-func (t *trainer) splitByTime() error {
-	firstSeen := map[solar.HARP]solar.Instant{}
-	for row, group := range t.data.Groups {
-		if first, seen := firstSeen[group]; !seen || t.data.Times[row] < first {
-			firstSeen[group] = t.data.Times[row]
+// firstSeen gives the time of each group's first row.
+func firstSeen(data *dataset.Dataset) map[solar.HARP]solar.Instant {
+	firsts := map[solar.HARP]solar.Instant{}
+	for row, group := range data.Groups {
+		if first, seen := firsts[group]; !seen || data.Times[row] < first {
+			firsts[group] = data.Times[row]
 		}
 	}
+	return firsts
+}
+
+// splitByTime makes one part for each test period. A region belongs to the period in which it was first seen.
+func (t *trainer) splitByTime() error {
+	firstSeen := firstSeen(t.data)
 	starts := []solar.Instant{solar.InstantOf(t.spec.TestFrom)}
 	if t.spec.TestFrom.IsZero() {
 		starts = t.defaultStarts(firstSeen)

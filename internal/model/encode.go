@@ -5,11 +5,30 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 const formatVersion = 1
+
+// These limits, in bytes, are twice what the largest spec gives.
+const (
+	maxDescription = 512 << 10
+	maxPredictor   = 2 << 20
+)
+
+// maxHorizon is longer than any region lives.
+const maxHorizon = 366 * 24 * time.Hour
+
+// measured is the length of a JSON value, summed over the repeats of its key.
+type measured int
+
+func (m *measured) UnmarshalJSON(text []byte) error {
+	*m += measured(len(text))
+	return nil
+}
 
 // stored is a model as JSON.
 type stored struct {
@@ -30,10 +49,21 @@ func (m *Model) Encode() ([]byte, error) {
 
 // Decode reverses Encode. Bytes that are not a sound model are an invalid error.
 func Decode(data []byte) (*Model, error) {
+	// A few bytes of JSON can stand for a large empty struct, so each part is measured before it is read.
+	var parts struct {
+		Format           int
+		Model, Predictor measured
+	}
+	err := json.Unmarshal(data, &parts)
+	if parts.Format > formatVersion {
+		return nil, invalid.Errorf("the model has format %d, and this version reads format %d: upgrade, or train it again", parts.Format, formatVersion)
+	}
+	if err == nil && (parts.Model > maxDescription || parts.Predictor > maxPredictor) {
+		err = errors.New("its description is too long")
+	}
 	var s stored
-	err := json.Unmarshal(data, &s)
-	if s.Format > formatVersion {
-		return nil, invalid.Errorf("the model has format %d, and this version reads format %d: upgrade, or train it again", s.Format, formatVersion)
+	if err == nil {
+		err = json.Unmarshal(data, &s)
 	}
 	if err == nil {
 		err = s.check()
@@ -66,6 +96,16 @@ func (s *stored) check() error {
 		return errors.New("its calibration does not suit its protocol")
 	case operational && (p.Calibration.Slope < 0 || p.Calibration.Voters < 0):
 		return errors.New("a calibration that runs backwards")
+	case operational && !soundTarget(m.Target), m.Target.Horizon < 0, m.MaxAngle < 0:
+		return errors.New("an impossible target or angle")
+	case p.Population != nil && !p.Population.fits(len(m.Features)):
+		return errors.New("its covariance does not suit its features")
+	case (p.Stage != nil) != (m.Disk != nil), p.Stage != nil && (!operational || !p.Stage.Sound()):
+		return errors.New("an unsound whole-disk stage")
 	}
 	return nil
+}
+
+func soundTarget(t solar.Target) bool {
+	return t.Class > 0 && t.Class < 1 && t.Horizon > 0 && t.Horizon <= maxHorizon && (t.Scale == solar.ScaleCurrent || t.Scale == solar.ScaleAsReported)
 }

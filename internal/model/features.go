@@ -82,7 +82,7 @@ func (t *trainer) fitInputs(features []solar.Feature, train []int) inputs {
 	values := make([]float64, len(train))
 	for _, feature := range features {
 		t.column(values, feature, train)
-		in.scales = append(in.scales, fitScale(kneeOf(t.protocol, feature, values), values))
+		in.scales = append(in.scales, curveOf(t.protocol, feature, values).fit(values))
 	}
 	return in
 }

@@ -67,11 +67,3 @@ func must[T any](value T, err error) func(testing.TB) T {
 		return value
 	}
 }
-
-func predictRow(m *Model, d *dataset.Dataset, row int) Prediction {
-	values := make([]float64, len(m.Features))
-	for i, feature := range m.Features {
-		values[i] = d.Row(row)[slices.Index(d.Features, feature)]
-	}
-	return m.Predict(values)
-}

@@ -35,6 +35,8 @@ type Model struct {
 	Trained solar.Period `json:"trained,omitzero"`
 	// TrainRows counts the served model's training rows, before any subsampling.
 	TrainRows int `json:"trainRows"`
+	// Rate is the share of those rows that flared. It is zero under the paper's protocol, whose rows are no fair sample.
+	Rate float64 `json:"rate,omitempty"`
 	// Refit says that the served model was fitted again on all rows, after validation on several splits.
 	Refit bool `json:"refit,omitempty"`
 	// Notes are sentences on what was dropped, subsampled or assumed.
@@ -123,11 +125,7 @@ func (m *Model) Predict(values []float64) Prediction {
 	if len(values) != len(m.Features) || !allUsable(values) {
 		return Prediction{Unknown: true, Alarm: true}
 	}
-	row := learn.Matrix{Values: make([]float64, len(values)), Cols: len(values)}
-	for i, value := range values {
-		row.Values[i] = m.predictor.Scales[i].apply(value)
-	}
-	return m.predictor.predict(row)[0]
+	return m.predictor.predict(learn.Matrix{Values: m.predictor.scaled(values), Cols: len(values)})[0]
 }
 
 // Calibrated reports whether predictions carry a probability.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 // contest is the algorithms tuned on one set of training rows.
 type contest struct {
 	in      inputs
+	train   []int
 	entries []tuned
 	winner  int
 }
@@ -32,14 +34,23 @@ func (t *trainer) servedRows() []int {
 }
 
 func (t *trainer) trainOperational(ctx context.Context, algorithms []Algorithm) (*Model, error) {
+	return t.validate(ctx, len(algorithms), func(train []int) (contest, error) { return t.compete(ctx, algorithms, train) })
+}
+
+// validate holds a contest of so many entries before each test period, and returns the model to serve.
+func (t *trainer) validate(ctx context.Context, entries int, compete func(train []int) (contest, error)) (*Model, error) {
 	var (
 		last      contest
 		err       error
 		ofWinners evidence
 	)
-	ofEach := make([]evidence, len(algorithms))
-	for _, p := range t.parts {
-		if last, err = t.compete(ctx, algorithms, p.train); err != nil {
+	ofEach := make([]evidence, entries)
+	wholeDisk := stageTrial{t: t, moments: t.moments()}
+	for period, p := range t.parts {
+		if last, err = compete(p.train); err != nil {
+			return nil, err
+		}
+		if err := wholeDisk.test(ctx, last, period); err != nil {
 			return nil, err
 		}
 		for i, entry := range last.entries {
@@ -51,25 +62,31 @@ func (t *trainer) trainOperational(ctx context.Context, algorithms []Algorithm) 
 		}
 	}
 	if len(t.parts) > 1 {
-		if last, err = t.compete(ctx, algorithms, t.servedRows()); err != nil {
+		if last, err = compete(t.servedRows()); err != nil {
+			return nil, err
+		}
+		if err := wholeDisk.fit(ctx, last); err != nil {
 			return nil, err
 		}
 	}
-	candidates := make([]Candidate, len(algorithms))
+	candidates := make([]Candidate, entries)
 	for i, entry := range last.entries {
 		candidates[i] = Candidate{Algorithm: entry.algorithm, Params: entry.params, HeldOut: entry.metric, Validation: t.validation(ofEach[i])}
 	}
 	m := t.newModel(candidates[last.winner], t.servedRows(), last.in, last.entries[last.winner].predictor)
-	m.Candidates = candidates
-	if len(t.parts) > 1 && len(algorithms) > 1 {
+	m.Candidates, m.predictor.Population = candidates, t.population(last.in, last.train)
+	_, flaring := t.byClass(last.train)
+	m.Rate = float64(len(flaring)) / float64(len(last.train))
+	if len(t.parts) > 1 && entries > 1 {
 		m.Validation = t.validation(ofWinners)
 		m.note("Each year was tested on the algorithm that won on the years before it.")
 	}
 	t.noteTuning(m, last)
-	return m, ctx.Err()
+	return m, cmp.Or(wholeDisk.conclude(ctx, m), ctx.Err())
 }
 
 func (t *trainer) compete(ctx context.Context, algorithms []Algorithm, train []int) (c contest, err error) {
+	c.train = train
 	if c.in, err = t.selectInputs(train); err != nil {
 		return c, err
 	}
@@ -119,13 +136,13 @@ func (t *trainer) validation(e evidence) Validation {
 }
 
 func (t *trainer) noteTuning(m *Model, c contest) {
-	for _, entry := range slices.DeleteFunc(slices.Clone(c.entries), func(e tuned) bool { return e.rows == m.TrainRows }) {
+	for _, entry := range slices.DeleteFunc(slices.Clone(c.entries), func(e tuned) bool { return len(e.sample.rows) == m.TrainRows }) {
 		m.note("%s learnt from a subsample of %d of the %d training rows, and was calibrated for them all.",
-			entry.algorithm, entry.rows, m.TrainRows)
+			entry.algorithm, len(entry.sample.rows), m.TrainRows)
 	}
 	winner := c.entries[c.winner]
-	if winner.folds < t.spec.Folds {
-		m.note("Tuning used %d folds, one for each flaring training region.", winner.folds)
+	if winner.sample.folds.Count < t.spec.Folds {
+		m.note("Tuning used %d folds, one for each flaring training region.", winner.sample.folds.Count)
 	}
 	if !winner.cut.Allowed {
 		m.note("No alarm threshold met the gate's other minimums on the training folds, so the one with the best TSS is used.")

@@ -78,7 +78,7 @@ func TestServingRepeatsValidation(t *testing.T) {
 		m := must(Decode(must(must(Train(t.Context(), d, spec))(t).Encode())(t)))(t)
 		var outcomes []skill.Outcome
 		for _, row := range must(newTrainer(d, spec))(t).parts[0].test {
-			p := predictRow(m, d, row)
+			p := m.predictRow(d, row)
 			outcomes = append(outcomes, skill.Outcome{Probability: *p.Probability, Alarm: p.Alarm, Flared: d.Labels[row], Group: int(d.Groups[row])})
 			if limit := m.AlarmProbability(); p.Alarm && *p.Probability < limit || !p.Alarm && *p.Probability > limit {
 				t.Errorf("%s: alarm %t at %g, with a threshold of %g", algorithm, p.Alarm, *p.Probability, limit)

@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 
+	"github.com/flare-operator/flare-operator/internal/disk"
 	"github.com/flare-operator/flare-operator/internal/learn"
 	"github.com/flare-operator/flare-operator/internal/skill"
 )
@@ -13,8 +14,19 @@ type predictor struct {
 	Calibration *calibration `json:"calibration,omitempty"`
 	// Threshold is on the classifier's score. Zero is the classifier's own rule.
 	Threshold float64 `json:"threshold"`
+	// Population is nil under the paper's protocol.
+	Population *population `json:"population,omitempty"`
+	Stage      *disk.Stage `json:"stage,omitempty"`
 
 	classifier learn.Classifier
+}
+
+func (p predictor) scaled(values []float64) []float64 {
+	row := make([]float64, len(values))
+	for i, value := range values {
+		row[i] = p.Scales[i].apply(value)
+	}
+	return row
 }
 
 // predict takes rows that are already scaled.

@@ -67,29 +67,54 @@ func kneeOf(protocol Protocol, feature solar.Feature, values []float64) Knee {
 
 // scale turns one feature's raw values into a classifier's input, in training and serving alike.
 type scale struct {
-	Knee Knee    `json:"knee,omitempty"`
-	Mean float64 `json:"mean"`
+	Knee Knee `json:"knee,omitempty"`
+	// Squared takes sign(v)·v² in place of the knee.
+	Squared bool    `json:"squared,omitempty"`
+	Mean    float64 `json:"mean"`
 	// Deviation is zero for a feature that was constant in training, which then always gives zero.
 	Deviation float64 `json:"deviation"`
 }
 
-// fitScale overwrites values with their compressed form.
-func fitScale(knee Knee, values []float64) scale {
+// curveOf chooses how a feature is bent. R_VALUE is zero in a quarter of the rows, far below the values
+// that tell regions apart, and the square spends the scale on those.
+func curveOf(protocol Protocol, feature solar.Feature, values []float64) scale {
+	return scale{Knee: kneeOf(protocol, feature, values), Squared: protocol == ProtocolOperational && feature == "R_VALUE"}
+}
+
+func (s scale) bend(value float64) float64 {
+	if s.Squared {
+		return min(max(value*math.Abs(value), -maxMagnitude), maxMagnitude)
+	}
+	return s.Knee.Compress(value)
+}
+
+// fit finds the mean and deviation. It overwrites values with their bent form.
+func (s scale) fit(values []float64) scale {
 	for i, value := range values {
-		values[i] = knee.Compress(value)
+		values[i] = s.bend(value)
 	}
 	mean, variance := stat.PopMeanVariance(values, nil)
 	if isConstant(values) {
 		variance = 0
 	}
-	return scale{Knee: knee, Mean: mean, Deviation: math.Sqrt(max(variance, 0))}
+	s.Mean, s.Deviation = mean, math.Sqrt(max(variance, 0))
+	return s
 }
 
 func (s scale) apply(value float64) float64 {
 	if s.Deviation == 0 {
 		return 0
 	}
-	return min(max((s.Knee.Compress(value)-s.Mean)/s.Deviation, -maxDeviations), maxDeviations)
+	return min(max((s.bend(value)-s.Mean)/s.Deviation, -maxDeviations), maxDeviations)
+}
+
+// reverse gives the raw value that apply turns into the input.
+func (s scale) reverse(input float64) float64 {
+	bent := s.Mean + input*s.Deviation
+	if s.Squared {
+		return math.Copysign(math.Sqrt(math.Abs(bent)), bent)
+	}
+	return s.Knee.Expand(bent)
 }
 
 func isConstant(values []float64) bool {

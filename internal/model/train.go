@@ -8,6 +8,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/learn/svm"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -141,6 +142,9 @@ func (t *trainer) newModel(winner Candidate, rows []int, in inputs, fitted predi
 	}
 	if len(in.features) < len(t.features) {
 		m.note("Selection kept %d of %d features, judging by training rows alone.", len(in.features), len(t.features))
+	}
+	if machine, ok := fitted.classifier.(*svm.Model); ok && machine.Note() != "" {
+		m.Notes = append(m.Notes, machine.Note())
 	}
 	if m.Refit {
 		m.note("The served model is a refit on all %d rows. The scores are those of the %d splits.", len(rows), len(t.parts))

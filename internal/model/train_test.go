@@ -48,7 +48,7 @@ func TestPaperProtocol(t *testing.T) {
 		}
 	}
 	m := must(Train(t.Context(), d, Spec{}))(t)
-	if p := predictRow(m, d, 0); p.Probability != nil || p.Alarm != (p.Score > 0) || m.Validation.BSS != nil {
+	if p := m.predictRow(d, 0); p.Probability != nil || p.Alarm != (p.Score > 0) || m.Validation.BSS != nil {
 		t.Errorf("want the classifier's own rule and no probability, got %+v", p)
 	}
 	if !m.Refit || m.TrainRows != len(d.Labels) || len(m.Validation.Splits) != 20 || !slices.Equal(m.Features, d.Features) {
@@ -58,7 +58,7 @@ func TestPaperProtocol(t *testing.T) {
 	single := must(Train(t.Context(), d, Spec{Splits: 1}))(t)
 	var served skill.Confusion
 	for _, row := range tr.parts[0].test {
-		served.Record(d.Labels[row], predictRow(single, d, row).Alarm)
+		served.Record(d.Labels[row], single.predictRow(d, row).Alarm)
 	}
 	if single.Refit || served != single.Validation.Confusion {
 		t.Errorf("after one split, served %+v and validated %+v", served, single.Validation.Confusion)

@@ -25,8 +25,10 @@ type merit struct {
 // tuned is an operational classifier, ready to serve.
 type tuned struct {
 	merit
-	predictor   predictor
-	rows, folds int
+	predictor predictor
+	// heldOut has a score for each row of the sample.
+	sample  sample
+	heldOut []float64
 }
 
 // tune picks parameters, a calibration and a threshold by grouped cross-validation, and then fits.
@@ -53,20 +55,29 @@ func (t *trainer) tune(ctx context.Context, algorithm Algorithm, in inputs, trai
 		return tuned{}, err
 	}
 	point := choose(merits)
-	best := merits[point]
-	best.cut = t.steadyCut(best, heldOut[point], problem.Y, s)
-	classifier, err := families[algorithm].learner.Fit(ctx, problem, best.params)
-	return tuned{merit: best, rows: len(s.rows), folds: s.folds.Count, predictor: predictor{
-		Scales: in.scales, Calibration: &best.calibration, Threshold: best.cut.Threshold, classifier: classifier,
-	}}, err
+	entry := t.settle(merits[point], heldOut[point], problem.Y, s)
+	entry.predictor.Scales = in.scales
+	entry.predictor.classifier, err = families[algorithm].learner.Fit(ctx, problem, entry.params)
+	return entry, err
 }
 
-// heldOut raises C to make up for the rows that a fold leaves out. The penalty for each row is then
+// settle fixes the threshold and the calibration of a classifier with the given held-out scores.
+func (t *trainer) settle(best merit, scores []float64, flared []bool, s sample) tuned {
+	best.cut = t.steadyCut(best, scores, flared, s)
+	return tuned{merit: best, sample: s, heldOut: scores, predictor: predictor{Calibration: &best.calibration, Threshold: best.cut.Threshold}}
+}
+
+// forFold raises C to make up for the rows that a fold leaves out. The penalty for each row is then
 // that of the final fit, whose scores the threshold and the calibration must suit.
+func (s sample) forFold(params learn.Params) learn.Params {
+	params.C *= float64(s.folds.Count) / float64(s.folds.Count-1)
+	return params
+}
+
 func (s sample) heldOut(ctx context.Context, algorithm Algorithm, problem learn.Problem, grid []learn.Params) ([][]float64, error) {
 	grid = slices.Clone(grid)
 	for i := range grid {
-		grid[i].C *= float64(s.folds.Count) / float64(s.folds.Count-1)
+		grid[i] = s.forFold(grid[i])
 	}
 	return families[algorithm].learner.HeldOut(ctx, problem, s.folds, grid)
 }

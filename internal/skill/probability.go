@@ -52,6 +52,15 @@ func (t totals) bss() float64 {
 	return 1 - t.squaredError/(float64(t.Positives())*ratio(t.Negatives(), t.Rows()))
 }
 
+// BSS is the Brier skill score of the outcomes, against their own event rate.
+func BSS(outcomes []Outcome) float64 {
+	var sum totals
+	for _, outcome := range outcomes {
+		sum.record(outcome)
+	}
+	return sum.bss()
+}
+
 func (t totals) logLoss() float64 { return t.surprise / float64(max(t.Rows(), 1)) }
 
 // Bin is one point of a reliability diagram: the forecasts from From up to To.

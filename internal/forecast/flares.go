@@ -1,0 +1,143 @@
+package forecast
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/disk"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
+)
+
+const (
+	// flaresPatience bounds how long the flare list can hold up the regions' predictions.
+	flaresPatience = 10 * time.Second
+	// longestFlare exceeds any flare's rise, and any flare's decay.
+	longestFlare = 24 * time.Hour
+	// assumedDecay is how long after its peak a flare goes on, if the list gives no end.
+	assumedDecay = time.Hour
+)
+
+// flareView is a flare list as it stood at one moment. Nothing else in a forecast sees the list.
+type flareView struct {
+	err error
+	// past has the flares that had peaked, or that a live feed had given a class so far.
+	past solar.Flares
+	// known is the last stretch in which the list was complete, or zero.
+	known solar.Period
+	// rising says that a flare had begun whose final class nobody could know.
+	rising bool
+	// burning is a target flare that had not ended, or nil.
+	burning *solar.Flare
+}
+
+// askForFlares starts fetching the list, if the model has a use for it. The function that it returns waits for it.
+func askForFlares(ctx context.Context, serving *model.Model, flares source.Flares, at time.Time) func() flareView {
+	if serving.Disk == nil || flares == nil {
+		return func() flareView { return flareView{err: errors.New("there is no source of flares")} }
+	}
+	answer := make(chan flareView, 1)
+	go func() {
+		// In a replay, a flare that is rising is listed under its later peak.
+		period := solar.Period{Start: at.Add(-max(disk.FlareMemory, serving.Target.Horizon)), End: at.Add(longestFlare)}
+		if list, err := flares.Flares(ctx, period); err != nil {
+			answer <- flareView{err: err}
+		} else {
+			answer <- viewAt(list, period.Start, at, serving.Target)
+		}
+	}()
+	return func() flareView {
+		select {
+		case view := <-answer:
+			return view
+		case <-ctx.Done():
+			return flareView{err: ctx.Err()}
+		case <-time.After(flaresPatience):
+			return flareView{err: fmt.Errorf("no answer within %s", flaresPatience)}
+		}
+	}
+}
+
+func viewAt(list solar.FlareList, from, at time.Time, target solar.Target) flareView {
+	view := flareView{past: list.Flares.Within(solar.Period{Start: from, End: at})}
+	for _, covered := range list.Coverage {
+		if !covered.Start.After(at) {
+			view.known = covered
+		}
+	}
+	// A file's coverage may end at its last flare, whose time must not show.
+	if view.known.End.After(at) {
+		view.known.End = at
+	}
+	for _, flare := range list.Flares.Within(solar.Period{Start: at.Add(-longestFlare), End: at.Add(longestFlare)}) {
+		switch {
+		case flare.Peak.After(at):
+			view.rising = view.rising || !flare.Start.IsZero() && !flare.Start.After(at)
+		case !target.Includes(flare):
+			view.rising = view.rising || flare.Ongoing
+		case flare.Ongoing || flare.End.After(at) || flare.End.IsZero() && at.Sub(flare.Peak) < assumedDecay:
+			view.burning = new(flare)
+		}
+	}
+	return view
+}
+
+// addDisk reports whether it could forecast the whole disk. If not, the clearance says why.
+func (f *Forecast) addDisk(serving *model.Model, regions survey, flares flareView, maxAge time.Duration) bool {
+	at, stage := f.IssuedAt, serving.DiskStage()
+	switch {
+	case !serving.Calibrated():
+		f.answer(Unknown, "NotCalibrated", "The model gives no probabilities; calibrate it on an operational dataset")
+	case stage == nil:
+		f.answer(Unknown, "NoDiskStage", "The model has no whole-disk stage; its notes say why")
+	case flares.err != nil:
+		f.answer(Unknown, "FlaresUnavailable", "The flare list could not be read: %v", flares.err)
+	case flares.known.End.IsZero():
+		f.answer(Unknown, "FlaresStale", "The flare list covers no time up to now")
+	case at.Sub(flares.known.End) > maxAge:
+		f.answer(Unknown, "FlaresStale", "The flare list ends %s ago, past the limit of %s",
+			solar.FormatDuration(at.Sub(flares.known.End)), solar.FormatDuration(maxAge))
+	case at.Sub(flares.known.Start) < disk.FlareMemory:
+		f.answer(Unknown, "FlaresIncomplete", "The flare list is complete for only the last %s, and the whole-disk stage needs %gh",
+			solar.FormatDuration(at.Sub(flares.known.Start)), disk.FlareMemory.Hours())
+	default:
+		in := disk.Measure(at, regions.probabilities, flares.past, f.Target)
+		f.Disk = &Disk{Probability: stage.Probability(in), Inputs: []float64{in.Hazard, in.Activity}, Rate: stage.Rate}
+		f.addPersistence(flares)
+	}
+	return f.Disk != nil
+}
+
+func (f *Forecast) addPersistence(flares flareView) {
+	before := solar.Period{Start: f.IssuedAt.Add(-f.Target.Horizon), End: f.IssuedAt}
+	var targets solar.Flares
+	for _, flare := range flares.past.Within(before) {
+		if f.Target.Includes(flare) {
+			targets = append(targets, flare)
+		}
+	}
+	f.Disk.JustFlared = len(targets) > 0
+	complete := !flares.known.Start.After(before.Start)
+	for i := range f.Predictions {
+		region := f.Predictions[i].Region
+		// Without a number, a region's past is known only if positions account for every flare.
+		unplaced := func(flare solar.Flare) bool {
+			return len(region.NOAA) == 0 && (!flare.Position.Known || !region.Position.Known)
+		}
+		if flared := slices.ContainsFunc(targets, region.produced); flared || complete && !slices.ContainsFunc(targets, unplaced) {
+			f.Predictions[i].JustFlared = &flared
+		}
+	}
+}
+
+// produced goes by number where both have one, and else by position.
+func (r Region) produced(flare solar.Flare) bool {
+	if len(r.NOAA) > 0 && flare.Region != 0 {
+		return slices.Contains(r.NOAA, flare.Region)
+	}
+	return flare.Position.Known && r.Position.Known && flare.Position.After(r.ObservedAt.Sub(flare.Peak)).Distance(r.Position) < sameRegion
+}
