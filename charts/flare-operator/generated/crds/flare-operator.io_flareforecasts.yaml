@@ -1,0 +1,969 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: flareforecasts.flare-operator.io
+spec:
+  group: flare-operator.io
+  names:
+    categories:
+    - flare
+    kind: FlareForecast
+    listKind: FlareForecastList
+    plural: flareforecasts
+    shortNames:
+    - ff
+    singular: flareforecast
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.target
+      name: Target
+      type: string
+    - jsonPath: .status.probability
+      name: Probability
+      type: number
+    - jsonPath: .status.topRegion
+      name: Top Region
+      type: string
+    - jsonPath: .status.alarms
+      name: Alarms
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="AllClear")].status
+      name: All Clear
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="DataFresh")].reason
+      name: Data
+      type: string
+    - jsonPath: .status.issuedAt
+      name: Issued
+      type: date
+    - jsonPath: .status.nextRunAt
+      name: Next
+      type: string
+    - jsonPath: .status.missedSlots
+      name: Missed
+      priority: 1
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Status
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: FlareForecast issues a forecast for every active region on a
+          schedule, with a FlareModel's serving revision.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says which model forecasts, when, and from what.
+            properties:
+              allClearBelow:
+                default: 0.05
+                description: AllClearBelow is the whole-disk probability under which
+                  the condition AllClear can be True.
+                exclusiveMinimum: true
+                maximum: 0.5
+                minimum: 0
+                type: number
+              flares:
+                description: Flares is where recent flares come from. The default
+                  is NOAA's SWPC.
+                properties:
+                  coverage:
+                    description: |-
+                      Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
+                      to be quiet. The default is from each file's first event to its last.
+                    items:
+                      description: Period is a stretch of time in a spec.
+                      properties:
+                        end:
+                          description: End is its last moment. A date means 00:00
+                            UTC of that day.
+                          maxLength: 40
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a date such as 2015-01-01 or a time such
+                              as 2015-01-01T12:00:00Z
+                            rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}([T ].+)?$')
+                        start:
+                          description: Start is its first moment.
+                          maxLength: 40
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a date such as 2015-01-01 or a time such
+                              as 2015-01-01T12:00:00Z
+                            rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}([T ].+)?$')
+                      required:
+                      - end
+                      - start
+                      type: object
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                  files:
+                    description: Files are CSV (plain or gzipped) or Parquet tables
+                      with a peak time, a GOES class and a NOAA region.
+                    items:
+                      description: Path is a file, or a glob such as sharp/*.csv.gz,
+                        under the operator's data directory.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                  scale:
+                    description: |-
+                      Scale declares the scale of the files' classes, so that none is converted twice. The default is
+                      AsReported, except for NCEI's science reports, which are Current.
+                    enum:
+                    - Current
+                    - AsReported
+                    type: string
+                  service:
+                    description: |-
+                      Service is HEK (the default for a dataset), SWPC (the last 30 days; the default for a forecast),
+                      NCEI (the science-quality reports) or NCEILegacy (the yearly reports, to 2016).
+                    enum:
+                    - HEK
+                    - SWPC
+                    - NCEI
+                    - NCEILegacy
+                    type: string
+                  url:
+                    description: URL replaces the operator's address for the service.
+                      Its host must be one that the operator allows.
+                    maxLength: 512
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: service and url cannot be combined with files
+                  rule: '!has(self.files) || !(has(self.service) || has(self.url))'
+                - message: scale and coverage describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.scale) || has(self.coverage))
+              maxDataAge:
+                default: 3h
+                description: |-
+                  MaxDataAge is the age, from 12m to 2d, past which a record is stale. JSOC's near-real-time records
+                  arrive about 80 minutes late.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration with a unit, such as 24h, 1d or 1h30m
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[dhms])+$')
+              modelRef:
+                description: ModelRef names the FlareModel whose serving revision
+                  is used. One model has one target.
+                properties:
+                  digest:
+                    description: |-
+                      Digest pins a revision that the model once promoted, such as one from its status.history, in place
+                      of the serving one. Changing it back in Git rolls back.
+                    maxLength: 71
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must be sha256: and 64 hexadecimal digits, as in a
+                        FlareModel''s status'
+                      rule: self.matches('^sha256:[0-9a-f]{64}$')
+                  name:
+                    description: Name of the object. It need not exist yet.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              schedule:
+                default: 0 * * * *
+                description: |-
+                  Schedule is a five-field cron line, or @hourly, @daily and the like. The first forecast is issued at
+                  once. After downtime only the newest slot runs, and a failed run is retried until the next slot.
+                maxLength: 128
+                minLength: 1
+                type: string
+              sharp:
+                description: Sharp is where the regions' measurements come from. The
+                  default is JSOC's near-real-time series.
+                properties:
+                  files:
+                    description: |-
+                      Files are CSV (plain or gzipped) or Parquet tables with the columns HARPNUM, T_REC, NOAA_ARS and
+                      SHARP keywords. LAT_FWT, LON_FWT and QUALITY are used where present.
+                    items:
+                      description: Path is a file, or a glob such as sharp/*.csv.gz,
+                        under the operator's data directory.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                  segments:
+                    description: |-
+                      Segments are FITS files of magnetograms, named as JSOC exports them. They are read only for features
+                      that are not among the keywords. Without this field, such maps come from JSOC if the keywords do.
+                    items:
+                      description: Path is a file, or a glob such as sharp/*.csv.gz,
+                        under the operator's data directory.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                  series:
+                    description: |-
+                      Series is the JSOC series. The default is hmi.sharp_cea_720s for a dataset, and
+                      hmi.sharp_cea_720s_nrt for a forecast.
+                    maxLength: 64
+                    type: string
+                  url:
+                    description: URL replaces the operator's address for JSOC. Its
+                      host must be one that the operator allows.
+                    maxLength: 512
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: url and series apply to JSOC; remove them or files
+                  rule: '!has(self.files) || !(has(self.url) || has(self.series))'
+              suspend:
+                description: |-
+                  Suspend stops new forecasts. The last one stays in the status until it expires. On resuming, one is
+                  issued at once, and the slots in between do not count as missed.
+                type: boolean
+              timeZone:
+                default: UTC
+                description: |-
+                  TimeZone is the IANA zone of the schedule, such as Europe/Berlin. A time of day that daylight saving
+                  skips runs when the clocks jump, and one that it repeats runs the first time only.
+                maxLength: 64
+                type: string
+            required:
+            - modelRef
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Status holds the newest forecast and the state of the schedule.
+            properties:
+              alarms:
+                description: Alarms is the number of regions in alarm. It is absent
+                  when that is not known.
+                type: integer
+              allClearUntil:
+                description: |-
+                  AllClearUntil is present only during an all-clear, and is when it lapses because its data grows stale.
+                  A condition stays as it was if the operator dies, so pipelines should run `flare gate`, which checks this.
+                format: date-time
+                type: string
+              conditions:
+                description: |-
+                  Conditions follow kstatus. Ready says whether the object can be used, Reconciling that work is
+                  under way or will be retried, and Stalled that only a change to the spec or its files can help.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              dataAge:
+                description: DataAge is how old that record was when the forecast
+                  was made.
+                type: string
+              dataObservedAt:
+                description: DataObservedAt is the time of the newest good SHARP record.
+                format: date-time
+                type: string
+              flaresKnownUntil:
+                description: FlaresKnownUntil is how far the flare list was known
+                  to be complete.
+                format: date-time
+                type: string
+              inputs:
+                description: Inputs is a hash of all that the result below was made
+                  from. When it changes, the work is redone.
+                type: string
+              issuedAt:
+                description: IssuedAt is the start of the horizon. Nothing observed
+                  later was used.
+                format: date-time
+                type: string
+              lastHandledReconcileAt:
+                description: LastHandledReconcileAt is the last handled value of the
+                  annotation flare-operator.io/reconcile-at.
+                type: string
+              ledgerURL:
+                description: LedgerURL is a signed path on the API server from which
+                  the forecasts issued so far can be read.
+                type: string
+              missedSlots:
+                description: MissedSlots counts the slots that passed without a forecast.
+                type: integer
+              modelDigest:
+                description: ModelDigest identifies the revision of the model that
+                  made the forecast.
+                type: string
+              nextRunAt:
+                description: NextRunAt is the next slot.
+                format: date-time
+                type: string
+              nextVerificationAt:
+                description: NextVerificationAt is when that is next brought up to
+                  date.
+                format: date-time
+                type: string
+              notes:
+                description: Notes state what limits this forecast.
+                items:
+                  type: string
+                type: array
+              observedGeneration:
+                description: ObservedGeneration is the newest generation of the spec
+                  that was handled to the end.
+                format: int64
+                type: integer
+              observedSchedule:
+                description: ObservedSchedule is the schedule and time zone that nextRunAt
+                  was worked out from.
+                type: string
+              pendingSlot:
+                description: PendingSlot is a slot that is due and has not been issued
+                  yet.
+                format: date-time
+                type: string
+              predictions:
+                description: Predictions has the scored regions, most dangerous first,
+                  and at most 100 of them.
+                items:
+                  description: Prediction is the forecast for one region.
+                  properties:
+                    alarm:
+                      description: Alarm is the model's yes-or-no forecast, at the
+                        threshold that its skill was measured with.
+                      type: boolean
+                    drivers:
+                      description: Drivers are the few features that move this prediction
+                        most, strongest first.
+                      items:
+                        description: Driver is one feature's part in a prediction.
+                        properties:
+                          effect:
+                            description: Effect is how far it moves the log odds (or
+                              the score) from a typical region's. Above 0 is more
+                              dangerous.
+                            type: number
+                          feature:
+                            description: Feature is its name.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Value is the region's measurement, in the
+                              feature's own unit.
+                            type: number
+                        required:
+                        - effect
+                        - feature
+                        - value
+                        type: object
+                      type: array
+                    estimated:
+                      description: Estimated lists the features that the record lacked,
+                        and that were estimated from the others.
+                      items:
+                        description: Feature is the name of a SHARP keyword, a magnetogram
+                          feature or a table's column, in any letter case.
+                        maxLength: 64
+                        minLength: 1
+                        type: string
+                      type: array
+                    harp:
+                      description: HARP is the number of the HMI patch. The near-real-time
+                        and definitive series number theirs differently.
+                      format: int32
+                      type: integer
+                    location:
+                      description: Location is where the region was observed, such
+                        as S16E22, if the source has positions.
+                      type: string
+                    noaa:
+                      description: NOAA lists the five-digit NOAA regions in the patch.
+                        A new region has none yet.
+                      items:
+                        format: int32
+                        type: integer
+                      type: array
+                    observedAt:
+                      description: ObservedAt is the time of the record, in UTC.
+                      format: date-time
+                      type: string
+                    probability:
+                      description: Probability is the calibrated chance that the region
+                        produces a target flare within the horizon.
+                      type: number
+                    score:
+                      description: Score replaces the probability for a model that
+                        is not calibrated. Above 0 raises the alarm.
+                      type: number
+                  required:
+                  - alarm
+                  - observedAt
+                  type: object
+                type: array
+              probability:
+                description: |-
+                  Probability is the calibrated chance of a target flare anywhere on the Sun within the horizon, regions
+                  near the limb and without a number included. It is absent if the flare list was not fresh.
+                type: number
+              progress:
+                description: Progress is present while long work runs.
+                properties:
+                  done:
+                    description: Done is how many of the step's units are finished.
+                    type: integer
+                  step:
+                    description: Step is what is being done.
+                    type: string
+                  timeLeft:
+                    description: TimeLeft estimates how long the step will still take.
+                    type: string
+                  total:
+                    description: Total is how many units the step has, or 0 if that
+                      is not known.
+                    type: integer
+                required:
+                - done
+                - step
+                - total
+                type: object
+              simulated:
+                description: Simulated is true if the data or the model does not come
+                  from the real Sun.
+                type: boolean
+              slot:
+                description: Slot is the scheduled time that this forecast serves,
+                  if the trigger is Schedule.
+                format: date-time
+                type: string
+              target:
+                description: Target is the event forecast, such as M1.0+/24h.
+                type: string
+              topRegion:
+                description: TopRegion is the NOAA number, or else the HARP, of the
+                  most dangerous region.
+                type: string
+              trigger:
+                description: Trigger is Schedule, Request (the annotation), or Change
+                  (a new object, source or model).
+                type: string
+              unscored:
+                description: Unscored has up to 100 regions that were seen but could
+                  not be scored. They may still flare.
+                items:
+                  description: UnscoredRegion is a region without a prediction.
+                  properties:
+                    harp:
+                      description: HARP is the number of the HMI patch. The near-real-time
+                        and definitive series number theirs differently.
+                      format: int32
+                      type: integer
+                    location:
+                      description: Location is where the region was observed, such
+                        as S16E22, if the source has positions.
+                      type: string
+                    noaa:
+                      description: NOAA lists the five-digit NOAA regions in the patch.
+                        A new region has none yet.
+                      items:
+                        format: int32
+                        type: integer
+                      type: array
+                    observedAt:
+                      description: ObservedAt is the time of the record, in UTC.
+                      format: date-time
+                      type: string
+                    reason:
+                      description: |-
+                        Reason is BeyondMaxAngle, BadQuality, NoPosition, MissingValue, NoMagnetogram, StaleRecord, or
+                        NoRecord (NOAA lists the region, but SHARP does not).
+                      type: string
+                  required:
+                  - observedAt
+                  - reason
+                  type: object
+                type: array
+              validUntil:
+                description: ValidUntil is the end of the horizon.
+                format: date-time
+                type: string
+              verification:
+                description: Verification scores past forecasts against the flares
+                  that came.
+                properties:
+                  baselines:
+                    description: Baselines are simpler forecasts, and NOAA's, each
+                      beside ours on the same cases.
+                    items:
+                      description: Baseline compares another forecaster with ours.
+                      properties:
+                        cases:
+                          description: Cases is how many forecasts, or region forecasts,
+                            both made.
+                          type: integer
+                        metric:
+                          description: Metric is TSS for a yes-or-no forecaster, and
+                            BSS for one with probabilities.
+                          type: string
+                        name:
+                          description: Name is Persistence (what just happened happens
+                            again), Climatology (the event rate in training) or SWPC.
+                          type: string
+                        ours:
+                          description: Ours is our score on the same cases.
+                          properties:
+                            high:
+                              description: High is the interval's upper end.
+                              type: number
+                            low:
+                              description: Low is the interval's lower end.
+                              type: number
+                            value:
+                              description: Value is the score.
+                              type: number
+                          required:
+                          - high
+                          - low
+                          - value
+                          type: object
+                        scope:
+                          description: Scope is Regions or WholeDisk.
+                          type: string
+                        theirs:
+                          description: Theirs is its score.
+                          properties:
+                            high:
+                              description: High is the interval's upper end.
+                              type: number
+                            low:
+                              description: Low is the interval's lower end.
+                              type: number
+                            value:
+                              description: Value is the score.
+                              type: number
+                          required:
+                          - high
+                          - low
+                          - value
+                          type: object
+                      required:
+                      - cases
+                      - metric
+                      - name
+                      - ours
+                      - scope
+                      - theirs
+                      type: object
+                    type: array
+                  checkedAt:
+                    description: CheckedAt is when forecasts were last scored.
+                    format: date-time
+                    type: string
+                  forecasts:
+                    description: Forecasts is how many were scored.
+                    type: integer
+                  notes:
+                    description: Notes state what limits these scores.
+                    items:
+                      type: string
+                    type: array
+                  period:
+                    description: Period runs from the first scored forecast to the
+                      last.
+                    properties:
+                      end:
+                        description: End is its last moment.
+                        format: date-time
+                        type: string
+                      start:
+                        description: Start is its first moment.
+                        format: date-time
+                        type: string
+                    required:
+                    - end
+                    - start
+                    type: object
+                  regions:
+                    description: Regions is the skill per region and forecast.
+                    properties:
+                      auc:
+                        description: AUC is the area under the ROC curve.
+                        type: number
+                      bias:
+                        description: Bias is SSW less CSW. Above 0, the model leans
+                          towards alarms.
+                        type: number
+                      bss:
+                        description: BSS is the Brier skill score against the tested
+                          rows' own event rate.
+                        type: number
+                      confusion:
+                        description: Confusion counts all tested rows or, under the
+                          paper's protocol, the split nearest the mean TSS.
+                        properties:
+                          fn:
+                            description: FN is flares that came without an alarm.
+                            type: integer
+                          fp:
+                            description: FP is false alarms.
+                            type: integer
+                          tn:
+                            description: TN is quiet rows without an alarm.
+                            type: integer
+                          tp:
+                            description: TP is alarms that a flare followed.
+                            type: integer
+                        required:
+                        - fn
+                        - fp
+                        - tn
+                        - tp
+                        type: object
+                      csw:
+                        description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                        type: number
+                      flaringRegions:
+                        description: FlaringRegions is the number of tested regions
+                          that flared.
+                        type: integer
+                      high:
+                        description: High is the upper end of each score's 95% interval.
+                        properties:
+                          auc:
+                            description: AUC is the area under the ROC curve.
+                            type: number
+                          bias:
+                            description: Bias is SSW less CSW. Above 0, the model
+                              leans towards alarms.
+                            type: number
+                          bss:
+                            description: BSS is the Brier skill score against the
+                              tested rows' own event rate.
+                            type: number
+                          csw:
+                            description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                            type: number
+                          mac:
+                            description: 'MAC is the macro accuracy: the mean of the
+                              two classes'' accuracies.'
+                            type: number
+                          precision:
+                            description: Precision is the share of alarms that a flare
+                              followed. It is given only with probabilities.
+                            type: number
+                          ssw:
+                            description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                            type: number
+                          tss:
+                            description: 'TSS is the true skill statistic: the hit
+                              rate less the false alarm rate.'
+                            type: number
+                        required:
+                        - bias
+                        - csw
+                        - mac
+                        - ssw
+                        - tss
+                        type: object
+                      low:
+                        description: Low is the lower end of each score's 95% interval.
+                        properties:
+                          auc:
+                            description: AUC is the area under the ROC curve.
+                            type: number
+                          bias:
+                            description: Bias is SSW less CSW. Above 0, the model
+                              leans towards alarms.
+                            type: number
+                          bss:
+                            description: BSS is the Brier skill score against the
+                              tested rows' own event rate.
+                            type: number
+                          csw:
+                            description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                            type: number
+                          mac:
+                            description: 'MAC is the macro accuracy: the mean of the
+                              two classes'' accuracies.'
+                            type: number
+                          precision:
+                            description: Precision is the share of alarms that a flare
+                              followed. It is given only with probabilities.
+                            type: number
+                          ssw:
+                            description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                            type: number
+                          tss:
+                            description: 'TSS is the true skill statistic: the hit
+                              rate less the false alarm rate.'
+                            type: number
+                        required:
+                        - bias
+                        - csw
+                        - mac
+                        - ssw
+                        - tss
+                        type: object
+                      mac:
+                        description: 'MAC is the macro accuracy: the mean of the two
+                          classes'' accuracies.'
+                        type: number
+                      precision:
+                        description: Precision is the share of alarms that a flare
+                          followed. It is given only with probabilities.
+                        type: number
+                      protocol:
+                        description: Protocol is Operational (later, unseen regions)
+                          or Paper (random splits, which overstate skill in operation).
+                        type: string
+                      spread:
+                        description: 'Spread is each score''s standard deviation:
+                          over resamples of whole regions, or over the paper''s splits.'
+                        properties:
+                          auc:
+                            description: AUC is the area under the ROC curve.
+                            type: number
+                          bias:
+                            description: Bias is SSW less CSW. Above 0, the model
+                              leans towards alarms.
+                            type: number
+                          bss:
+                            description: BSS is the Brier skill score against the
+                              tested rows' own event rate.
+                            type: number
+                          csw:
+                            description: CSW is the clear space weather score, (TN-FP)/(TN+FP).
+                            type: number
+                          mac:
+                            description: 'MAC is the macro accuracy: the mean of the
+                              two classes'' accuracies.'
+                            type: number
+                          precision:
+                            description: Precision is the share of alarms that a flare
+                              followed. It is given only with probabilities.
+                            type: number
+                          ssw:
+                            description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                            type: number
+                          tss:
+                            description: 'TSS is the true skill statistic: the hit
+                              rate less the false alarm rate.'
+                            type: number
+                        required:
+                        - bias
+                        - csw
+                        - mac
+                        - ssw
+                        - tss
+                        type: object
+                      ssw:
+                        description: SSW is the severe space weather score, (TP-FN)/(TP+FN).
+                        type: number
+                      tested:
+                        description: Tested is the test period.
+                        properties:
+                          end:
+                            description: End is its last moment.
+                            format: date-time
+                            type: string
+                          start:
+                            description: Start is its first moment.
+                            format: date-time
+                            type: string
+                        required:
+                        - end
+                        - start
+                        type: object
+                      tss:
+                        description: 'TSS is the true skill statistic: the hit rate
+                          less the false alarm rate.'
+                        type: number
+                    required:
+                    - bias
+                    - confusion
+                    - csw
+                    - high
+                    - low
+                    - mac
+                    - protocol
+                    - spread
+                    - ssw
+                    - tss
+                    type: object
+                  target:
+                    description: Target is the event that the scored forecasts were
+                      for. Those for another are left out.
+                    type: string
+                  unverifiable:
+                    description: Unverifiable is how many could not be, because the
+                      flare list does not cover their horizon.
+                    type: integer
+                  wholeDisk:
+                    description: WholeDisk is the skill of the whole-disk probability,
+                      and the record of the all-clears that were given.
+                    properties:
+                      allClear:
+                        description: AllClear says how often an all-clear was given,
+                          and how often it was wrong.
+                        items:
+                          description: AllClearRecord counts all-clears at one limit.
+                          properties:
+                            below:
+                              description: Below is the limit.
+                              type: number
+                            given:
+                              description: Given is how many forecasts were an all-clear.
+                              type: integer
+                            wrong:
+                              description: Wrong is how many of those a target flare
+                                followed.
+                              type: integer
+                          required:
+                          - below
+                          - given
+                          - wrong
+                          type: object
+                        type: array
+                      auc:
+                        description: AUC is the area under the ROC curve.
+                        properties:
+                          high:
+                            description: High is the interval's upper end.
+                            type: number
+                          low:
+                            description: Low is the interval's lower end.
+                            type: number
+                          value:
+                            description: Value is the score.
+                            type: number
+                        required:
+                        - high
+                        - low
+                        - value
+                        type: object
+                      bss:
+                        description: BSS is the Brier skill score against their own
+                          event rate. It is absent if all or none flared.
+                        properties:
+                          high:
+                            description: High is the interval's upper end.
+                            type: number
+                          low:
+                            description: Low is the interval's lower end.
+                            type: number
+                          value:
+                            description: Value is the score.
+                            type: number
+                        required:
+                        - high
+                        - low
+                        - value
+                        type: object
+                      flaring:
+                        description: Flaring is how many of those a target flare followed.
+                        type: integer
+                      forecasts:
+                        description: Forecasts is how many were scored.
+                        type: integer
+                    required:
+                    - flaring
+                    - forecasts
+                    type: object
+                required:
+                - checkedAt
+                - forecasts
+                - target
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
