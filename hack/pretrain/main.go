@@ -74,7 +74,7 @@ func rebuild(ctx context.Context, name string, archive dataset.Sources) (*model.
 	if err != nil {
 		return nil, err
 	}
-	log.Println(name, pretrained.Gate.Check(m).Message, m.Notes)
+	log.Println(name, pretrained.Gate.Check(m).Message)
 	encoded, err := m.Encode()
 	if err != nil {
 		return nil, err
@@ -107,4 +107,6 @@ func diskRow(name string, d *model.DiskSkill) string {
 	return fmt.Sprintf("| `%s` | %d | %d | %s | %.3f | %d | %d |\n", name, d.Forecasts, d.Flaring, interval(d.BSS), d.AUC.Value, under.Given, under.Wrong)
 }
 
-func interval(e skill.Estimate) string { return fmt.Sprintf("%.3f [%.2f, %.2f]", e.Value, e.Low, e.High) }
+func interval(e skill.Estimate) string {
+	return fmt.Sprintf("%.3f [%.2f, %.2f]", e.Value, e.Low, e.High)
+}

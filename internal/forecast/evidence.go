@@ -92,29 +92,22 @@ func (f *Forecast) addUntracked(spots *source.SpotReport, maxAngle float64) (bli
 	if spots == nil {
 		return nil
 	}
-	var tracked []Region
-	for _, predicted := range f.Predictions {
-		tracked = append(tracked, predicted.Region)
-	}
-	for _, unscored := range f.Unscored {
-		// A patch that has lost its records or its flux accounts for no sunspots but its own.
-		if unscored.Reason == StaleRecord || unscored.Reason == EmptyPatch {
-			unscored.Position = solar.Position{}
-		}
-		tracked = append(tracked, unscored.Region)
-	}
 	for _, group := range spots.Regions {
 		position := group.Position.After(f.IssuedAt.Sub(spots.Day))
-		holds := func(region Region) bool {
-			return slices.Contains(region.NOAA, group.Region) || position.Known && region.Position.Known && position.Distance(region.Position) < sameRegion
+		outOfSight := beyond(group.Position, spots.Day, f.IssuedAt, maxAngle)
+		named := func(r Region) bool { return slices.Contains(r.NOAA, group.Region) }
+		near := func(r Region) bool {
+			return position.Known && r.Position.Known && position.Distance(r.Position) < sameRegion
 		}
-		if gone := position.Known && position.Lon > 90; !gone && !slices.ContainsFunc(tracked, holds) {
-			f.Unscored = append(f.Unscored, Unscored{
-				Region: Region{NOAA: []solar.NOAA{group.Region}, Position: group.Position, ObservedAt: spots.Day}, Reason: NoRecord,
-			})
-			if !beyond(group.Position, spots.Day, f.IssuedAt, maxAngle) {
-				blind = append(blind, f.Unscored[len(f.Unscored)-1])
-			}
+		scored := slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return named(p.Region) || near(p.Region) })
+		// Sunspots in plain sight are not excused by a neighbor that has faded or is at the limb.
+		listed := slices.ContainsFunc(f.Unscored, func(u Unscored) bool { return u.HARP != 0 && (named(u.Region) || outOfSight && near(u.Region)) })
+		if gone := position.Known && position.Lon > 90; gone || scored || listed {
+			continue
+		}
+		unscored := Unscored{Region: Region{NOAA: []solar.NOAA{group.Region}, Position: group.Position, ObservedAt: spots.Day}, Reason: NoRecord}
+		if f.Unscored = append(f.Unscored, unscored); !outOfSight {
+			blind = append(blind, unscored)
 		}
 	}
 	return blind

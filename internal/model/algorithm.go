@@ -45,7 +45,11 @@ var families = map[Algorithm]family{
 			})...)
 		},
 		work: func(grid []learn.Params, rows, cols float64) float64 {
-			return 3e-10 * float64(len(grid)) * rows * rows * (1 + cols/50)
+			work := 3e-10 * float64(len(grid)) * rows * rows * (1 + cols/50)
+			if rows > thinRowBudget { // the kernel matrix is no longer kept
+				work *= 2
+			}
+			return work
 		},
 	},
 	AlgorithmKNN: {

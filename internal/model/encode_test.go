@@ -2,14 +2,16 @@ package model
 
 import (
 	"encoding/json"
+	"math"
 	"strings"
 	"testing"
 
+	"github.com/flare-operator/flare-operator/internal/disk"
 	"github.com/flare-operator/flare-operator/internal/invalid"
 )
 
 func TestDecodeRefusesDamage(t *testing.T) {
-	sound := must(must(Train(t.Context(), common(), Spec{}))(t).Encode())(t)
+	sound := must(must(Train(t.Context(), withFlares(common()), Spec{}))(t).Encode())(t)
 	for want, damage := range map[string]func(*stored){
 		"has format 2":      func(s *stored) { s.Format = 2 },
 		"no format version": func(s *stored) { s.Format = 0 },
@@ -19,6 +21,11 @@ func TestDecodeRefusesDamage(t *testing.T) {
 		"negative scale":    func(s *stored) { s.Predictor.Scales[0].Knee = -1 },
 		"does not suit":     func(s *stored) { s.Predictor.Calibration = nil },
 		"runs backwards":    func(s *stored) { s.Predictor.Calibration.Slope = -1 },
+		"impossible target": func(s *stored) { s.Model.Target.Horizon = -1 },
+		"its covariance":    func(s *stored) { s.Predictor.Population.Covariance = nil },
+		"unsound whole":     func(s *stored) { s.Predictor.Stage.Weights[0] = -1 },
+		"whole-disk stage":  func(s *stored) { s.Predictor.Stage = nil },
+		"too long":          func(s *stored) { s.Model.Candidates = make([]Candidate, 10_000) },
 		"damaged":           func(s *stored) { s.Classifier = s.Classifier[:9] },
 	} {
 		var s stored
@@ -40,12 +47,22 @@ func FuzzDecode(f *testing.F) {
 		m := must(Train(f.Context(), invented(1, 30, -1), Spec{Algorithm: algorithm, Grid: smallGrid}))(f)
 		f.Add(must(m.Encode())(f))
 	}
+	f.Add(must(must(Train(f.Context(), withFlares(common()), Spec{}))(f).Encode())(f))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m, err := Decode(data)
 		if err != nil {
 			return
 		}
-		if p := m.Predict(make([]float64, len(m.Features))); p.Probability != nil && !(*p.Probability > 0 && *p.Probability < 1) {
+		values := make([]float64, len(m.Features))
+		must(json.Marshal(m.Effects(values)))(t)
+		if stage := m.DiskStage(); stage != nil {
+			must(json.Marshal(stage.Probability(disk.Inputs{})))(t)
+		}
+		values[0] = math.NaN()
+		if _, ok := m.Estimate(values); !ok {
+			values[0] = 0
+		}
+		if p := m.Predict(values); p.Probability != nil && !(*p.Probability > 0 && *p.Probability < 1) {
 			t.Errorf("the probability is %g", *p.Probability)
 		}
 	})

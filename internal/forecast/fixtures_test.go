@@ -1,0 +1,138 @@
+package forecast
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
+)
+
+func year(y int) time.Time { return time.Date(y, time.January, 1, 0, 0, 0, 0, time.UTC) }
+
+// must fails the test on an error, as in must(f())(t).
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+var simulated = sync.OnceValue(func() *simulate.Sun { return simulate.New(1, solar.Period{Start: year(2011), End: year(2014)}) })
+
+var simulatedRows = sync.OnceValues(func() (*dataset.Dataset, error) {
+	return dataset.Build(context.Background(), dataset.Spec{
+		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: 70,
+		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
+	}, dataset.Sources{Sharp: simulated(), Flares: simulated()})
+})
+
+// trained has been through both stored formats.
+var trained = sync.OnceValues(func() (*model.Model, error) {
+	rows, err := simulatedRows()
+	if err != nil {
+		return nil, err
+	}
+	if rows, err = reload(rows.Encode, dataset.Decode); err != nil {
+		return nil, err
+	}
+	m, err := model.Train(context.Background(), rows, model.Spec{TestFrom: year(2013)})
+	if err != nil {
+		return nil, err
+	}
+	return reload(m.Encode, model.Decode)
+})
+
+func reload[T any](encode func() ([]byte, error), decode func([]byte) (*T, error)) (*T, error) {
+	stored, err := encode()
+	if err != nil {
+		return nil, err
+	}
+	return decode(stored)
+}
+
+func feedsOf(sun *simulate.Sun) Feeds {
+	return Feeds{Sharp: sun, Flares: sun, MaxDataAge: 3 * time.Hour, AllClearBelow: 0.1}
+}
+
+var now = year(2015)
+
+func ago(hours float64) time.Time { return now.Add(-time.Duration(hours * float64(time.Hour))) }
+
+// Keywords in the order of solar.PaperKeywords.
+var (
+	small = []float64{40, 2e21, 8e11, 5, 2e11, 5e20, 20, 1500, 1, 8}
+	large = []float64{5000, 2e24, 9e13, 900, 4e13, 7e22, 2500, 16000, 5.1, 48}
+)
+
+// scene is a Sun for one test to alter. At first it has one quiet region, and no flares.
+type scene struct {
+	simulate.Sun
+	spots     *source.SpotReport
+	flaresErr error
+}
+
+func newScene() *scene {
+	s := &scene{}
+	s.Archive, s.List.Coverage = &solar.Archive{Features: solar.PaperKeywords}, solar.Coverage{{Start: ago(720), End: now}}
+	s.patch(12001, 0, small, 2, 1)
+	return s
+}
+
+// patch adds a track with records of the given ages in hours. A number of zero is none.
+func (s *scene) patch(number solar.NOAA, lon float64, values []float64, ages ...float64) *solar.Track {
+	track := solar.Track{HARP: solar.HARP(len(s.Archive.Tracks) + 1)}
+	for _, age := range ages {
+		track.Times, track.Values = append(track.Times, solar.InstantOf(ago(age))), append(track.Values, values...)
+		track.Positions, track.Quality = append(track.Positions, solar.At(0, lon)), append(track.Quality, 0)
+	}
+	if number != 0 {
+		track.Numbers = []solar.Numbering{{Region: number, Since: track.Times[0]}}
+	}
+	s.Archive.Tracks = append(s.Archive.Tracks, track)
+	return &s.Archive.Tracks[len(s.Archive.Tracks)-1]
+}
+
+func (s *scene) flare(flare solar.Flare) {
+	flare.Scale = solar.ScaleAsReported
+	s.List.Flares = append(s.List.Flares, flare)
+}
+
+func (s *scene) listed(age float64, groups ...source.SpotGroup) {
+	s.spots = &source.SpotReport{Day: ago(age), Regions: groups}
+}
+
+func (s *scene) Flares(context.Context, solar.Period) (solar.FlareList, error) {
+	return s.List, s.flaresErr
+}
+
+func (s *scene) Spots(context.Context, time.Time) (source.SpotReport, error) { return *s.spots, nil }
+
+func (s *scene) feeds() Feeds {
+	feeds := feedsOf(&s.Sun)
+	if feeds.Flares = s; s.spots != nil {
+		feeds.Spots = s
+	}
+	return feeds
+}
+
+func (s *scene) issue(t testing.TB) (Forecast, error) {
+	return Issue(t.Context(), must(trained())(t), s.feeds(), now)
+}
+
+func with(values []float64, value float64, features ...solar.Feature) []float64 {
+	values = slices.Clone(values)
+	for _, feature := range features {
+		values[slices.Index(solar.PaperKeywords, feature)] = value
+	}
+	return values
+}

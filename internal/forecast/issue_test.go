@@ -1,0 +1,159 @@
+package forecast
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+// otherFuture agrees with the Sun on all that was observed by the given time, and on nothing else.
+func otherFuture(sun *simulate.Sun, at time.Time, random *rand.Rand) *simulate.Sun {
+	other, now := &simulate.Sun{Archive: &solar.Archive{Features: sun.Archive.Features, Simulated: true}}, solar.InstantOf(at)
+	later := func() time.Time { return at.Add(time.Duration(1+random.IntN(7200)) * time.Second) }
+	for _, track := range sun.Archive.Tracks {
+		seen := track.Newest(now) + 1
+		if seen == 0 || track.Times[seen-1] < now.Add(-100*time.Hour) {
+			continue
+		}
+		changed := solar.Track{
+			HARP: track.HARP, Times: slices.Clip(track.Times[:seen]), Positions: slices.Clip(track.Positions[:seen]),
+			Values:  slices.Clip(track.Values[:seen*len(large)]),
+			Numbers: slices.DeleteFunc(slices.Clone(track.Numbers), func(n solar.Numbering) bool { return n.Since > now }),
+		}
+		if track.Quality != nil {
+			changed.Quality = append(slices.Clip(track.Quality[:seen]), 0)
+		}
+		if next := solar.InstantOf(later()); random.IntN(2) == 0 {
+			changed.Times, changed.Values = append(changed.Times, next), append(changed.Values, large...)
+			changed.Positions, changed.Numbers = append(changed.Positions, solar.At(0, 0)), append(changed.Numbers, solar.Numbering{Region: 19999, Since: next})
+		}
+		other.Archive.Tracks = append(other.Archive.Tracks, changed)
+	}
+	for _, flare := range sun.List.Flares {
+		if flare.Start.After(at) {
+			continue
+		}
+		if flare.End.After(at) {
+			flare.End = later()
+		}
+		if flare.Peak.After(at) {
+			flare.Peak, flare.Class, flare.Region = later(), solar.ClassB*solar.Class(math.Pow10(random.IntN(5))), 19999
+		}
+		other.List.Flares = append(other.List.Flares, flare)
+	}
+	next := later()
+	other.List.Flares = append(other.List.Flares, solar.Flare{Start: next, Peak: next, Class: solar.ClassX, Scale: solar.ScaleAsReported})
+	slices.SortStableFunc(other.List.Flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
+	other.List.Coverage = solar.Coverage{{Start: sun.List.Coverage[0].Start, End: at}, {Start: later(), End: year(2020)}}
+	return other
+}
+
+func TestTheFutureChangesNoForecast(t *testing.T) {
+	m, sun, random := must(trained())(t), simulated(), rand.New(rand.NewPCG(1, 0))
+	reasons := map[string]bool{}
+	for range 300 {
+		// Near a flare's peak is where a list has most to give away.
+		at := sun.List.Flares[random.IntN(len(sun.List.Flares))].Peak.Add(time.Duration(random.IntN(40)-20) * time.Minute)
+		feeds, changed := feedsOf(sun), feedsOf(otherFuture(sun, at, random))
+		feeds.AllClearBelow, changed.AllClearBelow = 0.6, 0.6
+		want, _ := Issue(t.Context(), m, feeds, at)
+		got, _ := Issue(t.Context(), m, changed, at)
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Fatalf("at %s (-one future +another):\n%s", at, diff)
+		}
+		reasons[got.Clearance.Reason] = true
+	}
+	if !reasons["FlareRising"] || !reasons["FlareInProgress"] || !reasons["UnderLimit"] {
+		t.Errorf("the times tried reached only %v", reasons)
+	}
+}
+
+func TestServingRepeatsTheWholeDiskValidation(t *testing.T) {
+	m, sun := must(trained())(t), simulated()
+	var outcomes []skill.Outcome
+	for at := m.Disk.Tested.Start; !m.Target.Window(at).End.After(m.Disk.Tested.End); at = at.Add(6 * time.Hour) {
+		f, _ := Issue(t.Context(), m, feedsOf(sun), at)
+		if len(f.Predictions) == 0 {
+			continue
+		}
+		calm := 1.0
+		for _, p := range f.Predictions {
+			calm *= 1 - *p.Probability
+		}
+		if f.Disk.Probability < 1-calm-1e-6 {
+			t.Fatalf("at %s the disk has %g, and its regions alone %g", at, f.Disk.Probability, 1-calm)
+		}
+		flared := slices.ContainsFunc(sun.List.Flares.Within(m.Target.Window(at)), m.Target.Includes)
+		outcomes = append(outcomes, skill.Outcome{Probability: f.Disk.Probability, Flared: flared})
+	}
+	if diff := cmp.Diff(m.Disk.Reliability, skill.Reliability(outcomes), cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+		t.Errorf("(-validated +served):\n%s", diff)
+	}
+}
+
+func TestWhichRecordIsScored(t *testing.T) {
+	gapped := with(large, math.NaN(), "TOTPOT")
+	for name, c := range map[string]struct {
+		alter     func(*solar.Track)
+		age       float64
+		estimated []solar.Feature
+	}{
+		"the newest":            {func(*solar.Track) {}, 1, nil},
+		"not a bad one":         {func(k *solar.Track) { k.Quality[2] = 0x10000 }, 2, nil},
+		"a complete one":        {func(k *solar.Track) { copy(k.Row(2), gapped) }, 2, nil},
+		"a fresh one with gaps": {func(k *solar.Track) { copy(k.Row(1), gapped); copy(k.Row(2), gapped) }, 1, []solar.Feature{"TOTPOT"}},
+	} {
+		s := newScene()
+		c.alter(s.patch(0, 30, large, 4, 2, 1, -1))
+		top := must(s.issue(t))(t).Predictions[0]
+		if !top.ObservedAt.Equal(ago(c.age)) || !slices.Equal(top.Estimated, c.estimated) || !top.Alarm || *top.Probability < 0.3 {
+			t.Errorf("%s: got %+v", name, top)
+		}
+		if d := top.Drivers; len(d) != 3 || d[0].Effect <= 0 || math.Abs(d[1].Effect) < math.Abs(d[2].Effect) {
+			t.Errorf("%s: the drivers are %+v", name, d)
+		}
+	}
+}
+
+func TestASourceThatLacksColumns(t *testing.T) {
+	for _, kept := range []int{9, 5} {
+		s := newScene()
+		s.Archive = &solar.Archive{Features: solar.PaperKeywords[10-kept:]}
+		s.patch(0, 0, large[10-kept:], 1)
+		f, err := s.issue(t)
+		if kept == 5 && !invalid.Is(err) || kept == 9 && (err != nil || !f.Predictions[0].Alarm || len(f.Predictions[0].Estimated) != 1) {
+			t.Errorf("%d columns give %v and %+v", kept, err, f.Predictions)
+		}
+	}
+}
+
+func TestARegionsHistoryIsUnknownRatherThanQuiet(t *testing.T) {
+	for name, c := range map[string]struct {
+		flare                solar.Flare
+		numbered, unnumbered *bool
+	}{
+		"by number":   {solar.Flare{Region: 12001}, new(true), nil},
+		"by position": {solar.Flare{Position: solar.At(0, 37)}, new(false), new(true)},
+		"elsewhere":   {solar.Flare{Position: solar.At(0, -85)}, new(false), new(false)},
+	} {
+		s := newScene()
+		s.patch(0, 40, small, 1)
+		c.flare.Peak, c.flare.Class = ago(6), solar.ClassM
+		s.flare(c.flare)
+		f := must(s.issue(t))(t)
+		got := []*bool{f.Predictions[0].JustFlared, f.Predictions[1].JustFlared, &f.Disk.JustFlared}
+		if diff := cmp.Diff([]*bool{c.numbered, c.unnumbered, new(true)}, got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}

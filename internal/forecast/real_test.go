@@ -1,0 +1,129 @@
+package forecast
+
+import (
+	"encoding/csv"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/datadir"
+	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/pretrained"
+	"github.com/flare-operator/flare-operator/internal/realdata"
+	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/files"
+)
+
+func fileFeeds(t testing.TB, sharp, flares string) Feeds {
+	reader := files.NewReader(must(datadir.Open(realdata.Path(t, "data")))(t))
+	return Feeds{
+		Sharp: reader.Sharp([]string{sharp}), Flares: reader.Flares([]string{flares}, files.FlareOptions{}),
+		MaxDataAge: 3 * time.Hour, AllClearBelow: 0.05,
+	}
+}
+
+// benchmark2015 is the model that was trained up to 2014, and the archive.
+func benchmark2015(t testing.TB) (*model.Model, Feeds) {
+	feeds := fileFeeds(t, pretrained.SharpFile, pretrained.FlaresFile)
+	data := must(dataset.Build(t.Context(), dataset.Spec{
+		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: 70,
+		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
+	}, dataset.Sources{Sharp: feeds.Sharp, Flares: feeds.Flares}))(t)
+	spec := model.Spec{TestFrom: year(2015), Gate: model.Gate{MinTSS: 0.75, MinSSW: 0.6, MinCSW: 0.6}}
+	return must(model.Train(t.Context(), data, spec))(t), feeds
+}
+
+// swpcDayOne reads SWPC's probabilities of an M flare, by date.
+func swpcDayOne(t *testing.T) map[string]float64 {
+	file := must(os.Open(realdata.Path(t, "data/swpc-forecasts/swpc_daily.csv")))(t)
+	defer file.Close()
+	probabilities := map[string]float64{}
+	for _, row := range must(csv.NewReader(file).ReadAll())(t)[1:] {
+		probabilities[row[0]] = must(strconv.ParseFloat(row[2], 64))(t)
+	}
+	return probabilities
+}
+
+func TestWholeDiskOn2015(t *testing.T) {
+	m, feeds := benchmark2015(t)
+	flares, theirs := must(feeds.Flares.Flares(t.Context(), solar.Period{}))(t).Flares, swpcDayOne(t)
+	outcomes, answers := map[string][]skill.Outcome{}, map[string][2]int{}
+	var swpc float64
+	for at := year(2015); at.Before(year(2016)); at = at.AddDate(0, 0, 1) {
+		if p, issued := theirs[at.Format(time.DateOnly)]; issued {
+			swpc = p
+		}
+		f, err := Issue(t.Context(), m, feeds, at)
+		if errors.Is(err, ErrNotFresh) {
+			continue
+		}
+		if f.Disk == nil {
+			t.Fatalf("%s has no whole-disk forecast: %v, %+v", at, err, f.Clearance)
+		}
+		flared := slices.ContainsFunc(flares.Within(m.Target.Window(at)), m.Target.Includes)
+		early, _ := Issue(t.Context(), m, feeds, at.Add(-2*time.Hour))
+		probabilities := map[string]float64{"ours": f.Disk.Probability, "SWPC": swpc, "ours at 22:00": f.Disk.Rate}
+		if early.Disk != nil {
+			probabilities["ours at 22:00"] = early.Disk.Probability
+		}
+		for name, p := range probabilities {
+			outcomes[name] = append(outcomes[name], skill.Outcome{Probability: p, Flared: flared, Group: at.YearDay() / 14})
+		}
+		count := answers[f.Clearance.Reason]
+		if count[0]++; flared {
+			count[1]++
+		}
+		answers[f.Clearance.Reason] = count
+	}
+	for name, some := range outcomes {
+		scores := skill.OverGroups(some, 0)
+		t.Logf("%s: %d flaring days, BSS %.3f, AUC %.3f", name, scores.Confusion.Positives(), *scores.BSS, *scores.AUC)
+	}
+	t.Logf("days and flaring days by reason: %v\nvalidation: %+v", answers, *m.Disk)
+	if ours := outcomes["ours"]; len(ours) != 362 || skill.BSS(ours) < 0.22 {
+		t.Errorf("BSS is %.4f on %d days, want at least 0.22 on 362", skill.BSS(ours), len(ours))
+	}
+}
+
+func TestAWeekOfLiveRecords(t *testing.T) {
+	m := must(model.Decode(must(pretrained.Load("M-24h"))(t)))(t)
+	feeds := fileFeeds(t, "sharp-nrt/nrt_2026-04.csv", "sharp-nrt/nrt_2026-04_flares.csv")
+	feeds.AllClearBelow = 0.99 // so that every other obstacle shows
+	reasons, unscored := map[string]int{}, map[solar.Reason]int{}
+	start := time.Date(2026, time.April, 18, 6, 0, 0, 0, time.UTC)
+	for hour := range 96 {
+		f, err := Issue(t.Context(), m, feeds, start.Add(time.Duration(hour)*time.Hour))
+		if err != nil && !errors.Is(err, ErrNotFresh) {
+			t.Fatal(err)
+		}
+		reasons[f.Clearance.Reason]++
+		for _, u := range f.Unscored {
+			unscored[u.Reason]++
+		}
+		for _, p := range f.Predictions {
+			if !slices.Contains(p.Estimated, "AREA_ACR") || !slices.Contains(p.Estimated, "SHRGT45") {
+				t.Fatalf("estimated %v, want the two columns that the file lacks", p.Estimated)
+			}
+		}
+	}
+	t.Log(reasons, unscored)
+	if reasons["UnderLimit"] < 48 {
+		t.Errorf("live records should allow an all-clear most of the time, got %v", reasons)
+	}
+}
+
+func BenchmarkIssue(b *testing.B) {
+	m, feeds := benchmark2015(b)
+	hour := 0
+	for b.Loop() {
+		if _, err := Issue(b.Context(), m, feeds, year(2015).Add(time.Duration(hour%8760)*time.Hour)); err != nil && !errors.Is(err, ErrNotFresh) {
+			b.Fatal(err)
+		}
+		hour++
+	}
+}
