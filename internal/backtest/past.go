@@ -6,16 +6,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/disk"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 )
 
 const (
 	// The leads are how long before the first slot the sources are read, besides the data's age and the horizon.
-	sharpLead = 3 * 24 * time.Hour
-	flareLead = 30 * 24 * time.Hour
-	// forgotten is how long before a query a patch must have gone to have no bearing on a forecast.
-	forgotten = 32 * 24 * time.Hour
+	sharpLead = disk.RegionMemory
+	flareLead = disk.FlareMemory
 )
 
 // past is the sources' answers for a whole period. It serves each forecast as a source.Sharp and a source.Flares.
@@ -34,7 +33,7 @@ func readPast(ctx context.Context, plan Plan, first, last time.Time) (*past, err
 	if p.archive, err = plan.Feeds.Sharp.Records(ctx, source.Query{Period: solar.Period{Start: p.sharpFrom, End: last}}); err != nil {
 		return nil, err
 	}
-	// The extra day lets a list that vouches only up to its last flare cover the last window.
+	// A forecast looks a day ahead for a flare that has begun, whatever the horizon.
 	p.flares, err = plan.Feeds.Flares.Flares(ctx, solar.Period{Start: p.flaresFrom, End: last.Add(horizon + 24*time.Hour)})
 	return p, err
 }
@@ -44,7 +43,7 @@ func (p *past) Records(_ context.Context, query source.Query) (*solar.Archive, e
 	if query.Period.Start.Before(p.sharpFrom) {
 		return nil, fmt.Errorf("internal error: a forecast needs SHARP records from before %s", p.sharpFrom.Format(time.RFC3339))
 	}
-	since, by := solar.InstantOf(query.Period.Start.Add(-forgotten)), solar.InstantOf(query.Period.End.Add(-p.delay))
+	since, by := solar.InstantOf(query.Period.Start), solar.InstantOf(query.Period.End.Add(-p.delay))
 	arrived := &solar.Archive{Features: p.archive.Features, Simulated: p.archive.Simulated}
 	for i := range p.archive.Tracks {
 		if track := &p.archive.Tracks[i]; track.Times[0] <= by && track.Times[len(track.Times)-1] >= since {

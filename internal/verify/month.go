@@ -52,6 +52,11 @@ func (m *month) evidences() store.Records[evidence] {
 	return store.Records[evidence]{Space: m.space, Format: 1}
 }
 
+// nameOf is the same for all spellings of one target, such as C10 and M1.0.
+func nameOf(target solar.Target) string {
+	return fmt.Sprintf("%.6g_%.0fs_%s", float64(target.Class), target.Horizon.Seconds(), target.Scale)
+}
+
 // loadMonths reads each month that a period with both ends touches.
 func loadMonths(ctx context.Context, book ledger.Ledger, target solar.Target, period solar.Period) ([]month, error) {
 	starts := ledger.Months(period)
@@ -59,7 +64,7 @@ func loadMonths(ctx context.Context, book ledger.Ledger, target solar.Target, pe
 	return months, parallel.For(ctx, len(months), func(i int) error {
 		months[i] = month{
 			period: solar.Period{Start: starts[i], End: starts[i].AddDate(0, 1, 0)}, space: book.Space,
-			folder: fmt.Sprintf("verified/%s/%.6g_%gs_%s/%s/", book.Name, float64(target.Class), target.Horizon.Seconds(), target.Scale, starts[i].Format("2006-01")),
+			folder: "verified/" + book.Name + "/" + nameOf(target) + starts[i].Format("/2006-01/"),
 		}
 		return months[i].load(ctx)
 	})
@@ -109,6 +114,9 @@ func (m *month) saveEvidence(ctx context.Context, all *evidence) error {
 	return m.evidences().Replace(ctx, m.evidenceKey(), part)
 }
 
+// longestRead bounds the requests that one Read makes.
+const longestRead = 50 * 366 * day
+
 // History is what verification has stored of a period.
 type History struct {
 	// Cases are the scheduled forecasts that Update has seen, oldest first.
@@ -151,5 +159,3 @@ func Read(ctx context.Context, book ledger.Ledger, target solar.Target, period s
 	history.Flares, history.Coverage = all.Flares, all.Coverage
 	return history, nil
 }
-
-const longestRead = 50 * 366 * day

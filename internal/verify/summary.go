@@ -15,6 +15,10 @@ const (
 	day = 24 * time.Hour
 	// seed is fixed, so that equal cases give equal intervals.
 	seed = 1
+	// block is about one passage of a region across the disk, in seconds. Forecasts within one are not independent.
+	block = 14 * 24 * 60 * 60
+	// fewestBlocks is how many it takes for their resamples to show how far a score varies.
+	fewestBlocks = 8
 )
 
 // Summary is the skill of a series of forecasts for one target.
@@ -138,7 +142,7 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
 			continue
 		}
 		// Saying yes above the event rate is what gives a calibrated forecast its best TSS.
-		ours := skill.Outcome{Probability: c.Disk.Probability, Alarm: c.Disk.Probability > c.Disk.Rate, Flared: c.Outcome == Flared, Group: block(c.IssuedAt)}
+		ours := skill.Outcome{Probability: c.Disk.Probability, Alarm: c.Disk.Probability > c.Disk.Rate, Flared: c.Outcome == Flared, Group: int(c.IssuedAt.Unix() / block)}
 		all = append(all, ours)
 		disk.Tested = solar.Period{Start: cmp.Or(disk.Tested.Start, c.IssuedAt), End: c.IssuedAt}
 		disk.AllClears = countAllClear(disk.AllClears, c)
@@ -157,6 +161,9 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
 	disk.Forecasts, disk.Flaring = len(all), scores.Confusion.Positives()
 	disk.BSS, disk.AUC, disk.Reliability = *scores.BSS, *scores.AUC, skill.Reliability(all)
 	s.Disk = &disk
+	if blocks := len(slices.CompactFunc(slices.Clone(all), func(a, b skill.Outcome) bool { return a.Group == b.Group })); blocks < fewestBlocks {
+		s.note("The whole-disk intervals are likely too narrow: they take %d blocks of 14 days, and the scored forecasts touch %d.", fewestBlocks, blocks)
+	}
 	s.compare(persistence, all, scores)
 	s.compare(climatology, all, scores)
 	s.compare(noaa, all, scores)
@@ -165,8 +172,6 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
 			"If its day 1 is that date itself, the forecast is a day old, which favours ours.")
 	}
 }
-
-func block(at time.Time) int { return int(at.Unix() / (7 * 86400)) }
 
 func countAllClear(counts []model.AllClears, c Case) []model.AllClears {
 	at, found := slices.BinarySearchFunc(counts, c.Below, func(count model.AllClears, below float64) int { return cmp.Compare(count.Below, below) })

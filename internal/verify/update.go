@@ -139,7 +139,7 @@ func (j Job) addEntries(ctx context.Context, m *month) (changed bool, err error)
 		return false, err
 	}
 	for _, entry := range entries {
-		if entry.Target == j.Target {
+		if nameOf(entry.Target) == nameOf(j.Target) {
 			m.page.Cases = append(m.page.Cases, NewCase(entry))
 		} else {
 			m.page.Others = append(m.page.Others, entry.Slot)
@@ -165,7 +165,7 @@ func (j Job) gather(ctx context.Context, kept *evidence, cases []Case) (notes []
 	if !asked.Start.Before(asked.End) {
 		return nil, nil
 	}
-	// The margins keep a flare at either end, and let the list's coverage start before the first window.
+	// The extra day keeps the first window clear of the fraying start of the list's coverage.
 	list, err := j.Flares.Flares(ctx, solar.Period{Start: asked.Start.Add(-day), End: j.Now})
 	if err != nil {
 		return nil, fmt.Errorf("reading the flare list: %w", err)
