@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -24,6 +25,9 @@ type csvRows struct {
 	line   int    // where the row starts
 	joined []byte // holds a row that spans lines
 	recent recentValues
+	// hashed is the first line of a whole row that starts with #, and unhashed whether any other was seen.
+	hashed   int
+	unhashed bool
 }
 
 func openCSV(r io.Reader, h *header, required [][]string) (*csvRows, error) {
@@ -109,7 +113,7 @@ func (c *csvRows) next() error {
 			return err
 		}
 		if !c.skippable() {
-			return c.checkWidth()
+			return cmp.Or(c.checkHash(), c.checkWidth())
 		}
 	}
 }
@@ -170,6 +174,19 @@ func (c *csvRows) emptyFrom(column int) bool {
 		}
 	}
 	return true
+}
+
+// checkHash tells rows that are all numbered like #12 from a row that may have been commented out.
+func (c *csvRows) checkHash() error {
+	if first := c.cell(0); c.row[0] != '#' {
+		c.unhashed = true
+	} else if c.hashed == 0 && !missing(string(first)) && !bytes.HasSuffix(first, []byte("!")) { // not a spreadsheet's error
+		c.hashed = c.line
+	}
+	if c.hashed != 0 && c.unhashed {
+		return invalid.Errorf("line %d starts with # and could be a comment or a row; put a space after the # to skip it, or remove the #", c.hashed)
+	}
+	return nil
 }
 
 func (c *csvRows) checkWidth() error {

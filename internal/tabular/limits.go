@@ -22,6 +22,8 @@ const (
 	maxFileBytes     = 8 << 30
 	maxExpandedBytes = 8 << 30
 	maxLineBytes     = 1 << 20
+	maxFooterBytes   = 64 << 20
+	maxFooterEntries = 500_000
 	maxTitleRows     = 200
 	// Real tables shrink to between a third and a twentieth. Small files may shrink as they like.
 	maxExpansion, freeExpansion = 100, 32 << 20

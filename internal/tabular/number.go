@@ -34,8 +34,11 @@ func (t *Table) Numbers(values []float64, columns []int) {
 // TryNumber is Number for a column that may hold text, for which it returns NaN and false.
 func (t *Table) TryNumber(column int) (float64, bool) {
 	if t.csv != nil && column >= 0 {
-		if value, point, ok := parsePlain(t.csv.cell(column)); ok {
-			t.marks.point = t.marks.point || point
+		cell := t.csv.cell(column)
+		if value, point, ok := parsePlain(cell); ok {
+			if point && !t.marks.point {
+				t.marks.notePoint(string(cell))
+			}
 			return value, true
 		}
 	} else if t.parquet != nil && column >= 0 {
@@ -55,12 +58,14 @@ func (t *Table) spelledNumber(column int) (float64, bool) {
 	if err != nil || strings.ContainsAny(text, "xX_") {
 		return math.NaN(), false
 	}
-	t.marks.point = t.marks.point || strings.Contains(text, ".")
+	if strings.Contains(text, ".") {
+		t.marks.notePoint(text)
+	}
 	if strings.Contains(text, ",") {
 		if t.marks.firstComma == "" {
 			t.marks.firstComma = t.Describe(column)
 		}
-		t.marks.surelyDecimal = t.marks.surelyDecimal || t.csv != nil && t.csv.delimiter == ';' || !mayBeThousands.MatchString(text)
+		t.marks.surelyDecimal = t.marks.surelyDecimal || !mayBeThousands.MatchString(text)
 	}
 	return finite(value), true
 }
@@ -77,16 +82,27 @@ var mayBeThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
 // decimalMarks gathers the evidence on whether 1,234 is about one or about a thousand.
 type decimalMarks struct {
 	point, surelyDecimal bool
-	firstComma           string
+	// A spreadsheet that works with commas leaves 6.3e+21 alone, as text, and that point can mean only one thing.
+	pointWithExponent bool
+	firstComma        string
 }
 
-func (m *decimalMarks) settle() error {
+func (m *decimalMarks) notePoint(number string) {
+	if strings.ContainsAny(number, "eE") {
+		m.pointWithExponent = true
+	} else {
+		m.point = true
+	}
+}
+
+// settle takes semicolons between the fields as a sign of decimal commas, unless there is one against.
+func (m *decimalMarks) settle(semicolons bool) error {
 	switch {
 	case m.firstComma == "":
 		return nil
 	case m.point:
 		return invalid.Errorf("%s has a comma, while other numbers have a point; use one decimal mark and no thousands separator", m.firstComma)
-	case !m.surelyDecimal:
+	case !m.surelyDecimal && (!semicolons || m.pointWithExponent):
 		return invalid.Errorf("%s may have a decimal comma or a thousands separator; use a decimal point and no thousands separator", m.firstComma)
 	}
 	return nil

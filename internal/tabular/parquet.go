@@ -35,11 +35,8 @@ type parquetColumn struct {
 
 func openParquet(source *source, h *header, required [][]string) (rows *parquetRows, err error) {
 	defer source.explainParquet(&err)
-	file, err := parquet.OpenFile(source, source.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := openChecked(source)
 	if err != nil {
-		return nil, err
-	}
-	if err := checkFooter(file); err != nil {
 		return nil, err
 	}
 	var names []string
@@ -91,7 +88,7 @@ func (p *parquetRows) advance() (err error) {
 
 func (p *parquetRows) openColumns() error {
 	p.columns = make([]*parquetColumn, len(p.header.names))
-	audit := pageAudit{file: p.source}
+	audit := newPageAudit(p.source)
 	for i, column := range p.file.Root().Columns() {
 		if !p.header.used[i] {
 			continue
@@ -99,8 +96,10 @@ func (p *parquetRows) openColumns() error {
 		if !column.Leaf() || column.Repeated() {
 			return invalid.Errorf("column %s holds lists or records; store it as text or numbers", quote(column.Name()))
 		}
-		if err := audit.column(p.file.Metadata(), column.Index()); err != nil {
-			return err
+		for _, group := range p.file.Metadata().RowGroups {
+			if err := audit.chunk(column, &group.Columns[column.Index()].MetaData, group.NumRows); err != nil {
+				return err
+			}
 		}
 		p.columns[i] = &parquetColumn{pages: column.Pages()}
 		if logical := column.Type().LogicalType(); logical != nil {

@@ -136,7 +136,7 @@ func (t *Table) Next() bool {
 	case io.EOF: //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
 		t.done = true
 		if err = t.quota.take(t.count % quotaBatch); err == nil {
-			err = t.marks.settle()
+			err = t.marks.settle(t.csv != nil && t.csv.delimiter == ';')
 		}
 	case nil:
 		if t.count++; t.count%quotaBatch == 0 {

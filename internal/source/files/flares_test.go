@@ -1,15 +1,9 @@
 package files_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/parquet-go/parquet-go"
-
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
@@ -20,53 +14,45 @@ func parse(t *testing.T, text string) (solar.FlareList, error) {
 	return files.ParseFlares(t.Context(), "f.csv", strings.NewReader(text), files.FlareOptions{})
 }
 
-func zipped(text string) string {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	_, _ = w.Write([]byte(text))
-	w.Close()
-	return out.String()
+// The two layouts in which Hinode XRT's catalogue is read elsewhere, with made-up rows.
+func TestHinodeLayouts(t *testing.T) {
+	want := solar.Flare{Peak: utc(15, 1, 56, 0), Class: class("X2.2"), Scale: solar.ScaleAsReported, Region: 11158}
+	got, err := parse(t, "peak,class,region\n2011-02-15T01:56:00,X2.2,11158\n")
+	check(t, err)
+	wantEqual(t, got.Flares, solar.Flares{want})
+
+	want.Start, want.End, want.Position = utc(15, 1, 44, 0), utc(15, 2, 6, 0), solar.At(-20, 10)
+	got, err = parse(t, "Event number,start,peak,end,goes_class,noaa_active_region,loc1,X,Y\n"+
+		"1,2011-02-15T01:44:00,2011-02-15T01:56:00,2011-02-15T02:06:00,X2.2,11158,S20W10,159,-222\n")
+	check(t, err)
+	wantEqual(t, got.Flares, solar.Flares{want})
 }
 
-func TestSpellings(t *testing.T) {
-	type row struct {
-		Peak, Class string
-		Region      float64
-	}
-	var columnar bytes.Buffer
-	if err := parquet.Write(&columnar, []row{{"2011-02-15 01:56", "X2.2", 11158}, {"2011-02-16 00:05", "M1", 11161}}); err != nil {
-		t.Fatal(err)
-	}
-	want, err := parse(t, clean)
-	if err != nil || len(want.Flares) != 2 {
-		t.Fatal(want, err)
-	}
-	for name, text := range map[string]string{
-		"gzip":     zipped(clean),
-		"Parquet":  columnar.String(),
-		"repeated": clean + clean,
-		"unended":  strings.TrimSpace(clean),
-		"Excel":    "\ufeffMy flares;;\r\nPeak Time;CLASS;Region\r\n;;\r\n16.02.2011 00:05;m1,0;1161\r\n15.02.2011 01:56; x2,2 ;11158,0\r\n",
-		"Hinode":   "Event number,peak,goes_class,noaa_active_region\n1,2011/02/15 02:56+01:00,X2.2,1.1158E+04\n2,16-Feb-2011 12:05 AM,M1,11161.0\n",
-	} {
-		if got, err := parse(t, text); err != nil || !cmp.Equal(got.Flares, want.Flares) {
-			t.Errorf("%s: got %v, %v", name, got.Flares, err)
-		}
-	}
+func TestHEKExport(t *testing.T) {
+	got, err := parse(t, `event_starttime,event_peaktime,fl_goescls,ar_noaanum,hgs_x,hgs_y
+2011-02-15T01:44:00,2011-02-15T01:56:00,X2.2,11158,10,-20
+2011-02-15T01:44:00,2011-02-15T01:57:00,X2.2,0,0,0
+2011-02-15T03:00:00,2011-02-15T03:10:00,,0,12,-20
+2011-02-16T00:00:00,2011-02-16T00:05:00,M1.0,0,0,0
+`)
+	check(t, err)
+	wantEqual(t, got.Flares, solar.Flares{
+		{Start: utc(15, 1, 44, 0), Peak: utc(15, 1, 56, 0), Class: class("X2.2"), Scale: solar.ScaleAsReported, Region: 11158, Position: solar.At(-20, 10)},
+		{Start: utc(16, 0, 0, 0), Peak: utc(16, 0, 5, 0), Class: solar.ClassM, Scale: solar.ScaleAsReported},
+	})
+	wantEqual(t, got.Dropped, solar.Tally{solar.Duplicate: 1, files.NoClass: 1})
 }
 
-func TestRefusals(t *testing.T) {
+func TestCutOffFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		clean[:len(clean)-2]:                 "line 3 ends in \"1116\"",
-		clean[:len(clean)-8]:                 "line 3 has 2 fields",
-		clean + "\"2011":                     "line 4 opens a quote",
-		zipped(clean)[:40]:                   "gzip data is cut off",
-		clean + "01/02/2011 10:00,M1,1158\n": "day or the month",
-		clean + strings.Repeat("x", 2<<20):   "longer than",
+		clean[:len(clean)-2]:                       "line 3 ends in \"1116\"",
+		clean[:len(clean)-8]:                       "line 3 has 2 fields",
+		clean + "\"2011":                           "line 4 opens a quote",
+		zipped(clean)[:40]:                         "gzip data is cut off",
+		fixture(t, "flares.default.parquet")[:900]: "Parquet data is cut off",
 	} {
-		if _, err := parse(t, text); !invalid.Is(err) || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want an invalid error with %q", err, want)
-		}
+		_, err := parse(t, text)
+		wantRefusal(t, err, want)
 	}
 }
 

@@ -94,6 +94,9 @@ func readLabelled(name string, table *tabular.Table, labelColumn string, cells *
 			part.candidates = append(part.candidates, candidate{column: table.Column(title), feature: featureNamed(title), counts: true})
 		}
 	}
+	if table.KnownRows()*len(part.candidates) > maxTableValues {
+		return nil, tooManyValues(name)
+	}
 	for table.Next() {
 		positive, known := readLabel(table, label)
 		if !known {
@@ -101,7 +104,7 @@ func readLabelled(name string, table *tabular.Table, labelColumn string, cells *
 			continue
 		}
 		if cells.Add(int64(len(part.candidates))) > maxTableValues {
-			return nil, invalid.Errorf("%s: the table has more than the limit of %d values; use fewer rows or columns", name, maxTableValues)
+			return nil, tooManyValues(name)
 		}
 		part.Labels = append(part.Labels, positive)
 		for i := range part.candidates {
@@ -125,6 +128,10 @@ func readLabelled(name string, table *tabular.Table, labelColumn string, cells *
 		}
 	}
 	return part, nil
+}
+
+func tooManyValues(name string) error {
+	return invalid.Errorf("%s: the table has more than the limit of %d values; use fewer rows or columns", name, maxTableValues)
 }
 
 func featureNamed(title string) solar.Feature {

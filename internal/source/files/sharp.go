@@ -32,7 +32,8 @@ type sharpPart struct {
 func readSharp(name string, table *tabular.Table) (*sharpPart, error) {
 	part := &sharpPart{name: name, simulated: table.Column(simulatedColumn) >= 0}
 	harp, observed := table.Column(harpNames...), table.Column(recordTimeNames...)
-	isTRec := table.Column("T_REC") >= 0
+	// T_REC is on the atomic clock, unless its title is like "T_REC (UTC)".
+	isTRec := table.Column("T_REC") >= 0 && !strings.Contains(strings.ToUpper(table.Names()[observed]), "UT")
 	lat, lon, quality := table.Column("LAT_FWT"), table.Column("LON_FWT"), table.Column("QUALITY")
 	if (lat < 0) != (lon < 0) {
 		return nil, invalid.Errorf("%s has only one of LAT_FWT and LON_FWT; give both, or neither", name)
@@ -89,7 +90,7 @@ func readQuality(table *tabular.Table, column int) solar.Quality {
 		if mask, err := strconv.ParseUint(string(cell[2:]), 16, 32); err == nil {
 			return solar.Quality(mask)
 		}
-	} else if len(cell) == 8 && cell[0] == '0' && len(bytes.Trim(cell, "0")) > 0 {
+	} else if len(cell) == 8 && mayBeHexadecimal(cell) {
 		table.Reject(column, "could be hexadecimal or decimal; start it with 0x, or drop the leading zeros")
 	}
 	mask, ok := table.TryNumber(column)
@@ -100,6 +101,12 @@ func readQuality(table *tabular.Table, column int) solar.Quality {
 		table.Reject(column, "is not a 32-bit mask; write it like 0x00000400 or 1024")
 	}
 	return solar.Quality(int64(mask)) // some tools save the mask as a signed number
+}
+
+// mayBeHexadecimal reports a mask that has lost its 0x, such as 00010000 or 4E000000.
+func mayBeHexadecimal(cell []byte) bool {
+	mask, err := strconv.ParseUint(string(cell), 16, 32)
+	return err == nil && mask != 0 && (cell[0] == '0' || bytes.ContainsAny(cell, "eE"))
 }
 
 // regionCells reads NOAA_ARS and NOAA_AR, which seldom change from one row to the next.

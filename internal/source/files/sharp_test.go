@@ -1,0 +1,52 @@
+package files_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+func TestClockOfARecord(t *testing.T) {
+	atomic, civil := record(15, 2, 0), solar.InstantOf(utc(15, 2, 0, 0))
+	for text, want := range map[string]solar.Instant{
+		"T_REC\n1,2011-02-15 02:00":       atomic,
+		"T_REC\n1,2011-02-15T02:00:00Z":   civil,
+		"T_REC (UTC)\n1,2011-02-15 02:00": civil,
+		"time\n1,2011-02-15 02:00":        civil,
+		"time\n1,2011-02-15T11:00+09:00":  civil,
+		"time\n1,2011.02.15_02:00:00_TAI": atomic,
+	} {
+		got, err := readSharp(t, readerOf(t, "HARPNUM,"+text+"\n"))
+		if err != nil || got.Tracks[0].Times[0] != want {
+			t.Errorf("%q: got %v, %v, want %v", text, got, err, want)
+		}
+	}
+}
+
+func TestSharpFilesWithOtherColumns(t *testing.T) {
+	clean := fixture(t, "sharp.csv")
+	_, err := readSharp(t, readerOf(t, clean, strings.Replace(clean, "QUALITY", "other", 1)))
+	wantRefusal(t, err, "only one of a.csv and b.csv has QUALITY")
+}
+
+// Text is read in blocks, which end in the middle of rows, of quotes and of line breaks.
+func TestRowsAcrossBlocks(t *testing.T) {
+	var text strings.Builder
+	var want []float64
+	text.WriteString("HARPNUM,T_REC,remark,USFLUX\r\n")
+	for i := range 20_000 {
+		length := i % 50
+		if i%7000 == 0 {
+			length = 700_000
+		}
+		want = append(want, float64(i)+0.5)
+		fmt.Fprintf(&text, "1,%s,\"%s\r\n,\",%v\r\n", solar.TAI(1.3e9+720*i), strings.Repeat("x", length), want[i])
+	}
+	for _, content := range []string{text.String(), zipped(text.String()), utf16(text.String())} {
+		got, err := readSharp(t, readerOf(t, content))
+		check(t, err)
+		wantEqual(t, got.Tracks[0].Values, want)
+	}
+}
