@@ -14,12 +14,13 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/parquet-go/parquet-go"
 
 	"github.com/flare-operator/flare-operator/internal/export"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/ledger"
-	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
 	"github.com/flare-operator/flare-operator/internal/verify"
@@ -141,9 +142,33 @@ func TestXML(t *testing.T) {
 	}
 }
 
+func TestParquetTellsZeroFromUnknown(t *testing.T) {
+	type row struct {
+		ModelDigest string    `parquet:"modelDigest"`
+		Simulated   bool      `parquet:"simulated"`
+		Probability *float64  `parquet:"probability"`
+		Flared      *bool     `parquet:"flared"`
+		Inputs      []float64 `parquet:"inputs,list"`
+	}
+	file := written(t, sample(t), export.Parquet)
+	got, err := parquet.Read[row](bytes.NewReader(file), int64(len(file)))
+	check(t, err)
+	want := []row{
+		{"sha256:cd", false, nil, nil, nil},
+		{"sha256:cd", false, nil, nil, []float64{7}},
+		{"sha256:ab", true, new(0.8123456789012345), new(true), []float64{1, 2}},
+		{"sha256:ab", true, new(0.75), new(true), []float64{3e22, 5}},
+		{"sha256:ab", true, new(0.0), new(false), []float64{1, 0}},
+		{"sha256:ab", true, nil, nil, nil},
+	}
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestPandasReadsParquet(t *testing.T) {
 	if out, err := exec.Command("python", "-c", "import pandas, pyarrow").CombinedOutput(); err != nil {
-		realdata.Missing(t, "python with pandas on the PATH", errors.Join(err, errors.New(string(out))))
+		t.Skipf("no python with pandas on the PATH: %v %s", err, out)
 	}
 	const script = `
 import io, sys, pandas
