@@ -20,34 +20,34 @@ func TestClearance(t *testing.T) {
 	empty := with(make([]float64, len(small)), math.NaN(), "MEANPOT", "SHRGT45")
 	holey := with(small, math.NaN(), solar.PaperKeywords[:4]...)
 	group := func(lon float64) source.SpotGroup { return source.SpotGroup{Region: 12002, Position: solar.At(0, lon)} }
-	const clear, blind, over = "UnderLimit", "RegionsUnscored", "OverLimit"
-	answers := map[string]Answer{clear: Clear, over: NotClear, "FlareInProgress": NotClear}
+	const under, blind, over = "UnderLimit", "RegionsUnscored", "OverLimit"
+	answers := map[string]Answer{under: Clear, over: NotClear, "FlareInProgress": NotClear}
 	for name, c := range map[string]struct {
 		alter    func(*scene)
 		reason   string
 		unscored solar.Reason
 	}{
-		"quiet":                 {func(*scene) {}, clear, ""},
+		"quiet":                 {func(*scene) {}, under, ""},
 		"dangerous region":      {func(s *scene) { s.patch(0, 30, large, 1) }, over, ""},
 		"danger just departed":  {func(s *scene) { s.patch(12002, 69, large, 20) }, over, ""},
 		"danger lost its data":  {func(s *scene) { s.patch(0, 30, large, 5) }, over, StaleRecord},
 		"danger turned to zero": {func(s *scene) { copy(s.patch(0, 30, large, 5, 1).Row(1), empty) }, over, EmptyPatch},
-		"at the limb":           {func(s *scene) { s.patch(12002, -80, small, 1) }, clear, solar.BeyondAngle},
+		"at the limb":           {func(s *scene) { s.patch(12002, -80, small, 1) }, under, solar.BeyondAngle},
 		"stale":                 {func(s *scene) { s.patch(12002, 30, small, 5) }, blind, StaleRecord},
-		"stale, turned away":    {func(s *scene) { s.patch(12002, 69, small, 5) }, clear, StaleRecord},
+		"stale, turned away":    {func(s *scene) { s.patch(12002, 69, small, 5) }, under, StaleRecord},
 		"stale, turned in":      {func(s *scene) { s.patch(0, -71, small, 5) }, blind, StaleRecord},
-		"faded":                 {func(s *scene) { s.patch(0, 30, small, 5) }, clear, StaleRecord},
-		"empty":                 {func(s *scene) { s.patch(0, math.NaN(), empty, 1) }, clear, EmptyPatch},
+		"faded":                 {func(s *scene) { s.patch(0, 30, small, 5) }, under, StaleRecord},
+		"empty":                 {func(s *scene) { s.patch(0, math.NaN(), empty, 1) }, under, EmptyPatch},
 		"empty with sunspots":   {func(s *scene) { s.patch(12002, 30, empty, 1) }, blind, EmptyPatch},
 		"bad quality":           {func(s *scene) { s.patch(0, 30, small, 1).Quality[0] = 0x10000 }, blind, solar.BadQuality},
 		"no position":           {func(s *scene) { s.patch(0, math.NaN(), small, 1) }, blind, solar.NoPosition},
 		"too many gaps":         {func(s *scene) { s.patch(0, 30, holey, 1) }, blind, solar.MissingValue},
 		"only NOAA sees it":     {func(s *scene) { s.listed(24, group(-75)) }, blind, NoRecord},
-		"NOAA's is at the limb": {func(s *scene) { s.listed(24, group(65)) }, clear, NoRecord},
-		"NOAA's is a patch":     {func(s *scene) { s.listed(1, group(5)) }, clear, ""},
+		"NOAA's is at the limb": {func(s *scene) { s.listed(24, group(65)) }, under, NoRecord},
+		"NOAA's is a patch":     {func(s *scene) { s.listed(1, group(5)) }, under, ""},
 		"NOAA's has faded":      {func(s *scene) { s.patch(0, 40, small, 5); s.listed(1, group(40)) }, blind, StaleRecord},
 		"NOAA's is by the limb": {func(s *scene) { s.patch(0, 74, small, 1); s.listed(1, group(62)) }, blind, solar.BeyondAngle},
-		"spotless":              {func(s *scene) { s.Archive.Tracks = nil; s.listed(20) }, clear, ""},
+		"spotless":              {func(s *scene) { s.Archive.Tracks = nil; s.listed(20) }, under, ""},
 		"spotless long ago":     {func(s *scene) { s.Archive.Tracks = nil; s.listed(50) }, "SpotReportOld", ""},
 		"outage":                {func(s *scene) { s.Archive.Tracks = nil; s.listed(1, group(0)) }, "Outage", ""},
 		"no records":            {func(s *scene) { s.Archive.Tracks = nil }, "NoData", ""},
@@ -62,8 +62,8 @@ func TestClearance(t *testing.T) {
 		"live flare":            {func(s *scene) { s.flare(solar.Flare{Peak: ago(2), Ongoing: true, Class: solar.ClassM}) }, "FlareInProgress", ""},
 		"live flare, small yet": {func(s *scene) { s.flare(solar.Flare{Peak: now, Ongoing: true, Class: solar.ClassB}) }, "FlareRising", ""},
 		"flare rising":          {func(s *scene) { s.flare(solar.Flare{Start: ago(0.1), Peak: ago(-0.1), Class: solar.ClassX}) }, "FlareRising", ""},
-		"small flare decaying":  {func(s *scene) { s.flare(solar.Flare{Peak: ago(0.1), End: ago(-1), Class: solar.ClassB}) }, clear, ""},
-		"flare yet to start":    {func(s *scene) { s.flare(solar.Flare{Start: ago(-0.1), Peak: ago(-1), Class: solar.ClassX}) }, clear, ""},
+		"small flare decaying":  {func(s *scene) { s.flare(solar.Flare{Peak: ago(0.1), End: ago(-1), Class: solar.ClassB}) }, under, ""},
+		"flare yet to start":    {func(s *scene) { s.flare(solar.Flare{Start: ago(-0.1), Peak: ago(-1), Class: solar.ClassX}) }, under, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene()

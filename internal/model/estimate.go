@@ -46,6 +46,15 @@ func (p *population) fits(features int) bool {
 		allUsable(p.Mean) && allUsable(p.Least) && allUsable(p.Covariance)
 }
 
+// expect fills a row with what is typical when one input is known.
+func (p *population) expect(row []float64, known int, input float64) {
+	with := p.Covariance[known*len(row):]
+	for j := range row {
+		offset := with[j] / (math.Abs(with[known]) + ridge) * (input - p.Mean[known])
+		row[j] = min(max(p.Mean[j]+offset, -maxDeviations), maxDeviations)
+	}
+}
+
 // Estimate replaces missing values by their linear regression on the others, and names them. It reports
 // false if over a third are missing, if the others say too little of one, or if the model is not operational.
 func (m *Model) Estimate(values []float64) (estimated []solar.Feature, ok bool) {
@@ -89,16 +98,17 @@ func (m *Model) Estimate(values []float64) (estimated []solar.Feature, ok bool) 
 	return gather(m.Features, missing), true
 }
 
-// Effects says, for each of the values that Predict can score, how much higher the log odds (or an
-// uncalibrated score) are than if that one value were a typical training row's.
+// Effects says, for each of the values that Predict can score, how far it alone moves the log odds (or an
+// uncalibrated score) from a typical training row's. The other features follow it as they do in training:
+// held still, near-twins such as TOTUSJH and TOTUSJZ would show huge effects that cancel.
 func (m *Model) Effects(values []float64) []float64 {
 	p, width := &m.predictor, len(values)
-	// The last row stays as it is.
-	x := learn.Matrix{Values: slices.Repeat(p.scaled(values), width+1), Cols: width}
-	for i := range width {
-		x.Row(i)[i] = 0
-		if p.Population != nil {
-			x.Row(i)[i] = p.Population.Mean[i]
+	// The last row is the typical one.
+	x := learn.Matrix{Values: make([]float64, width*(width+1)), Cols: width}
+	for i, input := range p.scaled(values) {
+		if x.Row(i)[i] = input; p.Population != nil {
+			p.Population.expect(x.Row(i), i, input)
+			x.Row(width)[i] = p.Population.Mean[i]
 		}
 	}
 	effects := make([]float64, width+1)
@@ -109,7 +119,7 @@ func (m *Model) Effects(values []float64) []float64 {
 		}
 	}
 	for i := range width {
-		if effects[i] = effects[width] - effects[i]; math.IsNaN(effects[i]) || math.IsInf(effects[i], 0) {
+		if effects[i] = effects[i] - effects[width]; math.IsNaN(effects[i]) || math.IsInf(effects[i], 0) {
 			effects[i] = 0
 		}
 	}
