@@ -1,11 +1,13 @@
 """Time pandas with pyarrow on the job of BenchmarkBuildArchive: read, sample, label, write Parquet.
 
-Usage: python dataset.py DATA_DIR      Prints the best of three runs as JSON.
+Usage: python dataset.py DATA_DIR      Prints, as JSON, the best of three runs with the files read
+in turn, as pandas is usually used, and the best of three with a thread for each file.
 """
 import io
 import json
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +16,9 @@ import pandas as pd
 REQUIRED = "TOTUSJH TOTPOT TOTUSJZ ABSNJZH SAVNCPP USFLUX AREA_ACR MEANPOT R_VALUE SHRGT45".split()
 
 
-def build(data):
+def build(data, mapper):
     paths = sorted(data.glob("sharp-cycle24/12min-*.csv.gz"))
-    rows = pd.concat(pd.read_csv(p, engine="pyarrow", dtype_backend="pyarrow") for p in paths)
+    rows = pd.concat(mapper(lambda path: pd.read_csv(path, engine="pyarrow", dtype_backend="pyarrow"), paths))
     rows = rows.dropna(subset=REQUIRED)
     codes, stamps = pd.factorize(rows.pop("T_REC"))
     rows["time"] = pd.to_datetime(stamps, format="%Y.%m.%d_%H:%M:%S_TAI").to_numpy("datetime64[s]")[codes]
@@ -36,11 +38,17 @@ def build(data):
     return {"rows": len(rows), "positives": int(label.sum())}
 
 
-def timed(data):
+def timed(data, mapper):
     start, cpu = time.perf_counter(), time.process_time()
-    counts = build(data)
+    counts = build(data, mapper)
     return {"seconds": time.perf_counter() - start, "cpuSeconds": time.process_time() - cpu, **counts}
 
 
+def best(data, mapper):
+    return min((timed(data, mapper) for _ in range(3)), key=lambda run: run["seconds"])
+
+
 if __name__ == "__main__":
-    print(json.dumps(min((timed(Path(sys.argv[1])) for _ in range(3)), key=lambda run: run["seconds"])))
+    folder = Path(sys.argv[1])
+    with ThreadPoolExecutor(6) as pool:
+        print(json.dumps({"inTurn": best(folder, map), "threads": best(folder, pool.map)}))

@@ -47,6 +47,25 @@ func TestGlob(t *testing.T) {
 	}
 }
 
+func TestLargestFirst(t *testing.T) {
+	dir, _ := layout(t)
+	got, err := dir.LargestFirst([]string{"*.csv", "x[1].txt"})
+	must(t, err)
+	if want := []string{"x[1].txt", "a.csv", "b.csv"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFailedReadHidesThePath(t *testing.T) {
+	dir, root := layout(t)
+	file, err := dir.Open("a.csv")
+	must(t, err)
+	must(t, file.Close())
+	if _, err := file.Read(make([]byte, 1)); !errors.Is(err, fs.ErrClosed) || strings.Contains(err.Error(), root) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	dir, root := layout(t)
 	for name, want := range map[string]string{

@@ -77,7 +77,7 @@ func bestReading(line []byte, required [][]string) headerLine {
 	for _, delimiter := range []byte(delimiters) {
 		fields, _ := split(nil, line, delimiter)
 		var names []string
-		for _, field := range fields[:min(len(fields), MaxColumns+1)] {
+		for _, field := range fields[:min(len(fields), maxColumns+1)] {
 			names = append(names, strings.TrimSpace(string(line[field.start:field.end])))
 		}
 		for len(names) > 0 && names[len(names)-1] == "" {
@@ -85,8 +85,8 @@ func bestReading(line []byte, required [][]string) headerLine {
 		}
 		h := newHeader(names)
 		lacking := len(h.lacks(required))
-		if score := (len(required)-lacking)*2*MaxColumns + len(names); score > best.score {
-			best = headerLine{header: h, delimiter: delimiter, score: score, complete: lacking == 0 && len(names) > 1 || len(names) > MaxColumns}
+		if score := (len(required)-lacking)*2*maxColumns + len(names); score > best.score {
+			best = headerLine{header: h, delimiter: delimiter, score: score, complete: lacking == 0 && len(names) > 1 || len(names) > maxColumns}
 		}
 	}
 	best.comment = comment

@@ -61,8 +61,8 @@ func (h *header) lacks(required [][]string) [][]string {
 }
 
 func (h *header) check(required [][]string) error {
-	if len(h.names) > MaxColumns {
-		return invalid.Errorf("the table has more than %d columns; remove those that are not needed", MaxColumns)
+	if len(h.names) > maxColumns {
+		return invalid.Errorf("the table has more than %d columns; remove those that are not needed", maxColumns)
 	}
 	lacking := h.lacks(required)
 	if len(lacking) == 0 {

@@ -12,13 +12,11 @@ import (
 	"github.com/flare-operator/flare-operator/internal/invalid"
 )
 
-// Limits on the size of a table.
-const (
-	MaxRows    = 20_000_000
-	MaxColumns = 2_000
-)
+// MaxRows bounds the rows of all the files that make up one table.
+const MaxRows = 20_000_000
 
 const (
+	maxColumns       = 2_000
 	maxFileBytes     = 8 << 30
 	maxExpandedBytes = 8 << 30
 	maxLineBytes     = 1 << 20

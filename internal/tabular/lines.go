@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"math/bits"
 	"slices"
@@ -66,10 +67,17 @@ func (l *lines) use(b block) {
 		return
 	}
 	if l.pending = b.text[:whole]; b.err == nil {
-		go func() {
-			l.ahead <- readBlock(l.reader, append(slices.Grow(spare, max(blockBytes, 2*len(unfinished))), unfinished...))
-		}()
+		go l.readAhead(spare, unfinished)
 	}
+}
+
+func (l *lines) readAhead(spare, unfinished []byte) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.ahead <- block{err: fmt.Errorf("internal error: %v", cause)}
+		}
+	}()
+	l.ahead <- readBlock(l.reader, append(slices.Grow(spare, max(blockBytes, 2*len(unfinished))), unfinished...))
 }
 
 // next returns a line that is valid until the next call, or io.EOF.

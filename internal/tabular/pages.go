@@ -151,7 +151,7 @@ func checkValues(encoding format.Encoding, data []byte, rows int64) error {
 	switch encoding {
 	case format.Plain, format.ByteStreamSplit:
 		return nil
-	case format.PlainDictionary, format.RLEDictionary:
+	case format.PlainDictionary, format.RLEDictionary: //nolint:staticcheck // Spark still writes the deprecated one
 		return sizesAgree(len(data) == 0 || runsFit(data[1:], int64(data[0]), rows))
 	case format.RLE:
 		runs, _ := cutPrefixed(data)

@@ -168,6 +168,10 @@ func TestParquetThatLies(t *testing.T) {
 		"gzip bomb":              {2, func(f *forgery) { f.compress(&parquet.Gzip, 32<<20) }, disagree},
 		"zstd bomb":              {2, func(f *forgery) { f.compress(&parquet.Zstd, 32<<20) }, disagree},
 		"LZ4":                    {2, func(f *forgery) { f.compress(&parquet.Lz4Raw, 64) }, "save it with snappy"},
+		"columns in the schema":  {2, func(f *forgery) { f.footer.Schema[0].NumChildren.V = 1 << 27 }, "damaged"},
+		"length of a value": {2, func(f *forgery) {
+			f.footer.Schema[1].Type.V, f.footer.Schema[1].TypeLength = format.FixedLenByteArray, thrift.New(int32(1<<27))
+		}, "damaged"},
 		"run of levels": {2, func(f *forgery) {
 			f.footer.Schema[1].RepetitionType = thrift.New(format.Optional)
 			f.setPage(slices.Concat([]byte{6, 0, 0, 0}, longRun, []byte{1}))

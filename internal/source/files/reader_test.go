@@ -1,11 +1,13 @@
 package files_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/flare-operator/flare-operator/internal/invalid"
@@ -27,17 +29,19 @@ func TestFilesAreParsedOnceUntilTheyChange(t *testing.T) {
 	wantEqual(t, changed.Values, []float64{22})
 }
 
-// faulty calls fail, and returns its error, on each read past the first 100 bytes.
+// faulty, on a read past the first 100 bytes, fails with its error or, if it has none, ends a context.
 type faulty struct {
 	*strings.Reader
-	fail func() error
+	cancel context.CancelFunc
+	err    error
 }
 
 func (f faulty) ReadAt(p []byte, offset int64) (int, error) {
 	if offset > 100 {
-		if err := f.fail(); err != nil {
-			return 0, err
+		if f.err != nil {
+			return 0, f.err
 		}
+		f.cancel()
 	}
 	return f.Reader.ReadAt(p, offset)
 }
@@ -45,20 +49,13 @@ func (f faulty) ReadAt(p []byte, offset int64) (int, error) {
 func TestInterruptionsAreNotBlamedOnTheFile(t *testing.T) {
 	long := clean + strings.Repeat("2011-02-15T01:56:00Z,M1,11158\n", 50_000)
 	for _, content := range []string{long, strings.Repeat(zipped(clean), 5000), fixture(t, "flares.default.parquet")} {
-		ctx, cancel := context.WithCancel(t.Context())
-		for want, fail := range map[error]func() error{
-			os.ErrDeadlineExceeded: func() error { return os.ErrDeadlineExceeded },
-			context.Canceled:       func() error { cancel(); return nil },
-		} {
-			own := t.Context()
-			if errors.Is(want, context.Canceled) {
-				own = ctx
-			}
-			_, err := files.ParseFlares(own, "f", faulty{strings.NewReader(content), fail}, files.FlareOptions{})
-			if !errors.Is(err, want) || invalid.Is(err) {
+		for _, fault := range []error{syscall.EIO, nil} {
+			ctx, cancel := context.WithCancel(t.Context())
+			_, err := files.ParseFlares(ctx, "f", faulty{strings.NewReader(content), cancel, fault}, files.FlareOptions{})
+			if want := cmp.Or(fault, context.Canceled); !errors.Is(err, want) || invalid.Is(err) {
 				t.Errorf("%.4q: got %v, want %v", content, err, want)
 			}
+			cancel()
 		}
-		cancel()
 	}
 }
