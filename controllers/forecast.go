@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
@@ -15,10 +15,12 @@ import (
 	"github.com/flare-operator/flare-operator/internal/jobs"
 	"github.com/flare-operator/flare-operator/internal/ledger"
 	"github.com/flare-operator/flare-operator/internal/reconcile"
+	"github.com/flare-operator/flare-operator/internal/resolve"
 	"github.com/flare-operator/flare-operator/internal/revision"
 	"github.com/flare-operator/flare-operator/internal/schedule"
 	"github.com/flare-operator/flare-operator/internal/store"
 	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 // firstRunPatience is how long Ready waits for a first forecast. Beyond it, a slow service would block a rollout.
@@ -26,45 +28,62 @@ const firstRunPatience = 10 * time.Second
 
 type forecastSteps struct {
 	Environment
-	runs   jobs.Runner[client.ObjectKey, ledger.Entry]
-	models *revision.Cache
+	runs          jobs.Runner[client.ObjectKey, ledger.Entry]
+	verifications jobs.Runner[client.ObjectKey, verify.Summary]
+	verifying     jobs.Lane
+	models        *revision.Cache
+	// pins holds promotions that were looked up in the store. They never change.
+	pins *lru.Cache
 }
 
-func (s *forecastSteps) Forget(key client.ObjectKey) { s.runs.Forget(key) }
+func (s *forecastSteps) Forget(key client.ObjectKey) {
+	s.runs.Forget(key)
+	s.verifications.Forget(key)
+}
 
 func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Outcome {
-	outcome := s.issueIfDue(ctx, object, now)
+	outcome := s.keepSchedule(ctx, object, now)
 	return outcome.WakeAt(lapse(object, now)).WakeAt(translate.When(object.Status.NextRunAt))
 }
 
-func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Outcome {
+func (s *forecastSteps) keepSchedule(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Outcome {
 	key, spec, status := client.ObjectKeyFromObject(object), object.Spec, &object.Status
 	if spec.Suspend {
-		s.runs.Forget(key)
+		s.Forget(key)
 		pause(&status.ScheduleStatus)
 		if status.IssuedAt == nil {
 			withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonSuspended, "Suspended, with no forecast to show")
 		}
+		endAllClear(object, v1alpha1.ReasonSuspended, "Suspended, so no all-clear is given")
 		status.Inputs = "" // so that resuming issues at once
 		return reconcile.Suspended(true, "Suspended; nothing is issued until spec.suspend is removed")
 	}
 	slots, scheduleErr := schedule.Parse(spec.Schedule, spec.TimeZone)
 	feeds, feedsErr := s.Sources.Forecast(spec)
 	if err := cmp.Or(scheduleErr, feedsErr); err != nil {
-		s.runs.Forget(key)
+		s.Forget(key)
 		pause(&status.ScheduleStatus)
 		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonInvalidInput, err.Error())
 		return reconcile.Failed(v1alpha1.ReasonRunFailed, err)
 	}
-	serving, err := s.servingRevision(ctx, object)
+	serving, err := s.revisionInUse(ctx, object)
 	if err == nil || status.ObservedSchedule != "" {
 		advance(&status.ScheduleStatus, slots, spec.Schedule+" in "+spec.TimeZone, now)
 	}
 	if err != nil {
-		s.runs.Forget(key)
+		s.Forget(key)
 		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonModelNotServing, err.Error())
-		return reconcile.Waiting(v1alpha1.ReasonModelNotServing, err.Error())
+		return reconcile.Failed(v1alpha1.ReasonModelNotServing, err)
 	}
+	outcome := s.issueIfDue(ctx, object, feeds, serving, now)
+	if s.verifyIfDue(ctx, object, feeds, serving, now) {
+		return outcome.Busy()
+	}
+	return outcome
+}
+
+func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareForecast, feeds resolve.Feeds, serving v1alpha1.Revision, now time.Time) reconcile.Outcome {
+	key, spec, status := client.ObjectKeyFromObject(object), object.Spec, &object.Status
 	ready := reconcile.Ready(v1alpha1.ReasonScheduled, labelled(serving.Simulated,
 		fmt.Sprintf("Forecasting with revision %s of FlareModel %s", store.Digest(serving.Digest).Short(), spec.ModelRef.Name)))
 
@@ -88,6 +107,9 @@ func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareFo
 		return whileIssuing(object, job, next.inputs, ready)
 	}
 	status.LastHandledReconcileAt = token
+	if job.Err == nil || status.LedgerURL == "" {
+		status.LedgerURL = s.Links.LedgerLink(key.Namespace, key.Name, now)
+	}
 	if job.Err != nil {
 		showFailure(object, job.Result.Forecast, job.Err)
 		if invalid.Is(job.Err) {
@@ -115,17 +137,4 @@ func whileIssuing(object *v1alpha1.FlareForecast, job jobs.State[ledger.Entry], 
 		}
 	}
 	return reconcile.During(job, ready, "")
-}
-
-func (s *forecastSteps) servingRevision(ctx context.Context, object *v1alpha1.FlareForecast) (*v1alpha1.Revision, error) {
-	name, trained := object.Spec.ModelRef.Name, &v1alpha1.FlareModel{}
-	switch err := s.Client.Get(ctx, client.ObjectKey{Namespace: object.Namespace, Name: name}, trained, client.UnsafeDisableDeepCopy); {
-	case apierrors.IsNotFound(err):
-		return nil, fmt.Errorf("FlareModel %s does not exist in this namespace; create it or correct spec.modelRef", name)
-	case err != nil:
-		return nil, err
-	case trained.Status.Serving == nil:
-		return nil, fmt.Errorf("FlareModel %s has no revision to serve; see its status", name)
-	}
-	return trained.Status.Serving, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
@@ -23,12 +24,28 @@ func show(object *v1alpha1.FlareForecast, entry ledger.Entry) {
 		reason = v1alpha1.ReasonSimulated
 	}
 	reconcile.Mark(object, v1alpha1.ConditionDataFresh, metav1.ConditionTrue, reason, labelled(entry.Simulated, entry.Evidence))
+
+	clearance, allClear := entry.Clearance, metav1.ConditionUnknown
+	switch clearance.Answer {
+	case forecast.Clear:
+		allClear = metav1.ConditionTrue
+	case forecast.NotClear:
+		allClear = metav1.ConditionFalse
+	}
+	reconcile.Mark(object, v1alpha1.ConditionAllClear, allClear, clearance.Reason, labelled(entry.Simulated, clearance.Message))
+}
+
+// endAllClear makes the condition AllClear Unknown.
+func endAllClear(object *v1alpha1.FlareForecast, reason, message string) {
+	object.Status.AllClearUntil = nil
+	reconcile.Mark(object, v1alpha1.ConditionAllClear, metav1.ConditionUnknown, reason, message)
 }
 
 // withdraw takes the forecast out of the status, so that nobody acts on it, and says why.
 func withdraw(object *v1alpha1.FlareForecast, fresh metav1.ConditionStatus, reason, message string) {
 	object.Status.Inputs, object.Status.Forecast = "", v1alpha1.Forecast{}
 	reconcile.Mark(object, v1alpha1.ConditionDataFresh, fresh, reason, message)
+	endAllClear(object, reason, message)
 }
 
 // showFailure says why a run issued nothing, with whatever it did see.
@@ -44,14 +61,21 @@ func showFailure(object *v1alpha1.FlareForecast, seen forecast.Forecast, err err
 	}
 }
 
-// lapse withdraws a forecast whose horizon has passed, and returns when to look again.
+// lapse ends an all-clear whose data has grown stale and a forecast whose horizon has passed.
+// It returns when to look again.
 func lapse(object *v1alpha1.FlareForecast, now time.Time) time.Time {
-	validUntil := translate.When(object.Status.ValidUntil)
+	status := &object.Status
+	if until := translate.When(status.AllClearUntil); now.Before(until) {
+		return until
+	} else if meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionAllClear) {
+		endAllClear(object, v1alpha1.ReasonLapsed, fmt.Sprintf("The all-clear lapsed at %s, when its data grew stale", until.Format(time.RFC3339)))
+	}
+	validUntil := translate.When(status.ValidUntil)
 	if validUntil.IsZero() || now.Before(validUntil) {
 		return validUntil
 	}
-	inputs := object.Status.Inputs
+	inputs := status.Inputs
 	withdraw(object, metav1.ConditionFalse, v1alpha1.ReasonExpired, "The last forecast expired at "+validUntil.Format(time.RFC3339))
-	object.Status.Inputs = inputs // the next one is due at its slot, not now
+	status.Inputs = inputs // the next one is due at its slot, not now
 	return time.Time{}
 }

@@ -25,9 +25,13 @@ type run struct {
 	slot    time.Time // zero off schedule
 }
 
+func (s *forecastSteps) ledger(key client.ObjectKey) ledger.Ledger {
+	return ledger.Ledger{Space: s.Store.Namespace(key.Namespace), Name: key.Name}
+}
+
 // issue puts a forecast in the ledger, or finds that an earlier process did so and lost its status write.
 func (s *forecastSteps) issue(ctx context.Context, next run) (ledger.Entry, error) {
-	book := ledger.Ledger{Space: s.Store.Namespace(next.key.Namespace), Name: next.key.Name}
+	book := s.ledger(next.key)
 	now := s.Now().UTC().Truncate(time.Second)
 	entry := ledger.Entry{Trigger: next.trigger, Slot: now, Inputs: next.inputs, ModelDigest: next.model}
 	var notes []string

@@ -27,14 +27,19 @@ func (s *modelSteps) checkAttempt(ctx context.Context, object *v1alpha1.FlareMod
 		return err
 	}
 	newest, err := history.Latest(ctx, 1)
-	if err == nil && (len(newest) == 0 || newest[0].Model.Digest != files.Model.Digest) {
-		err = fmt.Errorf("the record of its promotion is %w", store.ErrMissing)
+	switch challenge := object.Status.Verdict.Challenge; {
+	case err != nil:
+		return err
+	case len(newest) > 0 && challenge != nil && !challenge.Won:
+		return history.Space.Check(ctx, store.Models, newest[0].Model.Digest) // if the winner is lost, the loser takes over
+	case len(newest) == 0 || newest[0].Model.Digest != files.Model.Digest:
+		return fmt.Errorf("the record of its promotion is %w", store.ErrMissing)
 	}
-	return err
+	return nil
 }
 
 // serve reads from the store which revision serves. An error leaves the status as it was.
-func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, rows *v1alpha1.FlareDataset) error {
+func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, next plan) error {
 	status, history := &object.Status, s.history(object)
 	promotions, err := history.Latest(ctx, historyLength)
 	if err == nil && len(promotions) > 0 {
@@ -48,6 +53,12 @@ func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, row
 	if len(promotions) > 0 {
 		status.History = translate.History(promotions)
 	}
+	for i := range status.History {
+		s.link(object, store.Models, &status.History[i].Artifact)
+	}
+	if next.target == (target{}) && next.key != "" && next.key == status.Inputs {
+		next.target = target{status.Target, status.Scale} // a pretrained model's is known once it has been read
+	}
 
 	wasServing := status.Serving != nil
 	status.Serving = nil
@@ -60,10 +71,10 @@ func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, row
 			"The promoted revision is lost (%v); restore the store from a backup, or let a new revision pass the gate", err))
 	case len(promotions) == 0:
 		notServing(v1alpha1.ReasonNoRevision, "No revision has passed the gate yet")
-	case !hasTarget(rows, promotions[0].Target, wasServing):
+	case !next.target.admits(promotions[0].Target, wasServing):
 		notServing(v1alpha1.ReasonTargetChanged, fmt.Sprintf(
-			"The last revision to pass the gate forecasts %s on the %s scale, which FlareDataset %s does not ask for",
-			promotions[0].Target, promotions[0].Target.Scale, object.Spec.DatasetRef.Name))
+			"The last revision to pass the gate forecasts %s on the %s scale, and the spec does not ask for that",
+			promotions[0].Target, promotions[0].Target.Scale))
 	default:
 		status.Serving = new(status.History[0])
 		reconcile.Mark(object, v1alpha1.ConditionServing, metav1.ConditionTrue, v1alpha1.ReasonPromoted,
@@ -72,17 +83,10 @@ func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, row
 	return nil
 }
 
-// hasTarget reports whether a dataset asks for the target. One that is missing or unreadable changes nothing.
-func hasTarget(rows *v1alpha1.FlareDataset, target solar.Target, before bool) bool {
-	if rows == nil {
+// admits reports whether a revision forecasts what is wanted. While that is unknown, nothing changes.
+func (t target) admits(promoted solar.Target, before bool) bool {
+	if t == (target{}) {
 		return before
 	}
-	if rows.Spec.Suspend && rows.Status.Artifact != nil {
-		return rows.Status.Target == target.String() && solar.Scale(rows.Status.Scale) == target.Scale
-	}
-	wanted, err := translate.Target(rows.Spec)
-	if err != nil {
-		return before
-	}
-	return wanted == target
+	return t == target{promoted.String(), v1alpha1.Scale(promoted.Scale)}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -57,14 +58,16 @@ type Controllers struct {
 func New(env Environment) *Controllers {
 	datasets := &datasetSteps{Environment: env, local: make(jobs.Lane, 2), remote: make(jobs.Lane, 4)}
 	models := &modelSteps{Environment: env, lane: make(jobs.Lane, 2)}
-	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64)}
-	return &Controllers{
+	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64), pins: lru.New(1024), verifying: make(jobs.Lane, 1)}
+	c := &Controllers{
 		datasets:  newLoop[v1alpha1.FlareDataset](env, datasets, &datasets.builds),
 		models:    newLoop[v1alpha1.FlareModel](env, models, &models.trainings),
 		forecasts: newLoop[v1alpha1.FlareForecast](env, forecasts, &forecasts.runs),
 		client:    env.Client,
-		stopJobs:  []func(){datasets.builds.Close, models.trainings.Close, forecasts.runs.Close},
+		stopJobs:  []func(){datasets.builds.Close, models.trainings.Close, forecasts.runs.Close, forecasts.verifications.Close},
 	}
+	forecasts.verifications.Now, forecasts.verifications.Finished = env.Now, c.forecasts.Wake
+	return c
 }
 
 func newLoop[O any, T interface {
@@ -90,7 +93,8 @@ const referenceIndex = "reference"
 func (c *Controllers) Register(ctx context.Context, mgr ctrl.Manager) error {
 	return errors.Join(
 		mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.FlareModel{}, referenceIndex, func(object client.Object) []string {
-			return []string{object.(*v1alpha1.FlareModel).Spec.DatasetRef.Name}
+			spec := object.(*v1alpha1.FlareModel).Spec
+			return []string{spec.DatasetRef.Name, spec.CalibrationRef.Name}
 		}),
 		mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.FlareForecast{}, referenceIndex, func(object client.Object) []string {
 			return []string{object.(*v1alpha1.FlareForecast).Spec.ModelRef.Name}

@@ -17,11 +17,12 @@ const (
 
 // Reasons that any kind can give.
 const (
-	ReasonProgressing  = "Progressing"
-	ReasonSuspended    = "Suspended"
-	ReasonInvalidInput = "InvalidInput"
-	ReasonStoreFailed  = "StoreFailed"
-	ReasonArtifactLost = "ArtifactLost"
+	ReasonProgressing   = "Progressing"
+	ReasonSuspended     = "Suspended"
+	ReasonInvalidInput  = "InvalidInput"
+	ReasonStoreFailed   = "StoreFailed"
+	ReasonStatusRefused = "StatusRefused"
+	ReasonArtifactLost  = "ArtifactLost"
 )
 
 // Reasons of a FlareDataset.
@@ -42,7 +43,16 @@ const (
 	ReasonTargetChanged   = "TargetChanged"
 )
 
-// Reasons of a FlareForecast. DataFresh also gives Fresh, Simulated, Spotless, Stale, Outage and NoData.
+// Reasons of the condition Skillful.
+const (
+	ReasonNotVerified        = "NotVerified"
+	ReasonVerificationFailed = "VerificationFailed"
+	ReasonTooFewFlares       = "TooFewFlares"
+	ReasonSkillHolds         = "SkillHolds"
+	ReasonSkillLost          = "SkillLost"
+)
+
+// Reasons of a FlareForecast. DataFresh and AllClear also give those of the forecast itself.
 const (
 	ReasonScheduled       = "Scheduled"
 	ReasonModelNotServing = "ModelNotServing"

@@ -72,6 +72,10 @@ type FlareForecastStatus struct {
 	// +optional
 	Verification *Verification `json:"verification,omitempty"`
 
+	// NextVerificationAt is when that is next brought up to date.
+	// +optional
+	NextVerificationAt *metav1.Time `json:"nextVerificationAt,omitempty"`
+
 	// LedgerURL is a signed path on the API server from which the forecasts issued so far can be read.
 	// +optional
 	LedgerURL string `json:"ledgerURL,omitempty"`

@@ -23,6 +23,9 @@ type Attempt struct {
 	// Target is the event that the model forecasts, such as M1.0+/24h.
 	// +optional
 	Target string `json:"target,omitempty"`
+	// Scale is the scale of the target's class.
+	// +optional
+	Scale Scale `json:"scale,omitempty"`
 	// Simulated is true if the model did not learn from the real Sun.
 	// +optional
 	Simulated bool `json:"simulated,omitempty"`
@@ -229,8 +232,7 @@ type Study struct {
 
 // Revision is a model that passed the gate and was promoted.
 type Revision struct {
-	// Digest identifies the stored model.
-	Digest string `json:"digest"`
+	Artifact `json:",inline"`
 	// Target is the event that it forecasts.
 	Target string `json:"target"`
 	// Algorithm is its classifier.

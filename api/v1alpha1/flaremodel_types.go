@@ -18,6 +18,7 @@ type SelectionMethod string
 
 // FlareModelSpec says how to train, validate and gate a classifier.
 // +kubebuilder:validation:XValidation:rule="has(self.datasetRef) != has(self.pretrained)",message="set one of datasetRef and pretrained"
+// +kubebuilder:validation:XValidation:rule="has(self.calibrationRef) || !(has(self.validation) && has(self.validation.testFrom) && has(self.validation.splits))",message="validation.testFrom is for operational data and validation.splits for the paper's protocol; set one"
 // +kubebuilder:validation:XValidation:rule="!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features) || has(self.selection) || has(self.tuning) || has(self.validation) || (has(self.study) && self.study) || self.algorithm != 'LogisticRegression')",message="a pretrained model is finished; only thresholds and suspend apply to it"
 type FlareModelSpec struct {
 	// DatasetRef names the FlareDataset to train on. Whenever its rows change, a new revision is trained.
@@ -148,7 +149,6 @@ type Tuning struct {
 }
 
 // Validation says how rows are held out for testing.
-// +kubebuilder:validation:XValidation:rule="!(has(self.testFrom) && has(self.splits))",message="testFrom is for operational data and splits for the paper's protocol; set one"
 type Validation struct {
 	// TestFrom puts the regions first seen from this time on into the test set (operational data only).
 	// The default tests the latest fifth of the flaring regions, and at least ten; if they are too few for

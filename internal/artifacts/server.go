@@ -1,6 +1,6 @@
 // Package artifacts serves the store, read-only, to whoever holds a signed link.
 //
-// Links stand only in an object's status, and each opens one unchanging thing. So a link gives exactly what
+// Links stand only in an object's status, and each opens only what existed when it was made. So a link gives exactly what
 // its holder could read from the object at the time, however they logged in to the cluster.
 package artifacts
 
@@ -10,10 +10,19 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"path"
+	"strconv"
+	"time"
 
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/export"
+	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/jobs"
+	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 
@@ -23,6 +32,8 @@ type Server struct {
 	// base is the path on the API server that leads to Handler.
 	base   string
 	secret string
+	// serving bounds the memory that downloads take.
+	serving jobs.Lane
 }
 
 // New makes the installation's signing secret, or finds it in the store.
@@ -37,7 +48,7 @@ func New(ctx context.Context, kept *store.Store, base string) (*Server, error) {
 		secret = rand.Text() // statuses get new links at their next check
 		err = records.Replace(ctx, key, secret)
 	}
-	return &Server{store: kept, base: base, secret: secret}, err
+	return &Server{store: kept, base: base, secret: secret, serving: make(jobs.Lane, 2)}, err
 }
 
 // Link is the path, on the API server, of one artifact.
@@ -46,6 +57,15 @@ func (s *Server) Link(namespace string, kind store.Kind, digest store.Digest) st
 		return ""
 	}
 	return s.link("/artifacts", namespace, string(kind), string(digest))
+}
+
+// LedgerLink is the path of a forecast's ledger, as far as it reaches at the given time. The query may add
+// from and to, in RFC 3339.
+func (s *Server) LedgerLink(namespace, name string, until time.Time) string {
+	if s == nil {
+		return ""
+	}
+	return s.link("/ledger", namespace, name, strconv.FormatInt(until.Unix(), 10))
 }
 
 func (s *Server) link(elements ...string) string {
@@ -63,12 +83,19 @@ func (s *Server) sign(target string) string {
 func (s *Server) Handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /artifacts/{namespace}/{kind}/{digest}", s.serveArtifact)
+	routes.HandleFunc("GET /ledger/{namespace}/{name}/{until}", s.serveLedger)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !hmac.Equal([]byte(r.URL.Query().Get("signature")), []byte(s.sign(r.URL.Path))) {
 			http.Error(w, "this link is not signed by the operator; take it from the object's status", http.StatusForbidden)
 			return
 		}
 		w.Header().Set("Content-Type", "application/octet-stream")
+		leave, err := s.serving.Enter(r.Context())
+		if err != nil {
+			return // the client has gone
+		}
+		defer leave()
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
 		routes.ServeHTTP(w, r)
 	})
 }
@@ -78,10 +105,32 @@ func (s *Server) serveArtifact(w http.ResponseWriter, r *http.Request) {
 	reply(w, data, err)
 }
 
+func (s *Server) serveLedger(w http.ResponseWriter, r *http.Request) {
+	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64) // LedgerLink wrote it
+	from, fromErr := v1alpha1.Timestamp(r.FormValue("from")).Parse()
+	to, toErr := v1alpha1.Timestamp(r.FormValue("to")).Parse()
+	if err := errors.Join(fromErr, toErr); err != nil {
+		reply(w, nil, invalid.Errorf("%w", err))
+		return
+	}
+	if limit := time.Unix(until+1, 0); to.IsZero() || to.After(limit) {
+		to = limit
+	}
+	namespace := r.PathValue("namespace")
+	book, err := export.Read(r.Context(), ledger.Ledger{Space: s.store.Namespace(namespace), Name: r.PathValue("name")}, solar.Period{Start: from, End: to})
+	var data []byte
+	if book.Namespace = namespace; err == nil {
+		data, err = json.Marshal(book)
+	}
+	reply(w, data, err)
+}
+
 func reply(w http.ResponseWriter, data []byte, err error) {
 	switch {
 	case store.Lost(err):
 		http.Error(w, err.Error(), http.StatusNotFound)
+	case invalid.Is(err):
+		http.Error(w, err.Error(), http.StatusBadRequest)
 	case err != nil:
 		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
 	default:

@@ -66,8 +66,8 @@ func root() *cobra.Command {
 		command.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl flare"}
 	}
 	command.PersistentFlags().BoolVar(&debug, "debug", false, "log what the controllers and the local API server do")
-	addGroup(command, "On this machine:", demoCommand(), runCommand(), upCommand())
-	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), reportCommand(), triggerCommand())
+	addGroup(command, "On this machine:", demoCommand(), runCommand(), upCommand(), backtestCommand())
+	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), triggerCommand(), reportCommand(), exportCommand())
 	return command
 }
 

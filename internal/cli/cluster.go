@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -105,12 +103,9 @@ func (c *cluster) find(ctx context.Context, usualKind string, arguments []string
 	}
 	var objects []v1alpha1.Object
 	for _, argument := range arguments {
-		kind, name := usualKind, argument
-		if prefix, rest, ok := strings.Cut(argument, "/"); ok {
-			kind, name = kindNamed(prefix), rest
-		}
-		if kind == "" {
-			return nil, fmt.Errorf("%q names no kind; use dataset/NAME, model/NAME or forecast/NAME", argument)
+		kind, name, err := parseName(usualKind, argument)
+		if err != nil {
+			return nil, err
 		}
 		object := v1alpha1.New(kind)
 		if err := c.Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: name}, object); err != nil {
@@ -121,26 +116,21 @@ func (c *cluster) find(ctx context.Context, usualKind string, arguments []string
 	return objects, nil
 }
 
-func kindNamed(name string) string {
-	name = strings.TrimSuffix(strings.ToLower(name), "."+v1alpha1.GroupVersion.Group)
-	switch strings.TrimSuffix(strings.TrimPrefix(name, "flare"), "s") {
+func parseName(usualKind, argument string) (kind, name string, err error) {
+	prefix, name, ok := strings.Cut(argument, "/")
+	if !ok {
+		return usualKind, argument, nil
+	}
+	prefix = strings.TrimSuffix(strings.ToLower(prefix), "."+v1alpha1.GroupVersion.Group)
+	switch strings.TrimSuffix(strings.TrimPrefix(prefix, "flare"), "s") {
 	case "dataset", "fd":
-		return v1alpha1.KindDataset
+		return v1alpha1.KindDataset, name, nil
 	case "model", "fm":
-		return v1alpha1.KindModel
+		return v1alpha1.KindModel, name, nil
 	case "forecast", "ff":
-		return v1alpha1.KindForecast
+		return v1alpha1.KindForecast, name, nil
 	}
-	return ""
-}
-
-// follow reads a link from an object's status.
-func (c *cluster) follow(ctx context.Context, link string) ([]byte, error) {
-	parsed, err := url.Parse(link)
-	if link == "" || err != nil {
-		return nil, errors.New("the operator serves no artifacts; start it with --artifacts-service")
-	}
-	return c.rest.Get().RequestURI(parsed.RequestURI()).Timeout(5 * time.Minute).DoRaw(ctx)
+	return "", "", fmt.Errorf("%q names no kind; use dataset/NAME, model/NAME or forecast/NAME", argument)
 }
 
 // completeNames offers the names of a kind's objects to the shell.

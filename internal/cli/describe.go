@@ -59,10 +59,8 @@ func describeForecast(object *v1alpha1.FlareForecast) string {
 	}
 	text := heading(object, status.Simulated, fmt.Sprintf("%s from %s to %s. %s",
 		status.Target, stamp(status.IssuedAt), stamp(status.ValidUntil), strings.TrimPrefix(fresh.Message, "SIMULATED: ")))
-	if time.Now().After(status.ValidUntil.Time) {
-		text += "This horizon is in the past.\n"
-	}
-	rows := [][]string{{"HARP", "NOAA", "LOCATION", "OBSERVED", "PROBABILITY", "ALARM"}}
+	text += describeDisk(object)
+	rows := [][]string{{"HARP", "NOAA", "LOCATION", "OBSERVED", "PROBABILITY", "ALARM", "DRIVERS"}}
 	for _, predicted := range status.Predictions {
 		chance := predicted.Probability
 		if chance == nil {
@@ -72,15 +70,43 @@ func describeForecast(object *v1alpha1.FlareForecast) string {
 		if predicted.Alarm {
 			alarm = "YES"
 		}
-		rows = append(rows, append(regionCells(predicted.Region), formatChance(*chance), alarm))
+		rows = append(rows, append(regionCells(predicted.Region), formatChance(*chance), alarm, describeDrivers(predicted)))
 	}
 	for _, unscored := range status.Unscored {
-		rows = append(rows, append(regionCells(unscored.Region), "unscored", "unknown: "+unscored.Reason))
+		rows = append(rows, append(regionCells(unscored.Region), "unscored", "unknown", unscored.Reason))
 	}
 	if len(rows) > 1 {
 		text += formatRows(rows)
 	}
-	return text + notes(status.Notes)
+	text += notes(status.Notes)
+	if verified := status.Verification; verified != nil && verified.Forecasts > 0 {
+		text += heading(object, status.Simulated, v1alpha1.Condition(object, v1alpha1.ConditionSkillful).Message) + describeVerification(verified)
+	}
+	return text
+}
+
+// describeDisk warns of what only this machine's clock can tell: that the status is from another time.
+func describeDisk(object *v1alpha1.FlareForecast) string {
+	status, allClear := object.Status, v1alpha1.Condition(object, v1alpha1.ConditionAllClear)
+	text := fmt.Sprintf("All clear: %s. %s\n", allClear.Status, printable(strings.TrimPrefix(allClear.Message, "SIMULATED: ")))
+	switch now := time.Now(); {
+	case now.After(status.ValidUntil.Time):
+		text += "This horizon is in the past, so it says nothing of today.\n"
+	case status.AllClearUntil != nil && now.After(status.AllClearUntil.Time):
+		text += "That all-clear LAPSED at " + stamp(status.AllClearUntil) + ".\n"
+	}
+	return text
+}
+
+func describeDrivers(predicted v1alpha1.Prediction) string {
+	var parts []string
+	for _, driver := range predicted.Drivers {
+		parts = append(parts, fmt.Sprintf("%s %+.1f", driver.Feature, driver.Effect))
+	}
+	if len(predicted.Estimated) > 0 {
+		parts = append(parts, "estimated: "+strings.Join(translate.Texts[string](predicted.Estimated), " "))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func formatChance(chance float64) string {

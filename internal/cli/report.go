@@ -11,8 +11,6 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/report"
-	"github.com/flare-operator/flare-operator/internal/revision"
-	"github.com/flare-operator/flare-operator/internal/store"
 )
 
 func reportCommand() *cobra.Command {
@@ -65,17 +63,6 @@ func writeReport(ctx context.Context, command *cobra.Command, reached *cluster, 
 		return err
 	}
 	return writeOutput(command, path, html.Bytes())
-}
-
-func (c *cluster) card(ctx context.Context, artifact v1alpha1.Artifact) (*revision.Card, error) {
-	data, err := c.follow(ctx, artifact.URL)
-	if err != nil {
-		return nil, err
-	}
-	if store.DigestOf(data) != store.Digest(artifact.Digest) {
-		return nil, errors.New("the download does not have the digest that the status gives")
-	}
-	return revision.DecodeCard(data)
 }
 
 // writeOutput writes a finished result to a file, or for "-" to standard output.

@@ -1,6 +1,8 @@
 package reconcile
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -28,6 +30,10 @@ func changes(before, after v1alpha1.Object) []Event {
 			condition.Reason == v1alpha1.ReasonProgressing {
 			continue
 		}
+		if condition.Type == v1alpha1.ConditionAllClear && condition.Reason == v1alpha1.Condition(after, v1alpha1.ConditionDataFresh).Reason &&
+			!meta.IsStatusConditionTrue(before.Common().Conditions, condition.Type) {
+			continue // DataFresh tells the same story
+		}
 		old := meta.FindStatusCondition(before.Common().Conditions, condition.Type)
 		if old == nil && condition.Type != v1alpha1.ConditionReady && startsQuietly(condition.Reason) {
 			continue
@@ -45,10 +51,12 @@ func changes(before, after v1alpha1.Object) []Event {
 
 // startsQuietly picks out what every new object says of itself, and what Ready reports already.
 func startsQuietly(reason string) bool {
-	return reason == v1alpha1.ReasonNoRevision || reason == v1alpha1.ReasonModelNotServing || reason == v1alpha1.ReasonInvalidInput
+	return slices.Contains([]string{
+		v1alpha1.ReasonNoRevision, v1alpha1.ReasonModelNotServing, v1alpha1.ReasonInvalidInput, v1alpha1.ReasonNotVerified,
+	}, reason)
 }
 
-// expected picks out the reasons that are part of an ordinary rollout.
+// expected picks out the reasons that are part of ordinary life.
 func expected(reason string) bool {
-	return reason == v1alpha1.ReasonDatasetNotReady || reason == v1alpha1.ReasonSuspended
+	return reason == v1alpha1.ReasonDatasetNotReady || reason == v1alpha1.ReasonSuspended || reason == v1alpha1.ReasonTooFewFlares
 }

@@ -4,6 +4,7 @@ package reconcile
 
 import (
 	"context"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -66,22 +67,43 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 
 	before := object.DeepCopyObject().(T)
 	outcome := l.Steps.Run(ctx, object, l.Now())
-	if outcome.state != held {
-		outcome.summarize(object)
+	err = l.write(ctx, before, object, outcome)
+	if apierrors.IsInvalid(err) {
+		// Retrying would leave the object silent for ever, with whatever it last said standing.
+		object = l.New()
+		object.SetNamespace(before.GetNamespace())
+		object.SetName(before.GetName())
+		object.SetGeneration(before.GetGeneration())
+		object.SetResourceVersion(before.GetResourceVersion())
+		outcome = Stalled(v1alpha1.ReasonStatusRefused, fmt.Sprintf("Upgrade the CRDs to the operator's version, or report this: %v", err))
+		err = l.write(ctx, before, object, outcome)
 	}
-	if outcome.state != held && !equality.Semantic.DeepEqual(before, object) {
-		// One write holds the conditions and the results, so nobody sees Ready without them. It is refused
-		// if the object was read from a stale cache.
-		if err := l.Client.Status().Update(ctx, object); apierrors.IsConflict(err) {
-			return ctrl.Result{RequeueAfter: cacheCatchUp}, nil
-		} else if err != nil {
-			return ctrl.Result{}, client.IgnoreNotFound(err)
-		}
-		for _, event := range changes(before, object) {
-			l.Notify(object, event)
-		}
+	switch {
+	case apierrors.IsConflict(err):
+		return ctrl.Result{RequeueAfter: cacheCatchUp}, nil
+	case err != nil:
+		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	return ctrl.Result{RequeueAfter: outcome.delay(l.Now())}, nil
+}
+
+// write sends the conditions and the results in one request, so that nobody sees Ready without them.
+// It is refused if the object was read from a stale cache.
+func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Outcome) error {
+	if outcome.state == held {
+		return nil
+	}
+	outcome.summarize(object)
+	if equality.Semantic.DeepEqual(before, object) {
+		return nil
+	}
+	if err := l.Client.Status().Update(ctx, object); err != nil {
+		return err
+	}
+	for _, event := range changes(before, object) {
+		l.Notify(object, event)
+	}
+	return nil
 }
 
 func (o Outcome) delay(now time.Time) time.Duration {

@@ -100,6 +100,12 @@ func During[T any](job jobs.State[T], meanwhile Outcome, failureReason string) O
 	return outcome
 }
 
+// Busy says that work which does not bear on Ready is under way.
+func (o Outcome) Busy() Outcome {
+	o.running = true
+	return o
+}
+
 // WakeAt asks for another pass no later than the given time. The zero time asks for nothing.
 func (o Outcome) WakeAt(at time.Time) Outcome {
 	if !at.IsZero() && (o.wakeAt.IsZero() || at.Before(o.wakeAt)) {

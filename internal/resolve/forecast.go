@@ -8,11 +8,14 @@ import (
 	"github.com/flare-operator/flare-operator/internal/source/jsoc"
 	"github.com/flare-operator/flare-operator/internal/source/swpc"
 	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 // Feeds is a FlareForecast's sources, ready to be read.
 type Feeds struct {
 	forecast.Feeds
+	// Outlook is NOAA's own forecast, to compare with. It is nil where Spots is.
+	Outlook verify.Outlooks
 	// Fingerprint changes when one of their files does.
 	Fingerprint string
 }
@@ -36,9 +39,11 @@ func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err e
 		if cmp.Or(flares.Service, v1alpha1.ServiceSWPC) == v1alpha1.ServiceSWPC {
 			url = cmp.Or(flares.URL, url)
 		}
-		if feeds.Spots, err = swpc.New(r.client, url); err != nil {
+		noaa, err := swpc.New(r.client, url)
+		if err != nil {
 			return feeds, err
 		}
+		feeds.Spots, feeds.Outlook = noaa, noaa
 	}
 	feeds.Fingerprint = r.fingerprint(sharp.Files, sharp.Segments, flares.Files)
 	return feeds, nil

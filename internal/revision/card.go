@@ -21,20 +21,29 @@ type Card struct {
 	// Model describes the revision. Once decoded from a card, it cannot predict.
 	Model *model.Model `json:"model"`
 	// AlarmAbove is the probability above which a calibrated model raises the alarm.
-	AlarmAbove float64         `json:"alarmAbove,omitempty"`
-	Gate       model.Gate      `json:"gate"`
-	Verdict    model.Verdict   `json:"verdict"`
-	Origin     Origin          `json:"origin"`
-	Dataset    dataset.Summary `json:"dataset"`
+	AlarmAbove float64       `json:"alarmAbove,omitempty"`
+	Gate       model.Gate    `json:"gate"`
+	Verdict    model.Verdict `json:"verdict"`
+	Origin     Origin        `json:"origin"`
+	// Dataset is zero for a pretrained model.
+	Dataset dataset.Summary `json:"dataset,omitzero"`
+	// Calibration is the operational dataset on which a paper-protocol model was calibrated, or nil.
+	Calibration *Calibration `json:"calibration,omitempty"`
 	// Study is nil unless it was asked for.
 	Study *study.Study `json:"study,omitempty"`
 }
 
+// Calibration describes a second dataset.
+type Calibration struct {
+	Origin  Origin          `json:"origin"`
+	Dataset dataset.Summary `json:"dataset"`
+}
+
 // Origin says where a revision's rows came from.
 type Origin struct {
-	// Name is the FlareDataset's.
-	Name   string       `json:"name"`
-	Digest store.Digest `json:"digest"`
+	// Name and Digest are the FlareDataset's, and empty for a pretrained model.
+	Name   string       `json:"name,omitempty"`
+	Digest store.Digest `json:"digest,omitempty"`
 	// Sources has one line for each file pattern or service.
 	Sources []string `json:"sources"`
 	// CrossCheck is nil unless the flare list was matched against a second one.

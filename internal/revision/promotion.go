@@ -16,6 +16,7 @@ import (
 // Promotion records that a revision began to serve. The store, not a status, is what says which one serves.
 type Promotion struct {
 	Files
+	Recipe    string          `json:"recipe"`
 	At        time.Time       `json:"at"`
 	Target    solar.Target    `json:"target"`
 	Algorithm model.Algorithm `json:"algorithm"`
@@ -57,10 +58,25 @@ func (h History) Latest(ctx context.Context, limit int) ([]Promotion, error) {
 	return promotions, nil
 }
 
-// Promote makes a revision the one that serves, unless it is already. It refuses one that failed its gate.
+// Find returns the promotion of a revision. The error wraps store.ErrMissing if there never was one.
+func (h History) Find(ctx context.Context, digest store.Digest) (Promotion, error) {
+	keys, err := h.Space.List(ctx, h.folder())
+	if err != nil {
+		return Promotion{}, err
+	}
+	for _, key := range slices.Backward(keys) {
+		promotion, err := h.records().Read(ctx, key)
+		if err != nil && !store.Lost(err) || promotion.Model.Digest == digest {
+			return promotion, err
+		}
+	}
+	return Promotion{}, fmt.Errorf("a promotion of revision %s is %w", digest.Short(), store.ErrMissing)
+}
+
+// Promote makes a revision the one that serves, unless it is already. It refuses one that may not.
 func (h History) Promote(ctx context.Context, revision Revision, now time.Time) error {
-	if !revision.Card.Verdict.Passed {
-		return fmt.Errorf("revision %s failed its gate and cannot be promoted", revision.Model.Digest)
+	if !revision.Promotable() {
+		return fmt.Errorf("revision %s has not earned promotion", revision.Model.Digest)
 	}
 	keys, err := h.Space.List(ctx, h.folder())
 	if err != nil {
@@ -70,7 +86,7 @@ func (h History) Promote(ctx context.Context, revision Revision, now time.Time) 
 	if len(keys) > 0 {
 		newest := keys[len(keys)-1]
 		serving, err := h.records().Read(ctx, newest)
-		if err != nil && !store.Lost(err) || serving.Model.Digest == revision.Model.Digest {
+		if err != nil && !store.Lost(err) || serving.Model.Digest == revision.Model.Digest && serving.Recipe == revision.Recipe {
 			return err
 		}
 		if _, err := fmt.Sscanf(path.Base(newest), "%d.json", &number); err != nil {
@@ -79,7 +95,7 @@ func (h History) Promote(ctx context.Context, revision Revision, now time.Time) 
 	}
 	described := revision.Card.Model
 	return h.records().Create(ctx, fmt.Sprintf("%s%08d.json", h.folder(), number+1), Promotion{
-		Files: revision.Files, At: now.UTC().Truncate(time.Second), Target: described.Target, Algorithm: described.Algorithm,
+		Files: revision.Files, Recipe: revision.Recipe, At: now.UTC().Truncate(time.Second), Target: described.Target, Algorithm: described.Algorithm,
 		Protocol: described.Protocol, Scores: described.Validation.Scores, Simulated: described.Simulated,
 	})
 }

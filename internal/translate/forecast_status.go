@@ -15,6 +15,13 @@ func Forecast(entry ledger.Entry) v1alpha1.Forecast {
 		status.Slot = Time(entry.Slot)
 	}
 	status.IssuedAt, status.ValidUntil = Time(entry.IssuedAt), Time(entry.Target.Window(entry.IssuedAt).End)
+	status.FlaresKnownUntil = Time(entry.FlaresKnownUntil)
+	if entry.Disk != nil {
+		status.Probability = new(probability(entry.Disk.Probability))
+	}
+	if entry.Clearance.Answer == forecast.Clear {
+		status.AllClearUntil = Time(entry.Clearance.Until)
+	}
 	status.Predictions = each(first(entry.Predictions, maxRegions), prediction)
 	status.Alarms = new(0)
 	for _, predicted := range entry.Predictions {
@@ -43,7 +50,12 @@ func NoForecast(seen forecast.Forecast) v1alpha1.Forecast {
 }
 
 func prediction(predicted forecast.Prediction) v1alpha1.Prediction {
-	status := v1alpha1.Prediction{Region: region(predicted.Region), Alarm: predicted.Alarm}
+	status := v1alpha1.Prediction{
+		Region: region(predicted.Region), Alarm: predicted.Alarm, Estimated: Texts[v1alpha1.Feature](predicted.Estimated),
+		Drivers: each(predicted.Drivers, func(driver forecast.Driver) v1alpha1.Driver {
+			return v1alpha1.Driver{Feature: v1alpha1.Feature(driver.Feature), Value: threeDigits(driver.Value), Effect: score(driver.Effect)}
+		}),
+	}
 	if predicted.Probability != nil {
 		status.Probability = new(probability(*predicted.Probability))
 	} else {

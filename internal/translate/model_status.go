@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/revision"
@@ -11,20 +13,30 @@ import (
 // Attempt describes a revision that has just been trained.
 func Attempt(trained revision.Revision) v1alpha1.Attempt {
 	card, described := trained.Card, trained.Card.Model
+	trainedUnder := described.Protocol
+	if described.PaperValidation != nil {
+		trainedUnder = model.ProtocolPaper
+	}
 	attempt := v1alpha1.Attempt{
-		Target: described.Target.String(), Simulated: described.Simulated,
+		Target: described.Target.String(), Scale: v1alpha1.Scale(described.Target.Scale), Simulated: described.Simulated,
 		Algorithm: v1alpha1.Algorithm(described.Algorithm), Parameters: new(v1alpha1.Parameters(described.Params)),
 		Features: Texts[v1alpha1.Feature](described.Features),
-		Skill:    new(validation(described.Protocol, described.Validation)), Refit: described.Refit,
+		Skill:    new(validation(described.Protocol, described.Validation)), WholeDisk: wholeDisk(described.Disk), Refit: described.Refit,
 		Candidates: each(described.Candidates, func(candidate model.Candidate) v1alpha1.Candidate {
 			return v1alpha1.Candidate{
 				Algorithm: v1alpha1.Algorithm(candidate.Algorithm), Parameters: v1alpha1.Parameters(candidate.Params),
-				Skill: validation(described.Protocol, candidate.Validation),
+				Skill: validation(trainedUnder, candidate.Validation),
 			}
 		}),
 		Verdict: &v1alpha1.Verdict{Passed: card.Verdict.Passed, Message: card.Verdict.Message},
 		Notes:   first(described.Notes, maxNotes), DatasetDigest: string(card.Origin.Digest),
 		Artifact: Artifact(trained.Model), Report: Artifact(trained.Report),
+	}
+	if described.PaperValidation != nil {
+		attempt.PaperSkill = new(validation(model.ProtocolPaper, *described.PaperValidation))
+	}
+	if trained.Contest != nil {
+		attempt.Verdict.Challenge = new(v1alpha1.Challenge(*trained.Contest))
 	}
 	if card.AlarmAbove > 0 {
 		attempt.AlarmAbove = probability(card.AlarmAbove)
@@ -56,15 +68,36 @@ func Files(attempt v1alpha1.Attempt) revision.Files {
 	return files
 }
 
-// History describes promotions.
+// Revision describes a promotion.
+func Revision(promotion revision.Promotion) v1alpha1.Revision {
+	return v1alpha1.Revision{
+		Artifact: *Artifact(promotion.Model), Target: promotion.Target.String(), Algorithm: v1alpha1.Algorithm(promotion.Algorithm),
+		Protocol: string(promotion.Protocol), Skill: scores(promotion.Scores, value), Simulated: promotion.Simulated,
+		PromotedAt: *Time(promotion.At),
+	}
+}
+
+// History describes promotions. A revision that a new spec gave again stands once.
 func History(promotions []revision.Promotion) []v1alpha1.Revision {
-	return each(promotions, func(promotion revision.Promotion) v1alpha1.Revision {
-		return v1alpha1.Revision{
-			Digest: string(promotion.Model.Digest), Target: promotion.Target.String(), Algorithm: v1alpha1.Algorithm(promotion.Algorithm),
-			Protocol: string(promotion.Protocol), Skill: scores(promotion.Scores, value), Simulated: promotion.Simulated,
-			PromotedAt: *Time(promotion.At),
-		}
-	})
+	return slices.CompactFunc(each(promotions, Revision), func(a, b v1alpha1.Revision) bool { return a.Digest == b.Digest })
+}
+
+func wholeDisk(disk *model.DiskSkill) *v1alpha1.WholeDisk {
+	if disk == nil {
+		return nil
+	}
+	status := &v1alpha1.WholeDisk{
+		Forecasts: disk.Forecasts, Flaring: disk.Flaring,
+		AllClear: each(disk.AllClears, func(count model.AllClears) v1alpha1.AllClearRecord { return v1alpha1.AllClearRecord(count) }),
+	}
+	if disk.Flaring > 0 && disk.Flaring < disk.Forecasts {
+		status.BSS, status.AUC = new(estimate(disk.BSS)), new(estimate(disk.AUC))
+	}
+	return status
+}
+
+func estimate(measured skill.Estimate) v1alpha1.Estimate {
+	return v1alpha1.Estimate{Value: score(measured.Value), Low: score(measured.Low), High: score(measured.High)}
 }
 
 func validation(protocol model.Protocol, measured model.Validation) v1alpha1.Skill {

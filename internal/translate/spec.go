@@ -54,13 +54,13 @@ func DatasetSpec(spec v1alpha1.FlareDatasetSpec) (dataset.Spec, error) {
 // ModelSpec reads how a FlareModel is to be trained.
 func ModelSpec(spec v1alpha1.FlareModelSpec) (model.Spec, error) {
 	testFrom, err := timestamp("spec.validation.testFrom", spec.Validation.TestFrom)
-	tuning, gate := spec.Tuning, spec.Thresholds
+	tuning := spec.Tuning
 	translated := model.Spec{
 		Algorithm: model.Algorithm(spec.Algorithm), Features: features(spec.Features),
 		Metric: skill.Metric(tuning.Metric), Folds: tuning.Folds,
 		Grid:     model.Grid{C: tuning.C, Gamma: tuning.Gamma, Neighbors: tuning.Neighbors, Trees: tuning.Trees},
 		TestFrom: testFrom, Splits: spec.Validation.Splits, Seed: uint64(spec.Validation.Seed),
-		Gate: model.Gate{MinTSS: *gate.MinTSS, MinSSW: gate.MinSSW, MinCSW: gate.MinCSW, MinBSS: gate.MinBSS},
+		Gate: Gate(spec.Thresholds),
 	}
 	if selection := spec.Selection; selection != nil {
 		translated.Selection = model.Selection{
@@ -68,6 +68,11 @@ func ModelSpec(spec v1alpha1.FlareModelSpec) (model.Spec, error) {
 		}
 	}
 	return translated, err
+}
+
+// Gate reads thresholds whose defaults the API server has filled in.
+func Gate(thresholds v1alpha1.Thresholds) model.Gate {
+	return model.Gate{MinTSS: *thresholds.MinTSS, MinSSW: thresholds.MinSSW, MinCSW: thresholds.MinCSW, MinBSS: thresholds.MinBSS}
 }
 
 // MaxDataAge reads when a FlareForecast's data counts as stale.

@@ -383,6 +383,11 @@ spec:
                 description: NextRunAt is the next slot.
                 format: date-time
                 type: string
+              nextVerificationAt:
+                description: NextVerificationAt is when that is next brought up to
+                  date.
+                format: date-time
+                type: string
               notes:
                 description: Notes state what limits this forecast.
                 items:

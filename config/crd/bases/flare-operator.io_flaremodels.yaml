@@ -315,14 +315,14 @@ spec:
                         2015-01-01T12:00:00Z
                       rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}([T ].+)?$')
                 type: object
-                x-kubernetes-validations:
-                - message: testFrom is for operational data and splits for the paper's
-                    protocol; set one
-                  rule: '!(has(self.testFrom) && has(self.splits))'
             type: object
             x-kubernetes-validations:
             - message: set one of datasetRef and pretrained
               rule: has(self.datasetRef) != has(self.pretrained)
+            - message: validation.testFrom is for operational data and validation.splits
+                for the paper's protocol; set one
+              rule: has(self.calibrationRef) || !(has(self.validation) && has(self.validation.testFrom)
+                && has(self.validation.splits))
             - message: a pretrained model is finished; only thresholds and suspend
                 apply to it
               rule: '!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features)
@@ -705,7 +705,8 @@ spec:
                       - Best
                       type: string
                     digest:
-                      description: Digest identifies the stored model.
+                      description: Digest is the SHA-256 of the file, which is also
+                        its name in the store.
                       type: string
                     promotedAt:
                       description: PromotedAt is when it began to serve.
@@ -718,6 +719,9 @@ spec:
                       description: Simulated is true if it did not learn from the
                         real Sun.
                       type: boolean
+                    size:
+                      description: Size is the file's length in bytes.
+                      type: integer
                     skill:
                       description: Skill is what it scored in validation.
                       properties:
@@ -760,11 +764,17 @@ spec:
                     target:
                       description: Target is the event that it forecasts.
                       type: string
+                    url:
+                      description: |-
+                        URL is a signed path on the API server from which this one file can be read, for example with
+                        `kubectl get --raw`. It is absent if the operator serves no artifacts.
+                      type: string
                   required:
                   - algorithm
                   - digest
                   - promotedAt
                   - protocol
+                  - size
                   - skill
                   - target
                   type: object
@@ -1056,6 +1066,12 @@ spec:
                 - digest
                 - size
                 type: object
+              scale:
+                description: Scale is the scale of the target's class.
+                enum:
+                - Current
+                - AsReported
+                type: string
               serving:
                 description: 'Serving is the revision that forecasts use: the last
                   that passed the gate, if it has the same target.'
@@ -1070,7 +1086,8 @@ spec:
                     - Best
                     type: string
                   digest:
-                    description: Digest identifies the stored model.
+                    description: Digest is the SHA-256 of the file, which is also
+                      its name in the store.
                     type: string
                   promotedAt:
                     description: PromotedAt is when it began to serve.
@@ -1083,6 +1100,9 @@ spec:
                     description: Simulated is true if it did not learn from the real
                       Sun.
                     type: boolean
+                  size:
+                    description: Size is the file's length in bytes.
+                    type: integer
                   skill:
                     description: Skill is what it scored in validation.
                     properties:
@@ -1125,11 +1145,17 @@ spec:
                   target:
                     description: Target is the event that it forecasts.
                     type: string
+                  url:
+                    description: |-
+                      URL is a signed path on the API server from which this one file can be read, for example with
+                      `kubectl get --raw`. It is absent if the operator serves no artifacts.
+                    type: string
                 required:
                 - algorithm
                 - digest
                 - promotedAt
                 - protocol
+                - size
                 - skill
                 - target
                 type: object

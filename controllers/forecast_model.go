@@ -1,0 +1,59 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/translate"
+)
+
+// model returns the FlareModel that a forecast names. It is the cache's own copy, and so read-only.
+func (s *forecastSteps) model(ctx context.Context, object *v1alpha1.FlareForecast) (*v1alpha1.FlareModel, error) {
+	key, trained := client.ObjectKey{Namespace: object.Namespace, Name: object.Spec.ModelRef.Name}, &v1alpha1.FlareModel{}
+	err := s.Client.Get(ctx, key, trained, client.UnsafeDisableDeepCopy)
+	if apierrors.IsNotFound(err) {
+		err = fmt.Errorf("FlareModel %s does not exist in this namespace; create it or correct spec.modelRef", key.Name)
+	}
+	return trained, err
+}
+
+// revisionInUse is the pinned revision, or else the serving one.
+func (s *forecastSteps) revisionInUse(ctx context.Context, object *v1alpha1.FlareForecast) (v1alpha1.Revision, error) {
+	trained, err := s.model(ctx, object)
+	switch pinned := store.Digest(object.Spec.ModelRef.Digest); {
+	case err != nil:
+		return v1alpha1.Revision{}, err
+	case pinned != "":
+		return s.pinned(ctx, revision.History{Space: s.Store.Namespace(object.Namespace), Name: trained.Name}, pinned)
+	case trained.Status.Serving == nil:
+		return v1alpha1.Revision{}, fmt.Errorf("FlareModel %s has no revision to serve; see its status", trained.Name)
+	}
+	return *trained.Status.Serving, nil
+}
+
+// pinned accepts only what was once promoted, so that a pin is no way around the gate.
+func (s *forecastSteps) pinned(ctx context.Context, history revision.History, digest store.Digest) (v1alpha1.Revision, error) {
+	key := struct {
+		revision.History
+		store.Digest
+	}{history, digest}
+	if known, ok := s.pins.Get(key); ok {
+		return known.(v1alpha1.Revision), nil
+	}
+	promotion, err := history.Find(ctx, digest)
+	if store.Lost(err) {
+		err = fmt.Errorf("FlareModel %s has never promoted revision %s; pin one from its status.history", history.Name, digest.Short())
+	}
+	if err != nil {
+		return v1alpha1.Revision{}, err
+	}
+	found := translate.Revision(promotion)
+	s.pins.Add(key, found)
+	return found, nil
+}

@@ -1,0 +1,87 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+	"hash/crc32"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/reconcile"
+	"github.com/flare-operator/flare-operator/internal/resolve"
+	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/verify"
+)
+
+const verifyEvery = 6 * time.Hour
+
+// nextVerification gives each object its own moment, so that thousands are not verified at once.
+func nextVerification(key client.ObjectKey, now time.Time) time.Time {
+	offset := time.Duration(crc32.ChecksumIEEE([]byte(key.String()))) % (verifyEvery / time.Second) * time.Second
+	return now.Add(time.Hour - offset).Truncate(verifyEvery).Add(verifyEvery + offset) // at least an hour off
+}
+
+// verifyIfDue scores past forecasts in the background. It reports whether that is under way.
+func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareForecast, feeds resolve.Feeds, inUse v1alpha1.Revision, now time.Time) bool {
+	key, status := client.ObjectKeyFromObject(object), &object.Status
+	next := nextVerification(key, now)
+	due := translate.When(status.NextVerificationAt)
+	if status.Verification != nil && status.Verification.Target != inUse.Target {
+		status.Verification, due = nil, time.Time{}
+	}
+	if due.IsZero() {
+		reconcile.Mark(object, v1alpha1.ConditionSkillful, metav1.ConditionUnknown, v1alpha1.ReasonNotVerified, "No forecast has been verified yet")
+	}
+	if due.IsZero() || due.After(next) {
+		status.NextVerificationAt = translate.Time(next)
+	}
+	if now.Before(status.NextVerificationAt.Time) {
+		s.verifications.Forget(key)
+		return false
+	}
+
+	book := s.ledger(key)
+	job := s.verifications.Poll(ctx, key, hash(inUse.Digest, due.String()), func(ctx context.Context) (verify.Summary, error) {
+		leave, err := s.verifying.Enter(ctx)
+		if err != nil {
+			return verify.Summary{}, err
+		}
+		defer leave()
+		serving, err := s.models.Load(ctx, book.Space, store.Digest(inUse.Digest))
+		if err != nil {
+			return verify.Summary{}, err
+		}
+		return verify.Update(ctx, verify.Job{Ledger: book, Flares: feeds.Flares, Outlook: feeds.Outlook, Target: serving.Target, Now: s.Now()})
+	})
+	trained, err := s.model(ctx, object)
+	if job.Running > 0 || err != nil {
+		return job.Running > 0
+	}
+	status.NextVerificationAt = translate.Time(next)
+	if job.Err != nil {
+		if !meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSkillful) { // an outage does not win skill back
+			reconcile.Mark(object, v1alpha1.ConditionSkillful, metav1.ConditionUnknown, v1alpha1.ReasonVerificationFailed,
+				fmt.Sprintf("Verification failed, and will be tried again: %v", job.Err))
+		}
+		return false
+	}
+	status.Verification = translate.Verification(job.Result, now)
+	showStanding(object, job.Result.Judge(translate.Gate(trained.Spec.Thresholds)), job.Result.Simulated)
+	return false
+}
+
+func showStanding(object *v1alpha1.FlareForecast, judgement verify.Judgement, simulated bool) {
+	skillful, reason := metav1.ConditionUnknown, v1alpha1.ReasonTooFewFlares
+	switch judgement.Standing {
+	case verify.Holds:
+		skillful, reason = metav1.ConditionTrue, v1alpha1.ReasonSkillHolds
+	case verify.Lost:
+		skillful, reason = metav1.ConditionFalse, v1alpha1.ReasonSkillLost
+	}
+	reconcile.Mark(object, v1alpha1.ConditionSkillful, skillful, reason, labelled(simulated, judgement.Message))
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/operator"
+)
+
+// exitNotClear is the exit status for a danger. Not knowing is 1, like any other error.
+const exitNotClear = 2
+
+const (
+	gatePoll = 10 * time.Second
+	// clockSkew is how far ahead of this machine's clock the operator's may be.
+	clockSkew = time.Minute
+)
+
+type gate struct {
+	cluster        clusterFlags
+	work, wait     duration
+	allowSimulated bool
+	clock          operator.Options
+}
+
+func gateCommand() *cobra.Command {
+	var options gate
+	command := &cobra.Command{
+		Use:   "gate FORECAST... --for DURATION",
+		Short: "Exit with 0 only if it is all clear for the whole of some planned work",
+		Long: "Exit with 0 only if it is all clear for the whole of some planned work.\n\n" +
+			"It checks the forecast's times against this machine's clock, so it does not trust the last word of an operator that has died.\n" +
+			"The exit status is 0 for all clear, 2 if a flare is too likely or in progress, and 1 if it cannot tell.",
+		Example: `  flare gate hourly --for 6h && ./start-manoeuvre
+  flare gate hourly --for 2h --wait 1d`,
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: options.cluster.completeNames(v1alpha1.KindForecast),
+		RunE:              options.run,
+	}
+	options.cluster.add(command)
+	command.Flags().Var(&options.work, "for", "how long the work will take, such as 90m or 1d (required)")
+	command.Flags().Var(&options.wait, "wait", "keep asking for this long before giving up")
+	command.Flags().BoolVar(&options.allowSimulated, "allow-simulated", false, "accept a forecast of a simulated Sun, to rehearse a pipeline")
+	command.Flags().StringVar(&options.clock.At, "at", "", "judge as of this past time, for replays")
+	_ = command.MarkFlagRequired("for") // defined just above
+	return command
+}
+
+func (g *gate) run(command *cobra.Command, names []string) error {
+	now, clockErr := g.clock.Clock()
+	reached, clusterErr := g.cluster.connect()
+	if err := errors.Join(clockErr, clusterErr); err != nil {
+		return err
+	}
+	var said string
+	for deadline := time.Now().Add(time.Duration(g.wait)); ; {
+		verdict, err := g.ask(command.Context(), reached, names, now)
+		if err == nil {
+			_, err = fmt.Fprint(command.OutOrStdout(), printable(verdict))
+			return err
+		}
+		if !time.Now().Before(deadline) {
+			return err
+		}
+		if err.Error() != said {
+			said = err.Error()
+			fmt.Fprintln(command.ErrOrStderr(), "Waiting:", printable(said))
+		}
+		select {
+		case <-command.Context().Done():
+			return err
+		case <-time.After(min(gatePoll, time.Until(deadline))):
+		}
+	}
+}
+
+func (g *gate) ask(ctx context.Context, reached *cluster, names []string, now func() time.Time) (verdict string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	objects, err := reached.find(ctx, v1alpha1.KindForecast, names)
+	if err != nil {
+		return "", fmt.Errorf("UNKNOWN: %w", err)
+	}
+	for _, object := range objects {
+		forecast, ok := object.(*v1alpha1.FlareForecast)
+		if !ok {
+			return "", fmt.Errorf("%s is not a forecast", shortName(object))
+		}
+		err = errors.Join(err, g.judge(forecast, now()))
+		verdict += fmt.Sprintf("ALL CLEAR: %s: %s\n", forecast.Name, v1alpha1.Condition(forecast, v1alpha1.ConditionAllClear).Message)
+	}
+	return verdict, err
+}
+
+// judge returns nil only if the forecast clears work that starts now.
+func (g *gate) judge(forecast *v1alpha1.FlareForecast, now time.Time) error {
+	status, allClear := forecast.Status, v1alpha1.Condition(forecast, v1alpha1.ConditionAllClear)
+	var why string
+	switch ends := now.Add(time.Duration(g.work)); {
+	case allClear.Status == metav1.ConditionFalse:
+		return exitError{fmt.Errorf("NOT CLEAR: %s: %s", forecast.Name, allClear.Message), exitNotClear}
+	case allClear.Status != metav1.ConditionTrue || status.AllClearUntil == nil || status.IssuedAt == nil || status.ValidUntil == nil:
+		why = allClear.Message
+	case status.Simulated && !g.allowSimulated:
+		why = "The forecast is SIMULATED, and says nothing of the real Sun"
+	case status.IssuedAt.After(now.Add(clockSkew)):
+		why = fmt.Sprintf("The forecast was issued at %s, which is still to come by this machine's clock", stamp(status.IssuedAt))
+	case !now.Before(status.AllClearUntil.Time):
+		why = fmt.Sprintf("The all-clear lapsed at %s and nothing has replaced it; is the operator running?", stamp(status.AllClearUntil))
+	case ends.After(status.ValidUntil.Time):
+		why = fmt.Sprintf("The work would end at %s, and the forecast reaches only to %s; use one with a longer horizon",
+			ends.UTC().Format(time.RFC3339), stamp(status.ValidUntil))
+	default:
+		return nil
+	}
+	return fmt.Errorf("UNKNOWN: %s: %s", forecast.Name, why)
+}

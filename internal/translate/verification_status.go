@@ -1,0 +1,28 @@
+package translate
+
+import (
+	"time"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/verify"
+)
+
+// Verification describes the skill of issued forecasts.
+func Verification(summary verify.Summary, checked time.Time) *v1alpha1.Verification {
+	status := &v1alpha1.Verification{
+		CheckedAt: *Time(checked), Target: summary.Target.String(), Period: span(summary.Period),
+		Forecasts: summary.Forecasts, Unverifiable: summary.Unverifiable, WholeDisk: wholeDisk(summary.Disk),
+		Baselines: each(summary.Baselines, func(baseline verify.Baseline) v1alpha1.Baseline {
+			return v1alpha1.Baseline{
+				Name: string(baseline.Name), Scope: string(baseline.Scope), Cases: baseline.Cases, Metric: string(baseline.Metric),
+				Theirs: estimate(baseline.Theirs), Ours: estimate(baseline.Ours),
+			}
+		}),
+		Notes: first(summary.Notes, maxNotes),
+	}
+	if summary.Regions != nil {
+		status.Regions = new(validation(model.ProtocolOperational, *summary.Regions))
+	}
+	return status
+}
