@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 
@@ -156,16 +157,20 @@ func (d *Dataset) Encode() ([]byte, error) {
 	return slices.Clip(out.Bytes()), nil
 }
 
+// writeGroup gives each core a share of the columns, and goes through them batch by batch while the rows are in its cache.
 func writeGroup(writers []*parquet.ColumnWriter, columns []column, start, end int) error {
-	return parallel.For(context.Background(), len(columns), func(c int) error {
-		values := make([]parquet.Value, 0, rowsPerBatch)
-		for row := start; row < end; row++ {
-			values = append(values, columns[c].get(row))
-			if len(values) == rowsPerBatch || row+1 == end {
-				if _, err := writers[c].WriteRowValues(values); err != nil {
+	shares := min(runtime.GOMAXPROCS(0), len(columns))
+	return parallel.For(context.Background(), shares, func(share int) error {
+		values := make([]parquet.Value, rowsPerBatch)
+		for first := start; first < end; first += rowsPerBatch {
+			batch := values[:min(rowsPerBatch, end-first)]
+			for c := share * len(columns) / shares; c < (share+1)*len(columns)/shares; c++ {
+				for i := range batch {
+					batch[i] = columns[c].get(first + i)
+				}
+				if _, err := writers[c].WriteRowValues(batch); err != nil {
 					return err
 				}
-				values = values[:0]
 			}
 		}
 		return nil
