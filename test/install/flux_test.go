@@ -55,7 +55,7 @@ func TestFluxAppliesTheExample(t *testing.T) {
 				`jsonpath={.status.lastAttemptedRevision} {range .status.conditions[?(@.type=="Ready")]}{.status} {.reason}: {.message}{end}`)
 			return strings.HasPrefix(state, revision+" "+want)
 		})
-		t.Logf("%s\n%s", state, c.Kubectl("get", "flare", "-n", "space-weather"))
+		t.Logf("%s\n%s", state, c.Kubectl("get", "flaremodels,flareforecasts", "-n", "space-weather"))
 		return state
 	}
 	awaitHealth("True")
