@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/flare-operator/flare-operator/internal/parallel"
 	"github.com/flare-operator/flare-operator/internal/progress"
@@ -123,10 +124,14 @@ func (c *cache) run(ctx context.Context, f *flight, work func(context.Context) (
 	if f.err != nil || f.size > c.limit {
 		return
 	}
+	// The timer must not keep alive a cache that its owner has dropped.
+	owner, key := weak.Make(c), f.key
 	f.expiry = time.AfterFunc(keepFor, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.forget(func(old *flight) bool { return old == f })
+		if c := owner.Value(); c != nil {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.forget(func(old *flight) bool { return old.key == key })
+		}
 	})
 	c.kept = append(c.kept, f)
 	excess := -c.limit
@@ -145,7 +150,7 @@ func (c *cache) forget(unwanted func(*flight) bool) {
 	var kept []*flight
 	for _, f := range c.kept {
 		if unwanted(f) {
-			f.expiry.Stop() // a running timer would hold on to the result
+			f.expiry.Stop()
 		} else {
 			kept = append(kept, f)
 		}

@@ -57,15 +57,29 @@ func TestWhatTheCacheKeeps(t *testing.T) {
 	})
 }
 
+func keepOne(t *testing.T, c *cache) (result weak.Pointer[[1 << 20]byte]) {
+	_, _ = c.get(t.Context(), "a", "A", func(context.Context) (any, int, error) {
+		value := new([1 << 20]byte)
+		result = weak.Make(value)
+		return value, len(value), nil
+	})
+	synctest.Wait()
+	return result
+}
+
+func TestDroppedCacheIsFreedAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		result := keepOne(t, &cache{limit: 10 << 20})
+		if runtime.GC(); result.Value() != nil {
+			t.Error("the result outlived its cache")
+		}
+	})
+}
+
 func TestUnusedResultIsFreed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := &cache{limit: 10 << 20}
-		var result weak.Pointer[[1 << 20]byte]
-		_, _ = c.get(t.Context(), "a", "A", func(context.Context) (any, int, error) {
-			value := new([1 << 20]byte)
-			result = weak.Make(value)
-			return value, len(value), nil
-		})
+		result := keepOne(t, c)
 		for _, wantKept := range []bool{true, false} {
 			time.Sleep(keepFor * 2 / 3)
 			runtime.GC()
