@@ -38,11 +38,15 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 	}
 	var next plan
 	rows, err := s.dataset(ctx, object.Namespace, "spec.datasetRef", object.Spec.DatasetRef)
-	if rows != nil {
-		next.target = targetOf(rows)
+	gatedOn, gatedOnErr := rows, err
+	if object.Spec.CalibrationRef.Name != "" {
+		gatedOn, gatedOnErr = s.dataset(ctx, object.Namespace, "spec.calibrationRef", object.Spec.CalibrationRef)
+	}
+	if gatedOn != nil {
+		next.target = targetOf(gatedOn)
 	}
 	spec, specErr := translate.ModelSpec(object.Spec)
-	if err := cmp.Or(specErr, err); err != nil {
+	if err := cmp.Or(specErr, err, gatedOnErr); err != nil {
 		return next, err
 	}
 	token, _ := v1alpha1.Request(object)
@@ -51,11 +55,8 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 		Origin: originOf(rows), Spec: spec, Study: object.Spec.Study,
 	}
 	if object.Spec.CalibrationRef.Name != "" {
-		if rows, err = s.dataset(ctx, object.Namespace, "spec.calibrationRef", object.Spec.CalibrationRef); err != nil {
-			return next, err
-		}
-		order.Key, order.Recipe = hash(order.Key, rows.Status.Artifact.Digest), hash(order.Recipe, recipeOf(rows))
-		order.Calibration = new(originOf(rows))
+		order.Key, order.Recipe = hash(order.Key, gatedOn.Status.Artifact.Digest), hash(order.Recipe, recipeOf(gatedOn))
+		order.Calibration = new(originOf(gatedOn))
 	}
 	history := s.history(object)
 	next.key, next.work = order.Key, func(ctx context.Context) (revision.Revision, error) {
