@@ -37,7 +37,7 @@ func TestFluxAppliesTheExample(t *testing.T) {
 
 	startFlux(c, controllers)
 	c.Kubectl("apply", "-f", filepath.Join(platform, "flux"))
-	c.Kubectl("wait", "-n", home, "--for=create", "--timeout=2m", "deployment/"+release)
+	c.awaitDeployment()
 	_, services := simulateSun(t)
 	flags := []string{"--at=" + forecastTime}
 	for _, service := range []string{"jsoc", "hek", "swpc", "ncei", "ncei-legacy"} {
@@ -95,16 +95,5 @@ func startFlux(c cluster, dir string) {
 		command := exec.Command(filepath.Join(dir, name), append(flags, "--metrics-addr=0", "--health-addr", testcluster.FreeAddress(c.t))...)
 		command.Env = []string{"KUBECONFIG=" + c.Kubeconfig, "RUNTIME_NAMESPACE=flux-system", "HOME=" + c.t.TempDir()}
 		testcluster.Run(c.t, command)
-	}
-}
-
-// reportRunning writes the statuses that a cluster with a node would, which Flux waits for.
-func (c cluster) reportRunning() {
-	for object, status := range map[string]string{
-		"pvc/flare-operator-store": `{"phase":"Bound"}`,
-		"deployment/" + release: `{"observedGeneration":1,"replicas":1,"updatedReplicas":1,"readyReplicas":1,"availableReplicas":1,"conditions":[
-			{"type":"Available","status":"True"},{"type":"Progressing","status":"True","reason":"NewReplicaSetAvailable"}]}`,
-	} {
-		c.Kubectl("patch", "-n", home, object, "--subresource=status", "--type=merge", "-p", `{"status":`+status+`}`)
 	}
 }

@@ -1,7 +1,9 @@
 package install
 
 import (
+	"encoding/pem"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,7 +15,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/flare-operator/flare-operator/internal/fakesun"
 	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/testcluster"
 )
@@ -27,10 +28,10 @@ func (c cluster) helm(arguments ...string) {
 }
 
 // offline is the values that lead the operator to a simulated Sun and to no public service.
-func offline(services *fakesun.Server) string {
+func offline(servicesURL string) string {
 	values := "--set=dataVolume.persistentVolumeClaim.claimName=solar-data,extraArgs[0]=--at=" + forecastTime
 	for _, source := range []string{"jsoc", "hek", "swpc", "ncei", "nceiLegacy"} {
-		values += ",sources." + source + "=" + services.URL
+		values += ",sources." + source + "=" + servicesURL
 	}
 	return values
 }
@@ -61,7 +62,7 @@ func TestClusterWideInstallUpgradeAndUninstall(t *testing.T) {
 	c := startCluster(t)
 	dataDir, services := simulateSun(t)
 	volumes := map[string]string{"data": dataDir, "store": t.TempDir()}
-	values := offline(services) + ",firstForecast.enabled=true"
+	values := offline(services.URL) + ",firstForecast.enabled=true"
 	c.createRestrictedNamespace(home)
 	c.createRestrictedNamespace("team")
 
@@ -108,9 +109,22 @@ func TestNamespaceScopedInstall(t *testing.T) {
 	for _, namespace := range []string{home, "team", "second", "unwatched"} {
 		c.createRestrictedNamespace(namespace)
 	}
-	c.helm("install", release, chart, offline(services), "--set=watchNamespaces={second,team},firstForecast.enabled=true")
+	// The data is fresh only if the private CA is trusted.
+	mirror, roots := httptest.NewTLSServer(services), t.TempDir()
+	t.Cleanup(mirror.Close)
+	write(t, filepath.Join(roots, "ca.crt"), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: mirror.Certificate().Raw})))
+
+	installed := make(chan error, 1)
+	go func() {
+		_, err := helm(t, c.Kubeconfig, "install", release, chart, "--wait", offline(mirror.URL),
+			"--set=watchNamespaces={second,team},firstForecast.enabled=true,privateCAs.configMap=roots")
+		installed <- err
+	}()
+	c.awaitDeployment()
+	operator := c.runPod(map[string]string{"data": dataDir, "store": t.TempDir(), "ca-configmap": roots})
+	c.reportRunning()
+	check(t, <-installed)
 	c.Kubectl("apply", "-n", "unwatched", "-f", sample("live"))
-	operator := c.runPod(map[string]string{"data": dataDir, "store": t.TempDir()})
 	c.awaitReady("second")
 	c.takeSamplesToReady("team", dataDir)
 	if conditions := c.Kubectl("get", "flare", "-n", "unwatched", "-o", "jsonpath={.items[*].status.conditions}"); conditions != "" {
@@ -129,8 +143,9 @@ func checkLinks(c cluster, operator pod) {
 	if status := statusOf(c.t, http.DefaultClient, "http://"+operator.addresses["artifacts"]+path); status != http.StatusOK {
 		c.t.Errorf("the operator answered %s with %d", path, status)
 	}
+	c.Kubectl("create", "-n", home, "-f", tempFile(c.t, "kind: Endpoints\napiVersion: v1\nmetadata: {name: "+release+"}")) // as for a Service with no Pod
 	for target, want := range map[string]string{
-		link: "endpoints", // allowed, and relayed to a Service that has none
+		link: "no endpoints available",
 		strings.Replace(service, ":artifacts", ":metrics", 1) + "/proxy/metrics": "Forbidden",
 	} {
 		if _, err := c.tryKubectl("get", "--as=anyone", "--raw", target); err == nil || !strings.Contains(err.Error(), want) {

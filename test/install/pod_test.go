@@ -41,6 +41,11 @@ func (c cluster) deployment() *appsv1.Deployment {
 	return deployment
 }
 
+func (c cluster) awaitDeployment() {
+	c.t.Helper()
+	c.Kubectl("wait", "-n", home, "--for=create", "--timeout=2m", "deployment/"+release)
+}
+
 // admit checks that a Pod passes the restricted level, and that the level is really enforced.
 func (c cluster) admit(namespace string, spec corev1.PodSpec) {
 	c.t.Helper()
@@ -82,15 +87,15 @@ func (c cluster) runPod(volumes map[string]string, moreArguments ...string) pod 
 		standIns = append(standIns, "=:"+number.String(), "="+running.addresses[port.Name])
 	}
 
-	built := unpackedImage(c.t)
+	built, here := unpackedImage(c.t), strings.NewReplacer(standIns...)
 	command := exec.Command(built.path(built.Config.Entrypoint[0]))
 	for _, argument := range container.Args {
-		command.Args = append(command.Args, strings.NewReplacer(standIns...).Replace(argument))
+		command.Args = append(command.Args, here.Replace(argument))
 	}
 	command.Args = append(command.Args, moreArguments...)
 	command.Env = []string{"KUBECONFIG=" + c.KubeconfigFor(home, spec.ServiceAccountName), "TMPDIR=" + c.t.TempDir()}
 	for _, variable := range container.Env {
-		command.Env = append(command.Env, variable.Name+"="+variable.Value)
+		command.Env = append(command.Env, here.Replace(variable.Name+"="+variable.Value))
 	}
 	running.Process = testcluster.Run(c.t, command)
 	for _, probe := range []*corev1.Probe{container.LivenessProbe, container.ReadinessProbe} {
@@ -99,6 +104,17 @@ func (c cluster) runPod(volumes map[string]string, moreArguments ...string) pod 
 		})
 	}
 	return running
+}
+
+// reportRunning writes the statuses that a cluster with a node would, which Helm and Flux wait for.
+func (c cluster) reportRunning() {
+	for object, status := range map[string]string{
+		"pvc/flare-operator-store": `{"phase":"Bound"}`,
+		"deployment/" + release: `{"observedGeneration":1,"replicas":1,"updatedReplicas":1,"readyReplicas":1,"availableReplicas":1,"conditions":[
+			{"type":"Available","status":"True"},{"type":"Progressing","status":"True","reason":"NewReplicaSetAvailable"}]}`,
+	} {
+		c.Kubectl("patch", "-n", home, object, "--subresource=status", "--type=merge", "-p", `{"status":`+status+`}`)
+	}
 }
 
 // statusOf is the HTTP status of a GET, or 0 if nothing answers.
