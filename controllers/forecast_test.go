@@ -193,6 +193,7 @@ func TestBadForecastStalls(t *testing.T) {
 		{fromFiles + ", timeZone: Mars/Olympus", "Mars/Olympus"},
 		{fromFiles + ", maxDataAge: 30d", "spec.maxDataAge"},
 		{"sharp: {files: [../sharp.csv]}, flares: {files: [flares.csv]}", "data directory"},
+		{"sharp: {files: [sharp.csv]}, flares: {files: [../flares.csv]}", "data directory"},
 	} {
 		h.must(h.send(forecast, "modelRef: {name: model}, "+test.spec))
 		h.settle()

@@ -155,3 +155,80 @@ func TestBadModelStallsAlone(t *testing.T) {
 	}
 	h.want(good, "Ready=True/GatePassed")
 }
+
+func TestForecastCanPinAPromotedRevision(t *testing.T) {
+	h := newHarness(t, "2025-06-01")
+	forecast := h.forecast(fromFiles)
+	model := h.objects[1].(*v1alpha1.FlareModel)
+	first := model.Status.Serving.Digest
+	h.change(model, "spec: {features: [USFLUX, TOTUSJH]}")
+	second := model.Status.Serving.Digest
+	h.change(model, "spec: {features: [USFLUX], thresholds: {minTSS: 0.99}}")
+	pin := func(digest string) { h.change(forecast, "spec: {modelRef: {digest: "+digest+"}}") }
+
+	pin(first)
+	wantEqual(h, "the pinned revision", forecast.Status.ModelDigest, first)
+	pin(model.Status.Artifact.Digest)
+	h.want(forecast, "Ready=False/ModelNotServing", "never promoted")
+	pin("null")
+	wantEqual(h, "the serving revision", forecast.Status.ModelDigest, second)
+}
+
+func TestPretrainedModelIsGatedLikeAnyOther(t *testing.T) {
+	h := newHarness(t, "2025-06-01")
+	model := apply[v1alpha1.FlareModel](h, "model", "pretrained: {name: M-48h}")
+	forecast := apply[v1alpha1.FlareForecast](h, "forecast", "modelRef: {name: model}, "+fromFiles)
+	h.settle()
+	h.want(forecast, "DataFresh=True/Simulated")
+	wantEqual(h, "the target", forecast.Status.Target, "M1.0+/48h")
+
+	h.change(model, "spec: {thresholds: {minTSS: 0.99}}")
+	h.want(model, "Ready=False/GateFailed")
+	h.loseStatus(model)
+	h.settle()
+	h.want(model, "Serving=True/Promoted")
+	h.change(model, "spec: {pretrained: {name: C-24h}}")
+	h.want(model, "Serving=False/TargetChanged")
+}
+
+func TestModelIsImportedByDigest(t *testing.T) {
+	origin := newHarness(t, "2025-06-01")
+	original := origin.forecast(fromFiles)
+	digest := original.Status.ModelDigest
+	exported, err := os.ReadFile(origin.stored(store.Models.Key(store.Digest(digest))))
+	origin.must(err)
+
+	h := newHarness(t, "2025-06-01")
+	model := apply[v1alpha1.FlareModel](h, "model", "pretrained: {file: model.json, digest: '"+digest+"'}")
+	forecast := apply[v1alpha1.FlareForecast](h, "forecast", "modelRef: {name: model}, "+fromFiles)
+	h.write("model.json", string(exported[1:]))
+	h.settle()
+	h.want(model, "Stalled=True/InvalidInput", "digest")
+	h.write("model.json", string(exported))
+	h.settle()
+	wantEqual(h, "the forecast", forecast.Status.Forecast, original.Status.Forecast)
+}
+
+func TestPaperModelGivesProbabilitiesOnlyOnceCalibrated(t *testing.T) {
+	h := newHarness(t, "2025-06-01")
+	apply[v1alpha1.FlareDataset](h, "paper", fromFiles+", sampling: Sinha2022, end: '2024-10-01'")
+	apply[v1alpha1.FlareDataset](h, "rows", fromFiles+", cadence: 6h")
+	model := apply[v1alpha1.FlareModel](h, "model", "datasetRef: {name: paper}, tuning: {c: [1]}")
+	forecast := apply[v1alpha1.FlareForecast](h, "forecast", "modelRef: {name: model}, "+fromFiles)
+	h.settle()
+	h.want(h.objects[0], "Ready=True/Built")
+	h.want(model, "Ready=True/GatePassed", "paper protocol")
+	h.want(forecast, "DataFresh=True/Simulated")
+	if top := forecast.Status.Predictions[0]; top.Probability != nil || top.Score == nil || forecast.Status.Probability != nil {
+		t.Errorf("an uncalibrated model gave %+v", forecast.Status.Forecast)
+	}
+	wantEqual(h, "AllClear", v1alpha1.Condition(forecast, v1alpha1.ConditionAllClear).Status, "Unknown")
+	paperTSS := model.Status.Skill.TSS
+
+	h.change(model, "spec: {calibrationRef: {name: rows}}")
+	h.want(model, "Ready=True/GatePassed", "operational protocol")
+	wantEqual(h, "the paper's score", model.Status.PaperSkill.TSS, paperTSS)
+	if model.Status.Skill.BSS == nil || forecast.Status.Predictions[0].Probability == nil || forecast.Status.Probability == nil {
+		t.Errorf("a calibrated model gave %+v", forecast.Status.Forecast)
+	}
+}

@@ -27,6 +27,12 @@ func TestAPIServerRefuses(t *testing.T) {
 		{v1alpha1.KindModel, dataset + "selection: {method: FScore}", "count is needed"},
 		{v1alpha1.KindModel, dataset + "selection: {method: FScore, count: 2, maxCorrelation: 0.5}", "only to method Correlation"},
 		{v1alpha1.KindModel, dataset + "validation: {testFrom: '2015-01-01', splits: 3}", "set one"},
+		{v1alpha1.KindModel, dataset + "pretrained: {name: M-24h}", "one of datasetRef and pretrained"},
+		{v1alpha1.KindModel, "algorithm: SVM", "one of datasetRef and pretrained"},
+		{v1alpha1.KindModel, "pretrained: {name: M-24h}, algorithm: SVM", "is finished"},
+		{v1alpha1.KindModel, "pretrained: {file: m.json}", "needs its digest"},
+		{v1alpha1.KindForecast, "modelRef: {name: m, digest: abc}", "64 hexadecimal"},
+		{v1alpha1.KindForecast, "modelRef: {name: m}, allClearBelow: 5", "0.5"},
 		{v1alpha1.KindForecast, "schedule: '@daily'", "modelRef"},
 	} {
 		object := v1alpha1.New(test.kind)

@@ -40,9 +40,7 @@ type FlareForecastSpec struct {
 
 	// AllClearBelow is the whole-disk probability under which the condition AllClear can be True.
 	// +kubebuilder:default=0.05
-	// +kubebuilder:validation:Minimum=0
-	// +kubebuilder:validation:ExclusiveMinimum=true
-	// +kubebuilder:validation:Maximum=0.5
+	// +kubebuilder:validation:XValidation:rule="self > 0.0 && self <= 0.5",message="must be a probability above 0 and at most 0.5; 5% is 0.05"
 	// +optional
 	AllClearBelow float64 `json:"allClearBelow,omitempty"`
 
