@@ -107,7 +107,7 @@ func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *reso
 	}
 	defer leave()
 	started := s.Now()
-	rows, matches, err := recipe.Build(ctx)
+	rows, matches, err := recipe.Build(ctx, nil)
 	if err != nil {
 		return build{}, err
 	}

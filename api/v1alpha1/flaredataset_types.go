@@ -81,6 +81,11 @@ type FlareDatasetSpec struct {
 	// +optional
 	Features []Feature `json:"features,omitempty"`
 
+	// Job builds the dataset in Kubernetes Jobs instead of in the operator. The rows are the same, so
+	// adding or changing it rebuilds nothing.
+	// +optional
+	Job *DatasetJob `json:"job,omitempty"`
+
 	// Suspend stops all work on this dataset. What was built stays in use.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`

@@ -19,7 +19,7 @@ type SelectionMethod string
 // FlareModelSpec says how to train, validate and gate a classifier.
 // +kubebuilder:validation:XValidation:rule="has(self.datasetRef) != has(self.pretrained)",message="set one of datasetRef and pretrained"
 // +kubebuilder:validation:XValidation:rule="has(self.calibrationRef) || !(has(self.validation) && has(self.validation.testFrom) && has(self.validation.splits))",message="validation.testFrom is for operational data and validation.splits for the paper's protocol; set one"
-// +kubebuilder:validation:XValidation:rule="!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features) || has(self.selection) || has(self.tuning) || has(self.validation) || (has(self.study) && self.study) || self.algorithm != 'LogisticRegression')",message="a pretrained model is finished; only thresholds and suspend apply to it"
+// +kubebuilder:validation:XValidation:rule="!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features) || has(self.selection) || has(self.tuning) || has(self.validation) || has(self.job) || (has(self.study) && self.study) || self.algorithm != 'LogisticRegression')",message="a pretrained model is finished; only thresholds and suspend apply to it"
 type FlareModelSpec struct {
 	// DatasetRef names the FlareDataset to train on. Whenever its rows change, a new revision is trained.
 	// If nothing but the data has changed, that revision must also be no worse than the serving one.
@@ -69,6 +69,11 @@ type FlareModelSpec struct {
 	// Study also runs the feature analyses of Sinha et al. (2022). `flare report` draws them.
 	// +optional
 	Study bool `json:"study,omitempty"`
+
+	// Job trains, and runs the study, in a Kubernetes Job instead of in the operator. The model is the
+	// same, so adding or changing it trains nothing anew.
+	// +optional
+	Job *Job `json:"job,omitempty"`
 
 	// Suspend stops training. The serving revision keeps serving.
 	// +optional

@@ -19,7 +19,18 @@ type Sources struct {
 	Flares source.Flares
 	// Maps may be nil. It is called from several goroutines.
 	Maps source.Maps
+	// Prepare may be nil.
+	Prepare Prepare
 }
+
+// Record names one SHARP record.
+type Record struct {
+	HARP solar.HARP
+	Time solar.Instant
+}
+
+// Prepare is told whose magnetograms a build needs, if any, before one is read. It gives the Maps to ask for them.
+type Prepare func(context.Context, []Record) (source.Maps, error)
 
 // builder holds the state of one Build.
 type builder struct {
@@ -91,6 +102,9 @@ func Build(ctx context.Context, spec Spec, sources Sources) (*Dataset, error) {
 		sample(&b.regions[i])
 		return nil
 	})
+	if err == nil && sources.Prepare != nil && b.columns.NeedsMaps() {
+		b.columns.maps, err = sources.Prepare(ctx, b.sampled())
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -185,6 +199,15 @@ func (b *builder) tieFlares(period solar.Period) {
 			b.regions[t].suspected = append(b.regions[t].suspected, flare)
 		}
 	}
+}
+
+func (b *builder) sampled() (records []Record) {
+	for _, r := range b.regions {
+		for _, sample := range r.samples {
+			records = append(records, Record{r.track.HARP, r.track.Times[sample.record]})
+		}
+	}
+	return records
 }
 
 // fill turns the samples into rows.

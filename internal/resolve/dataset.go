@@ -3,11 +3,13 @@ package resolve
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"strings"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/catalog"
 	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/jsoc"
 	"github.com/flare-operator/flare-operator/internal/translate"
 )
@@ -18,8 +20,10 @@ type Recipe struct {
 	Fingerprint string
 	// Remote says that it needs a service, and so may take hours.
 	Remote bool
-	// Build gives the rows and, if the spec has a cross-check, its counts.
-	Build func(context.Context) (*dataset.Dataset, *catalog.Counts, error)
+	// Maps is nil if the spec has no source of magnetograms.
+	Maps source.Maps
+	// Build gives the rows and, if the spec has a cross-check, its counts. Prepare may be nil.
+	Build func(context.Context, dataset.Prepare) (*dataset.Dataset, *catalog.Counts, error)
 }
 
 // Dataset checks a spec without reading any data.
@@ -51,7 +55,10 @@ func (r *Resolver) Dataset(spec v1alpha1.FlareDatasetSpec) (*Recipe, error) {
 	return &Recipe{
 		Fingerprint: r.fingerprint(sharp.Files, sharp.Segments, flares.Files, second.Against.Files),
 		Remote:      len(sharp.Files) == 0 || len(flares.Files) == 0 || check != nil && len(second.Against.Files) == 0,
-		Build: func(ctx context.Context) (*dataset.Dataset, *catalog.Counts, error) {
+		Maps:        from.Maps,
+		Build: func(ctx context.Context, prepare dataset.Prepare) (*dataset.Dataset, *catalog.Counts, error) {
+			from := from
+			from.Prepare = prepare
 			rows, err := dataset.Build(ctx, wanted, from)
 			if check == nil {
 				return rows, nil, err
@@ -64,7 +71,7 @@ func (r *Resolver) Dataset(spec v1alpha1.FlareDatasetSpec) (*Recipe, error) {
 func (r *Resolver) table(spec v1alpha1.Table, wanted dataset.Spec) *Recipe {
 	return &Recipe{
 		Fingerprint: r.fingerprint(spec.Files),
-		Build: func(ctx context.Context) (*dataset.Dataset, *catalog.Counts, error) {
+		Build: func(ctx context.Context, _ dataset.Prepare) (*dataset.Dataset, *catalog.Counts, error) {
 			table, err := r.files.Table(ctx, patterns(spec.Files), spec.LabelColumn)
 			if err != nil {
 				return nil, nil, err
@@ -74,6 +81,9 @@ func (r *Resolver) table(spec v1alpha1.Table, wanted dataset.Spec) *Recipe {
 		},
 	}
 }
+
+// Relay sends the requests of builds in other processes through this one's client.
+func (r *Resolver) Relay() http.Handler { return r.client.RelayHandler() }
 
 // Describe has one line for each source of a dataset.
 func Describe(spec v1alpha1.FlareDatasetSpec) []string {

@@ -49,6 +49,8 @@ type Options struct {
 	Cache Cache
 	// Observe is told of each request sent and each use of the cache, from any goroutine.
 	Observe func(Service, Outcome)
+	// Relay, if it has a URL, sends every request in place of this client.
+	Relay Relay
 
 	// Timeout bounds a request, body included (90 s). An optional request gets a sixth of it.
 	Timeout time.Duration

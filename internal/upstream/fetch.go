@@ -61,21 +61,11 @@ func Get[T any](ctx context.Context, c *Client, request Request, parse func(Repl
 	describe := func(err error) error {
 		return fmt.Errorf("%s at %s%s: %w", request.Service, request.URL.Host, clean(request.URL.Path, 120), err)
 	}
-	lane := c.lane(laneKey{request.Service, hostPort(request.URL)})
 	for try := 1; ; try++ {
-		if err := lane.enter(ctx); err != nil {
-			return none, describe(err)
-		}
-		result := c.send(ctx, request, func(reply Reply) (err error) {
+		result, failures := c.try(ctx, request, func(reply Reply) (err error) {
 			value, err = guarded(func() (T, error) { return parse(reply) })
 			return err
 		})
-		if ctx.Err() != nil && result.err != nil {
-			result = attempt{outcome: Canceled, err: ctx.Err()}
-		}
-		result.transient = result.transient && !request.Optional
-		failures := lane.leave(result)
-		c.options.Observe(request.Service, result.outcome)
 		if result.err == nil {
 			return value, nil
 		}
@@ -85,6 +75,22 @@ func Get[T any](ctx context.Context, c *Client, request Request, parse func(Repl
 			return none, describe(result.err)
 		}
 	}
+}
+
+// try sends a request once, in its turn. It also says how many in a row have now failed at that service.
+func (c *Client) try(ctx context.Context, request Request, accept func(Reply) error) (result attempt, failures int) {
+	lane := c.lane(laneKey{request.Service, hostPort(request.URL)})
+	if err := lane.enter(ctx); err != nil {
+		return attempt{outcome: Canceled, err: err}, 0
+	}
+	result = c.send(ctx, request, accept)
+	if ctx.Err() != nil && result.err != nil {
+		result = attempt{outcome: Canceled, err: ctx.Err()}
+	}
+	result.transient = result.transient && !request.Optional
+	failures = lane.leave(result)
+	c.options.Observe(request.Service, result.outcome)
+	return result, failures
 }
 
 // attempt is how one try ended.
@@ -97,6 +103,9 @@ type attempt struct {
 }
 
 func (c *Client) send(ctx context.Context, request Request, accept func(Reply) error) attempt {
+	if c.options.Relay.URL != "" {
+		return c.options.Relay.send(ctx, request, accept)
+	}
 	timeout := c.options.Timeout
 	if request.Optional {
 		timeout /= 6
@@ -139,8 +148,12 @@ func (c *Client) send(ctx context.Context, request Request, accept func(Reply) e
 		return attempt{outcome: BadReply, err: fmt.Errorf("the reply is larger than the limit of %d bytes", limit)}
 	}
 	modified, _ := http.ParseTime(response.Header.Get("Last-Modified")) // zero when absent
-	if err := accept(Reply{Body: body, Modified: modified}); err != nil {
-		return attempt{outcome: BadReply, err: unreadable(body, err), transient: true}
+	return deliver(Reply{Body: body, Modified: modified}, accept)
+}
+
+func deliver(reply Reply, accept func(Reply) error) attempt {
+	if err := accept(reply); err != nil {
+		return attempt{outcome: BadReply, err: unreadable(reply.Body, err), transient: true}
 	}
 	return attempt{outcome: OK}
 }

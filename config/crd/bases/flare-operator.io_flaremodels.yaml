@@ -131,6 +131,102 @@ spec:
                   type: string
                 maxItems: 200
                 type: array
+              job:
+                description: |-
+                  Job trains, and runs the study, in a Kubernetes Job instead of in the operator. The model is the
+                  same, so adding or changing it trains nothing anew.
+                properties:
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: NodeSelector adds to the administrator's.
+                    maxProperties: 16
+                    type: object
+                  resources:
+                    description: Resources are those of each Pod, up to the administrator's
+                      maximum.
+                    properties:
+                      limits:
+                        description: Limits cannot be exceeded.
+                        properties:
+                          cpu:
+                            allOf:
+                            - pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            - pattern: ^[0-9]{1,9}([.][0-9]{1,3})?[mk]?$
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: CPU is in cores, such as 4 or 500m.
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            allOf:
+                            - pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            - pattern: ^[0-9]{1,18}([.][0-9]{1,3})?(m|k|M|G|T|Ki|Mi|Gi|Ti)?$
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: Memory is in bytes, such as 8Gi.
+                            x-kubernetes-int-or-string: true
+                        type: object
+                      requests:
+                        description: Requests are reserved on the node.
+                        properties:
+                          cpu:
+                            allOf:
+                            - pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            - pattern: ^[0-9]{1,9}([.][0-9]{1,3})?[mk]?$
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: CPU is in cores, such as 4 or 500m.
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            allOf:
+                            - pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            - pattern: ^[0-9]{1,18}([.][0-9]{1,3})?(m|k|M|G|T|Ki|Mi|Gi|Ti)?$
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: Memory is in bytes, such as 8Gi.
+                            x-kubernetes-int-or-string: true
+                        type: object
+                    type: object
+                  tolerations:
+                    description: Tolerations may name only the taints that the administrator
+                      allows.
+                    items:
+                      description: Toleration lets a Job's Pods run on nodes with
+                        a taint.
+                      properties:
+                        effect:
+                          description: Effect is the taint's. The default is any.
+                          enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                          type: string
+                        key:
+                          description: Key is the taint's.
+                          maxLength: 317
+                          minLength: 1
+                          type: string
+                        operator:
+                          description: Operator is Equal (the default), or Exists
+                            for any value.
+                          enum:
+                          - Equal
+                          - Exists
+                          type: string
+                        value:
+                          description: Value is the taint's.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - key
+                      type: object
+                    maxItems: 16
+                    type: array
+                type: object
               pretrained:
                 description: Pretrained takes a finished model instead of training
                   one. Its recorded scores must pass the gate.
@@ -327,7 +423,8 @@ spec:
                 apply to it
               rule: '!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features)
                 || has(self.selection) || has(self.tuning) || has(self.validation)
-                || (has(self.study) && self.study) || self.algorithm != ''LogisticRegression'')'
+                || has(self.job) || (has(self.study) && self.study) || self.algorithm
+                != ''LogisticRegression'')'
           status:
             default:
               observedGeneration: -1

@@ -84,10 +84,10 @@ spec:
                 default: 0.05
                 description: AllClearBelow is the whole-disk probability under which
                   the condition AllClear can be True.
-                exclusiveMinimum: true
-                maximum: 0.5
-                minimum: 0
                 type: number
+                x-kubernetes-validations:
+                - message: must be a probability above 0 and at most 0.5; 5% is 0.05
+                  rule: self > 0.0 && self <= 0.5
               flares:
                 description: Flares is where recent flares come from. The default
                   is NOAA's SWPC.
