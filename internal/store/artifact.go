@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 )
 
 // Digest is "sha256:" and 64 hexadecimal digits.
@@ -23,6 +22,13 @@ func (d Digest) Short() string {
 	return digits[:min(12, len(digits))]
 }
 
+func (d Digest) check() error {
+	if !digestPattern.MatchString(string(d)) {
+		return fmt.Errorf("%q is not a digest, and so is %w", d, ErrMissing)
+	}
+	return nil
+}
+
 // Kind is a sort of artifact, and the folder that holds it.
 type Kind string
 
@@ -33,6 +39,9 @@ const (
 	Studies  Kind = "studies"
 	Reports  Kind = "reports"
 )
+
+// Kinds lists them all.
+var Kinds = []Kind{Datasets, Models, Studies, Reports}
 
 // Key is where an artifact lies within its namespace.
 func (k Kind) Key(digest Digest) string {
@@ -56,6 +65,7 @@ func (s Space) Save(ctx context.Context, kind Kind, encode func() ([]byte, error
 		return Artifact{}, err
 	}
 	artifact := Artifact{Digest: DigestOf(data), Size: len(data)}
+	s.use(kind.Key(artifact.Digest))
 	return artifact, s.write(ctx, kind.Key(artifact.Digest), data, false)
 }
 
@@ -70,9 +80,10 @@ func Load[T any](ctx context.Context, space Space, kind Kind, digest Digest, dec
 
 // Get reads an artifact and checks it.
 func (s Space) Get(ctx context.Context, kind Kind, digest Digest) ([]byte, error) {
-	if !digestPattern.MatchString(string(digest)) {
-		return nil, fmt.Errorf("%q is not a digest, and so is %w", digest, ErrMissing)
+	if err := digest.check(); err != nil {
+		return nil, err
 	}
+	s.use(kind.Key(digest))
 	data, err := s.read(ctx, kind.Key(digest))
 	if err == nil && DigestOf(data) != digest {
 		s.store.remember(s.prefix+kind.Key(digest), version{})
@@ -81,20 +92,17 @@ func (s Space) Get(ctx context.Context, kind Kind, digest Digest) ([]byte, error
 	return data, err
 }
 
-// version tells one write of a key from another.
-type version struct {
-	size     int64
-	modified time.Time
-}
-
 // Check is Get without the bytes. It skips reading what it has checked before and finds unchanged.
 func (s Space) Check(ctx context.Context, kind Kind, digest Digest) error {
 	key := s.prefix + kind.Key(digest)
-	attributes, err := s.store.bucket.Attributes(ctx, key)
-	if err != nil {
-		return describe(kind.Key(digest), err)
+	if err := digest.check(); err != nil {
+		return err
 	}
-	current := version{size: attributes.Size, modified: attributes.ModTime.UTC()}
+	s.use(kind.Key(digest))
+	current, err := s.stat(ctx, kind.Key(digest))
+	if err != nil {
+		return err
+	}
 	s.store.mu.Lock()
 	known := s.store.verified[key]
 	s.store.mu.Unlock()

@@ -1,5 +1,5 @@
-// Package store keeps artifacts and records in a bucket. Every write is atomic and durable, and every
-// read is checked against a digest.
+// Package store keeps artifacts and records in a directory or an S3 bucket. Every write is atomic and
+// durable, every read is checked against a digest, and every call has a deadline.
 package store
 
 import (
@@ -7,19 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"io/fs"
+	"slices"
 	"strings"
 	"sync"
+	"time"
 
-	"gocloud.dev/blob"
-	"gocloud.dev/blob/fileblob"
-	_ "gocloud.dev/blob/memblob" // mem:// keeps nothing
-	"gocloud.dev/gcerrors"
 	"golang.org/x/sync/semaphore"
 )
 
-// Errors that a read can wrap. Any other means that the store could not be reached.
+// Errors that a read can wrap.
 var (
 	ErrMissing = errors.New("missing from the store")
 	ErrDamaged = errors.New("damaged in the store")
@@ -28,45 +25,99 @@ var (
 // ErrExists is wrapped when a record that is written only once is there already.
 var ErrExists = errors.New("already in the store")
 
+// ErrFailed is wrapped when the store is unreachable, full or refuses a call. A later call may work.
+var ErrFailed = errors.New("the store failed")
+
 // Lost reports whether err says that something is missing or damaged.
 func Lost(err error) bool { return errors.Is(err, ErrMissing) || errors.Is(err, ErrDamaged) }
 
-// Store is one installation's bucket.
+// entry is a line of a listing.
+type entry struct {
+	key      string
+	modified time.Time
+}
+
+// version tells one write of a key from another.
+type version struct {
+	size     int64
+	modified time.Time
+	tag      string
+}
+
+// backend is a place for bytes.
+type backend interface {
+	open(ctx context.Context, key string) (content io.ReadCloser, size int64, err error)
+	stat(ctx context.Context, key string) (version, error)
+	write(ctx context.Context, key string, data []byte, onlyOnce bool) error
+	remove(ctx context.Context, key string) error
+	// list visits the files whose keys start with prefix or, if folders is set, the folders directly in it.
+	list(ctx context.Context, prefix string, folders bool, visit func(entry)) error
+	// explain turns an error into ErrMissing, ErrExists, or a cause that any tenant may read.
+	explain(err error) error
+	io.Closer
+}
+
+// Store is one installation's directory or bucket.
 type Store struct {
-	bucket *blob.Bucket
-	// writers bounds the threads and connections used when thousands of forecasts are due at once.
-	writers *semaphore.Weighted
+	backend  backend
+	patience time.Duration
+	// These bound the threads and connections used when thousands of forecasts are due at once.
+	readers, writers *semaphore.Weighted
 
 	mu       sync.Mutex
 	verified map[string]version
+	used     map[string]time.Time
+	removing map[string]chan struct{}
 }
 
-// Open opens a directory, which it creates if need be, or a blob URL.
+// Open opens a directory, which it creates if need be, or an s3:// or mem:// URL.
 func Open(ctx context.Context, location string) (*Store, error) {
-	bucket, err := openBucket(ctx, location)
+	s := &Store{
+		patience: 10 * time.Second, readers: semaphore.NewWeighted(64), writers: semaphore.NewWeighted(32),
+		verified: map[string]version{}, used: map[string]time.Time{}, removing: map[string]chan struct{}{},
+	}
+	var err error
+	if dir := strings.TrimPrefix(location, "file://"); !strings.Contains(dir, "://") {
+		s.backend, err = openDirectory(dir)
+	} else if s.backend, err = openBucket(ctx, location); err == nil {
+		if err = s.checkCreateOnce(ctx); err != nil {
+			err = errors.Join(err, s.Close())
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("opening the store: %w", err)
 	}
-	return &Store{bucket: bucket, writers: semaphore.NewWeighted(32), verified: map[string]version{}}, nil
+	return s, nil
 }
 
-func openBucket(ctx context.Context, location string) (*blob.Bucket, error) {
-	dir := strings.TrimPrefix(location, "file://")
-	if strings.Contains(dir, "://") {
-		return blob.OpenBucket(ctx, location)
+// checkCreateOnce refuses a server that lets a key be created twice.
+func (s *Store) checkCreateOnce(ctx context.Context) error {
+	for range 2 {
+		err := s.Shared().write(ctx, "create-once-check", []byte("Shows that this server refuses to create a key twice.\n"), true)
+		if errors.Is(err, ErrExists) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
 	}
-	// A temporary file beside its target makes the final rename atomic on any volume.
-	return fileblob.OpenBucket(dir, &fileblob.Options{
-		CreateDir: true, DirFileMode: 0o750, NoTempDir: true, Metadata: fileblob.MetadataDontWrite,
-	})
+	return errors.New("this server ignores If-None-Match, so a forecast could be issued twice or overwritten; " +
+		"use a server or a version with conditional writes, or a directory")
 }
 
-// Close releases the bucket.
-func (s *Store) Close() error { return s.bucket.Close() }
+// Close releases the store.
+func (s *Store) Close() error { return s.backend.Close() }
+
+const namespacesFolder = "namespaces/"
 
 // Namespace returns the part of the store that belongs to one Kubernetes namespace.
 func (s *Store) Namespace(name string) Space {
-	return Space{store: s, prefix: "namespaces/" + name + "/"}
+	return Space{store: s, prefix: namespacesFolder + name + "/"}
+}
+
+// Namespaces names those that have a part, in ascending order.
+func (s *Store) Namespaces(ctx context.Context) ([]string, error) {
+	return Space{store: s}.Folders(ctx, namespacesFolder)
 }
 
 // Shared returns the part that belongs to no tenant.
@@ -79,76 +130,70 @@ type Space struct {
 }
 
 func (s Space) read(ctx context.Context, key string) ([]byte, error) {
-	data, err := s.store.bucket.ReadAll(ctx, s.prefix+key)
-	return data, describe(key, err)
+	return call(ctx, s, s.store.readers, key, func(ctx context.Context, allow allowance) ([]byte, error) {
+		content, size, err := s.store.backend.open(ctx, s.prefix+key)
+		if err != nil {
+			return nil, err
+		}
+		defer content.Close()
+		if size < 0 || size > maxSize {
+			return nil, fmt.Errorf("it has %d bytes, and the limit is %d", size, int64(maxSize))
+		}
+		allow(size)
+		data := make([]byte, size)
+		_, err = io.ReadFull(content, data)
+		return data, err
+	})
+}
+
+// maxSize keeps a stray file, or a false length, from exhausting memory.
+const maxSize = 4 << 30
+
+func (s Space) stat(ctx context.Context, key string) (version, error) {
+	return call(ctx, s, s.store.readers, key, func(ctx context.Context, _ allowance) (version, error) {
+		return s.store.backend.stat(ctx, s.prefix+key)
+	})
 }
 
 func (s Space) write(ctx context.Context, key string, data []byte, onlyOnce bool) error {
-	if err := s.store.writers.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer s.store.writers.Release(1)
-	ctx, abandon := context.WithCancel(ctx)
-	defer abandon()
-	// The directory driver renames without syncing, so a power cut could leave an empty file.
-	var file *os.File
-	writer, err := s.store.bucket.NewWriter(ctx, s.prefix+key, &blob.WriterOptions{
-		ContentType: "application/octet-stream",
-		IfNotExist:  onlyOnce,
-		BeforeWrite: func(as func(any) bool) error { as(&file); return nil },
+	_, err := call(ctx, s, s.store.writers, key, func(ctx context.Context, allow allowance) (struct{}, error) {
+		allow(int64(len(data)))
+		return struct{}{}, s.store.backend.write(ctx, s.prefix+key, data, onlyOnce)
 	})
-	if err != nil {
-		return describe(key, err)
-	}
-	if _, err = writer.Write(data); err == nil && file != nil {
-		err = file.Sync()
-	}
-	if err != nil {
-		abandon()
-		_ = writer.Close() // after abandon, this only discards the partial file
-		return describe(key, err)
-	}
-	if err = writer.Close(); err == nil && file != nil {
-		err = syncDir(filepath.Dir(file.Name()))
-	}
-	return describe(key, err)
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return err
 }
 
 // List returns the keys that start with prefix, in ascending order.
 func (s Space) List(ctx context.Context, prefix string) ([]string, error) {
-	var keys []string
-	objects := s.store.bucket.List(&blob.ListOptions{Prefix: s.prefix + prefix})
-	for {
-		object, err := objects.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			return keys, nil
-		}
-		if err != nil {
-			return nil, describe(prefix, err)
-		}
-		if !strings.HasSuffix(object.Key, ".tmp") {
-			keys = append(keys, strings.TrimPrefix(object.Key, s.prefix))
-		}
-	}
+	return s.list(ctx, prefix, false, func(entry) bool { return true })
 }
 
-func describe(key string, err error) error {
-	switch gcerrors.Code(err) {
-	case gcerrors.OK:
-		return nil
-	case gcerrors.NotFound:
-		return fmt.Errorf("%s is %w", key, ErrMissing)
-	case gcerrors.FailedPrecondition:
-		return fmt.Errorf("%s is %w", key, ErrExists)
-	default:
-		return fmt.Errorf("the store failed on %s: %w", key, err)
-	}
+// ListOlder is List for what was last written before the given time.
+func (s Space) ListOlder(ctx context.Context, prefix string, before time.Time) ([]string, error) {
+	return s.list(ctx, prefix, false, func(file entry) bool { return file.modified.Before(before) })
 }
+
+// Folders names the folders directly in one that is given with its final slash, in ascending order.
+func (s Space) Folders(ctx context.Context, folder string) ([]string, error) {
+	names, err := s.list(ctx, folder, true, func(entry) bool { return true })
+	for i, key := range names {
+		names[i] = strings.TrimSuffix(strings.TrimPrefix(key, folder), "/")
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+func (s Space) list(ctx context.Context, prefix string, folders bool, wanted func(entry) bool) ([]string, error) {
+	return call(ctx, s, s.store.readers, prefix, func(ctx context.Context, allow allowance) (keys []string, err error) {
+		err = s.store.backend.list(ctx, s.prefix+prefix, folders, func(file entry) {
+			allow(0)
+			if wanted(file) {
+				keys = append(keys, strings.TrimPrefix(file.key, s.prefix))
+			}
+		})
+		slices.Sort(keys)
+		return keys, err
+	})
+}
+
+func (s Space) contains(key string) bool { return fs.ValidPath(strings.TrimSuffix(s.prefix+key, "/")) }

@@ -1,0 +1,209 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"k8s.io/utils/lru"
+)
+
+// temporaryFolder holds files until they are whole.
+const temporaryFolder = "tmp/"
+
+// directory is a backend that several processes can share. gocloud's creates once only within a process,
+// and syncs nothing.
+type directory struct {
+	root string
+	// durable holds the folders whose own names are known to be on disk.
+	durable *lru.Cache
+}
+
+func openDirectory(location string) (backend, error) {
+	if location == "" {
+		return nil, errors.New("no directory was named")
+	}
+	root, err := filepath.Abs(location)
+	if err != nil {
+		return nil, err
+	}
+	d := &directory{root: root, durable: lru.New(1 << 15)}
+	if err := d.makeFolder(root); err != nil {
+		return nil, fmt.Errorf("creating its directory: %w", d.explain(err))
+	}
+	return d, nil
+}
+
+func (d *directory) path(key string) string { return filepath.Join(d.root, filepath.FromSlash(key)) }
+
+func (d *directory) Close() error { return nil }
+
+func (d *directory) open(_ context.Context, key string) (io.ReadCloser, int64, error) {
+	file, err := os.Open(d.path(key))
+	if err != nil {
+		return nil, 0, orMissing(err)
+	}
+	info, err := file.Stat()
+	if err != nil {
+		_ = file.Close() // it was only read
+		return nil, 0, err
+	}
+	return file, info.Size(), nil
+}
+
+func (d *directory) stat(_ context.Context, key string) (version, error) {
+	info, err := os.Stat(d.path(key))
+	if err != nil {
+		return version{}, orMissing(err)
+	}
+	return version{size: info.Size(), modified: info.ModTime().UTC()}, nil
+}
+
+func orMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrMissing
+	}
+	return err
+}
+
+func (d *directory) write(_ context.Context, key string, data []byte, onlyOnce bool) error {
+	target, temporary := d.path(key), d.path(temporaryFolder+rand.Text())
+	defer os.Remove(temporary)
+	publish := os.Rename
+	if onlyOnce {
+		publish = os.Link // which the kernel, or an NFS server, refuses if the name is taken
+	}
+	err := d.inFolderOf(temporary, func() error { return writeSynced(temporary, data) })
+	if err == nil {
+		err = d.inFolderOf(target, func() error { return publish(temporary, target) })
+	}
+	if err == nil {
+		return syncFolder(filepath.Dir(target))
+	}
+	if !onlyOnce {
+		return err
+	}
+	// Even on a full disk, the caller must hear of the record that is there, and will rely on it.
+	if _, statErr := os.Lstat(target); statErr == nil {
+		return cmp.Or(syncFolder(filepath.Dir(target)), ErrExists)
+	}
+	return err
+}
+
+// inFolderOf does something that needs a file's folder, which is made again if it has been removed.
+func (d *directory) inFolderOf(file string, do func() error) (err error) {
+	for range 3 {
+		if err = d.makeFolder(filepath.Dir(file)); err == nil {
+			err = do()
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		d.durable.Clear()
+	}
+	return err
+}
+
+// makeFolder also syncs a folder that it finds, since its maker may not have done so yet.
+func (d *directory) makeFolder(folder string) error {
+	if _, known := d.durable.Get(folder); known {
+		return nil
+	}
+	if len(folder) <= len(d.root) {
+		// What lies above the store may be unreadable, and is not ours to sync.
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			d.durable.Add(folder, nil)
+			return nil
+		} else if err == nil {
+			return syscall.ENOTDIR
+		}
+	}
+	parent := filepath.Dir(folder)
+	if err := d.makeFolder(parent); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o770); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if err := syncFolder(parent); err != nil {
+		return err
+	}
+	d.durable.Add(folder, nil)
+	return nil
+}
+
+func writeSynced(name string, data []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o660)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil {
+		err = file.Sync()
+	}
+	return cmp.Or(err, file.Close())
+}
+
+func syncFolder(name string) error {
+	folder, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(folder.Sync(), folder.Close())
+}
+
+func (d *directory) remove(_ context.Context, key string) error {
+	if err := os.Remove(d.path(key)); err != nil {
+		return orMissing(err)
+	}
+	_ = syscall.Rmdir(filepath.Dir(d.path(key))) // works only for the last file
+	return nil
+}
+
+func (d *directory) list(ctx context.Context, prefix string, folders bool, visit func(entry)) error {
+	folder, start := path.Split(prefix)
+	children, err := os.ReadDir(d.path(folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, child := range children {
+		// NFS and copying tools keep unfinished files under names that start with a dot.
+		if err == nil && strings.HasPrefix(child.Name(), start) && !strings.HasPrefix(child.Name(), ".") {
+			err = cmp.Or(ctx.Err(), d.listChild(ctx, folder+child.Name(), folders, visit))
+		}
+	}
+	return err
+}
+
+func (d *directory) listChild(ctx context.Context, key string, folders bool, visit func(entry)) error {
+	switch info, err := os.Stat(d.path(key)); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case info.IsDir() == folders:
+		visit(entry{key: key, modified: info.ModTime()})
+	case info.IsDir():
+		return d.list(ctx, key+"/", false, visit)
+	}
+	return nil
+}
+
+func (d *directory) explain(err error) error {
+	var link *os.LinkError
+	switch cause := rootCause(err); {
+	case errors.Is(cause, syscall.ENOSPC), errors.Is(cause, syscall.EDQUOT):
+		return fmt.Errorf("%w; enlarge its volume, or shorten --artifact-retention", cause)
+	case errors.As(err, &link) && link.Op == "link":
+		return fmt.Errorf("%w; it must be one writable volume with hard links", cause)
+	default:
+		return cause
+	}
+}
