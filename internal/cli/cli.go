@@ -67,7 +67,7 @@ func root() *cobra.Command {
 	}
 	command.PersistentFlags().BoolVar(&debug, "debug", false, "log what the controllers and the local API server do")
 	addGroup(command, "On this machine:", demoCommand(), runCommand(), upCommand(), backtestCommand())
-	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), triggerCommand(), reportCommand(), exportCommand())
+	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), triggerCommand(), uiCommand(), reportCommand(), exportCommand())
 	return command
 }
 

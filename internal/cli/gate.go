@@ -7,20 +7,17 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/allclear"
+	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/operator"
 )
 
 // exitNotClear is the exit status for a danger. Not knowing is 1, like any other error.
 const exitNotClear = 2
 
-const (
-	gatePoll = 10 * time.Second
-	// clockSkew is how far ahead of this machine's clock the operator's may be.
-	clockSkew = time.Minute
-)
+const gatePoll = 10 * time.Second
 
 type gate struct {
 	cluster        clusterFlags
@@ -99,25 +96,13 @@ func (g *gate) ask(ctx context.Context, reached *cluster, names []string, now fu
 }
 
 // judge returns nil only if the forecast clears work that starts now.
-func (g *gate) judge(forecast *v1alpha1.FlareForecast, now time.Time) error {
-	status, allClear := forecast.Status, v1alpha1.Condition(forecast, v1alpha1.ConditionAllClear)
-	var why string
-	switch ends := now.Add(time.Duration(g.work)); {
-	case allClear.Status == metav1.ConditionFalse:
-		return exitError{fmt.Errorf("NOT CLEAR: %s: %s", forecast.Name, allClear.Message), exitNotClear}
-	case allClear.Status != metav1.ConditionTrue || status.AllClearUntil == nil || status.IssuedAt == nil || status.ValidUntil == nil:
-		why = allClear.Message
-	case status.Simulated && !g.allowSimulated:
-		why = "The forecast is SIMULATED, and says nothing of the real Sun"
-	case status.IssuedAt.After(now.Add(clockSkew)):
-		why = fmt.Sprintf("The forecast was issued at %s, which is still to come by this machine's clock", stamp(status.IssuedAt))
-	case !now.Before(status.AllClearUntil.Time):
-		why = fmt.Sprintf("The all-clear lapsed at %s and nothing has replaced it; is the operator running?", stamp(status.AllClearUntil))
-	case ends.After(status.ValidUntil.Time):
-		why = fmt.Sprintf("The work would end at %s, and the forecast reaches only to %s; use one with a longer horizon",
-			ends.UTC().Format(time.RFC3339), stamp(status.ValidUntil))
-	default:
+func (g *gate) judge(object *v1alpha1.FlareForecast, now time.Time) error {
+	switch answer, why := allclear.Judge(object, allclear.Question{Now: now, Work: time.Duration(g.work), AllowSimulated: g.allowSimulated}); answer {
+	case forecast.Clear:
 		return nil
+	case forecast.NotClear:
+		return exitError{fmt.Errorf("NOT CLEAR: %s: %s", object.Name, why), exitNotClear}
+	default:
+		return fmt.Errorf("UNKNOWN: %s: %s", object.Name, why)
 	}
-	return fmt.Errorf("UNKNOWN: %s: %s", forecast.Name, why)
 }

@@ -6,28 +6,40 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/operator"
 	"github.com/flare-operator/flare-operator/internal/report"
+	"github.com/flare-operator/flare-operator/internal/ui"
 )
 
 func reportCommand() *cobra.Command {
 	var flags clusterFlags
 	var path string
 	command := &cobra.Command{
-		Use:   "report [MODEL]...",
-		Short: "Write one self-contained HTML file with each model's skill, provenance and study",
+		Use:   "report [NAME | KIND/NAME]...",
+		Short: "Write the pages of forecasts and models as one self-contained HTML file",
+		Long: "Write the pages of forecasts and models as one self-contained HTML file.\n\n" +
+			"With no names, it covers the namespace. A NAME is every object of that name, and a forecast brings its model.",
 		Example: `  flare report
-  flare report study -o study.html`,
-		ValidArgsFunction: flags.completeNames(v1alpha1.KindModel),
+  flare report hourly -o hourly.html
+  flare report model/study -o study.html`,
+		ValidArgsFunction: func(command *cobra.Command, given []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			forecasts, _ := flags.completeNames(v1alpha1.KindForecast)(command, given, typed)
+			models, directive := flags.completeNames(v1alpha1.KindModel)(command, given, typed)
+			return append(forecasts, models...), directive
+		},
 		RunE: func(command *cobra.Command, names []string) error {
 			reached, err := flags.connect()
 			if err != nil {
 				return err
 			}
-			objects, err := reached.find(command.Context(), v1alpha1.KindModel, names)
+			objects, err := findAnyKind(command.Context(), reached, names)
 			if err != nil {
 				return err
 			}
@@ -35,34 +47,61 @@ func reportCommand() *cobra.Command {
 		},
 	}
 	flags.add(command)
+	flags.addAllNamespaces(command)
 	command.Flags().StringVarP(&path, "output", "o", "report.html", "the file to write, or - for standard output")
+	command.Flags().String("at", "", "judge as of this past time, for replays")
 	return command
 }
 
+// findAnyKind returns, once each, the objects that the names stand for, or else all that there are.
+func findAnyKind(ctx context.Context, reached *cluster, names []string) (objects []v1alpha1.Object, _ error) {
+	wanted := slices.Collect(slices.Chunk(names, 1))
+	if len(names) == 0 {
+		wanted = [][]string{nil}
+	}
+	for _, name := range wanted {
+		var found []v1alpha1.Object
+		for _, kind := range v1alpha1.Kinds {
+			some, err := reached.find(ctx, kind, name)
+			if err != nil && !apierrors.IsNotFound(err) {
+				return nil, err
+			}
+			found = append(found, some...)
+		}
+		switch {
+		case len(found) == 0 && name == nil:
+			return nil, errors.New("there is nothing to report on here; look in another namespace with -n or -A")
+		case len(found) == 0:
+			return nil, fmt.Errorf("%s was not found in the namespace %s", name[0], reached.namespace)
+		}
+		for _, object := range found {
+			if !slices.ContainsFunc(objects, func(o v1alpha1.Object) bool { return o.GetUID() == object.GetUID() }) {
+				objects = append(objects, object)
+			}
+		}
+	}
+	return objects, nil
+}
+
+// writeReport writes what it can, and then fails if any part is missing. It judges by the command's --at, if any.
 func writeReport(ctx context.Context, command *cobra.Command, reached *cluster, objects []v1alpha1.Object, path string) error {
-	var page report.Page
-	for _, object := range objects {
-		trained, ok := object.(*v1alpha1.FlareModel)
-		if !ok || trained.Status.Report == nil {
-			continue
-		}
-		card, err := reached.card(ctx, *trained.Status.Report)
-		if err != nil {
-			return fmt.Errorf("%s: %w", shortName(object), err)
-		}
-		serving := trained.Status.Serving
-		page.Models = append(page.Models, report.Model{
-			Namespace: trained.Namespace, Name: trained.Name, Card: card, Serving: serving != nil && serving.Digest == string(card.Digest),
-		})
+	var clock operator.Options
+	if at := command.Flags().Lookup("at"); at != nil {
+		clock.At = at.Value.String()
 	}
-	if len(page.Models) == 0 {
-		return errors.New("there is no trained FlareModel to report on")
-	}
-	var html bytes.Buffer
-	if err := report.Write(&html, page); err != nil {
+	now, err := clock.Clock()
+	if err != nil {
 		return err
 	}
-	return writeOutput(command, path, html.Bytes())
+	page, lacking := ui.New(viewed{reached}, now).Report(ctx, objects)
+	var html bytes.Buffer
+	if err := errors.Join(ctx.Err(), report.Write(&html, page)); err != nil {
+		return err
+	}
+	if err := writeOutput(command, path, html.Bytes()); err != nil || len(lacking) == 0 {
+		return err
+	}
+	return fmt.Errorf("the report is incomplete: %s", strings.Join(lacking, "; "))
 }
 
 // writeOutput writes a finished result to a file, or for "-" to standard output.

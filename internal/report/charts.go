@@ -97,7 +97,7 @@ func (s subject) scoreAxis(label string, u uncertainty, estimates []skill.Estima
 // bar gives the ends of an error bar, within the range that a score can have.
 func (u uncertainty) bar(e skill.Estimate) (low, high float64) {
 	low, high = u.bounds(e)
-	return max(low, -1), min(high, 1)
+	return max(low, -1), max(min(high, 1), -1)
 }
 
 // dots shows one estimate in each row.
@@ -106,7 +106,7 @@ func (p painter) dots(title string, x axis, u uncertainty, names []string, estim
 		e := estimates[row]
 		low, high := u.bar(e)
 		drawErrorBar(f.Canvas, vg.Point{X: f.x(low), Y: y}, vg.Point{X: f.x(high), Y: y})
-		f.DrawGlyphNoClip(dot, vg.Point{X: f.x(e.Value), Y: y})
+		f.DrawGlyphNoClip(dot, vg.Point{X: f.x(max(e.Value, -1)), Y: y})
 		f.writeValue(y, decimal(e.Value))
 	}})
 }

@@ -1,36 +1,80 @@
 package report
 
-import "html/template"
+import (
+	"html/template"
+	"slices"
+)
 
 // document is what the template lays out. It knows nothing of models, so any subject can be an article.
 type document struct {
-	Style template.CSS
-	// Simulated says that some article is.
+	Style  template.CSS
+	Policy string
+	// Replay is the time that the page speaks of, if that is not when it was Made.
+	Made, Replay string
+	Live         *reloading
+	// Simulated says that something on the page is.
 	Simulated bool
-	Articles  []article
+	Problems  []string
+	// Groups make the overview.
+	Groups   []group
+	Articles []article
+}
+
+// reloading has times in seconds. At Expiry, a page that is still in view covers itself.
+type reloading struct {
+	Root            string
+	Refresh, Expiry int
+}
+
+type group struct {
+	Title   string
+	Entries []article
 }
 
 type article struct {
 	ID, Kind, Title string
-	Simulated       bool
-	Status          status
-	Sections        []section
+	// Link leads from the overview to the article.
+	Link      string
+	Simulated bool
+	// Stale says why the article is out of date.
+	Stale    string
+	Status   status
+	Sections []section
 }
+
+// tone is a class of the style sheet.
+type tone string
+
+const (
+	good    tone = "good"
+	bad     tone = "bad"
+	unknown tone = "unknown"
+)
+
+// Sign says what the tone's colour does.
+func (t tone) Sign() string { return map[tone]string{good: "✓", bad: "✗", unknown: "?"}[t] }
 
 // status is the first thing that a reader sees of an article.
 type status struct {
-	Good     bool
+	Tone     tone
 	Headline string
 	Text     []string
+	// Figure is one number in large type.
+	Figure *fact
 	// Caution limits what the article's numbers mean.
 	Caution string
 }
 
+type link struct{ Text, To string }
+
 // section shows its fields in this order.
 type section struct {
-	Title  string
-	Text   []string
+	Title string
+	Text  []string
+	// Beside is a picture to the left of Facts and Link.
+	Beside *figure
 	Facts  []fact
+	Link   *link
 	Tables []table
 	// Terms explain the words in the tables.
 	Terms   []fact
@@ -51,6 +95,11 @@ type table struct {
 
 func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
+// filled leaves out the tables that have no rows.
+func filled(tables ...table) []table {
+	return slices.DeleteFunc(tables, func(t table) bool { return len(t.Rows) == 0 })
+}
+
 type figure struct {
 	Title   string
 	Panels  []panel
@@ -66,6 +115,8 @@ type panel struct {
 	SVG template.HTML
 	// Wide panels take a whole row, and scroll rather than shrink on a narrow screen.
 	Wide bool
+	// Only names the screens that show the panel, roomy or cramped, if it is one of two drawings of a chart.
+	Only string
 }
 
 func (f figure) lacking(reason string) figure {

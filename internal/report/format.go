@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -29,6 +30,17 @@ func quantity(value float64) string {
 
 func percent(fraction float64) string { return fmt.Sprintf("%.1f%%", 100*fraction) }
 
+// chance never shows a small probability as none, nor a large one as certain.
+func chance(probability float64) string {
+	switch {
+	case probability < 0.001:
+		return "<0.1%"
+	case probability > 0.999:
+		return ">99.9%"
+	}
+	return percent(probability)
+}
+
 func share(part, whole int) string {
 	if whole == 0 {
 		return "n/a"
@@ -36,9 +48,12 @@ func share(part, whole int) string {
 	return percent(float64(part) / float64(whole))
 }
 
+const timeLayout = "2006-01-02 15:04"
+
+func moment(t time.Time) string { return t.UTC().Format(timeLayout) + " UTC" }
+
 func period(p solar.Period) string {
-	const layout = "2006-01-02 15:04"
-	return p.Start.UTC().Format(layout) + " to " + p.End.UTC().Format(layout)
+	return p.Start.UTC().Format(timeLayout) + " to " + p.End.UTC().Format(timeLayout)
 }
 
 func sentence(text string) string {
@@ -46,7 +61,10 @@ func sentence(text string) string {
 		return ""
 	}
 	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
+		text += "."
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 func each[T, U any](items []T, convert func(T) U) []U {

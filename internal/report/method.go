@@ -38,8 +38,8 @@ func (s subject) dataSteps() []fact {
 	}
 	return []fact{
 		{"Read", read},
-		{"Sample", s.sampling()},
-		{"Label", fmt.Sprintf("%s. Rows: %s", s.target(), s.rows())},
+		{"Sample", sampling(s.Dataset)},
+		{"Label", fmt.Sprintf("%s. Rows: %s", s.target(), rows(s.Dataset))},
 		{"Split", split},
 	}
 }
@@ -55,11 +55,15 @@ func (s subject) trainingSteps() []fact {
 	if s.Verdict.Passed {
 		verdict = "passed"
 	}
+	tested := fmt.Sprintf("TSS %s on test rows; it %s the gate", s.testError().format(m.Validation.TSS), verdict)
+	if m.PaperValidation != nil {
+		tested += " once calibrated on operational rows"
+	}
 	return []fact{
 		{"Scale", "Each feature goes to zero mean and unit deviation, by the training rows alone" + s.scaleNote()},
 		{"Tune", fmt.Sprintf("Grid search for %s on training folds: %s", m.Metric, tried)},
 		{"Fit", fmt.Sprintf("%s (%s), %s", algorithmName(m.Algorithm), hyperparameters(m.Params), decide)},
-		{"Test and gate", fmt.Sprintf("TSS %s on test rows; it %s the gate", s.testError().format(m.Validation.TSS), verdict)},
+		{"Test and gate", tested},
 	}
 }
 

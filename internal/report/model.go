@@ -1,8 +1,8 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/model"
@@ -10,24 +10,61 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
+// Model is the latest revision of a FlareModel.
+type Model struct {
+	Object
+	// Card is nil if the model is not trained, if only the overview is wanted, or for the reason in Unavailable.
+	Card        *revision.Card
+	Unavailable string
+	// Serving says that this very revision is the one serving.
+	Serving bool
+}
+
 // subject is the revision that an article describes.
 type subject struct {
 	*revision.Card
 	painter
 }
 
-func describeModel(m Model) article {
-	s := subject{Card: m.Card, painter: painter{simulated: m.Card.Model.Simulated || m.Card.Dataset.Simulated}}
-	return article{
-		Kind: "FlareModel", Title: path.Join(m.Namespace, m.Name), Simulated: s.simulated, Status: s.status(m.Serving),
-		Sections: []section{s.overview(), s.skill(), s.candidates(), s.study(), s.provenance(), s.credit()},
-	}
+func (m Model) simulated() bool {
+	return m.Simulated || m.Card != nil && (m.Card.Model.Simulated || m.Card.Dataset.Simulated)
 }
+
+func (m Model) describe(a article) article {
+	if m.Card == nil {
+		why := cmp.Or(m.Unavailable, "no revision has been trained yet")
+		a.Sections = []section{{Title: "The model's report", Figures: []figure{figure{}.lacking(sentence(why))}}}
+		return a
+	}
+	s := subject{Card: m.Card, painter: painter{simulated: a.Simulated}}
+	a.Status = s.status(m.Serving)
+	if !m.Ready && m.Message != "" {
+		a.Status.Text = append(a.Status.Text, "Not ready: "+sentence(m.Message))
+	}
+	a.Sections = slices.Concat([]section{s.overview(), s.skill(), s.wholeDisk(), s.candidates(), s.asTrained().study()},
+		s.provenance(), []section{s.credit()})
+	return a
+}
+
+// asTrained is the subject before any calibration, which is what its study speaks of.
+func (s subject) asTrained() subject {
+	if paper := s.Model.PaperValidation; paper != nil {
+		s.Card = new(*s.Card)
+		s.Model = new(*s.Model)
+		s.Model.Protocol, s.Model.Validation = model.ProtocolPaper, *paper
+	}
+	return s
+}
+
+func (s subject) pretrained() bool { return s.Dataset.Rows == 0 }
 
 func (s subject) operational() bool { return s.Model.Protocol == model.ProtocolOperational }
 
 func (s subject) status(serving bool) status {
-	st := status{Good: s.Verdict.Passed}
+	st := status{Tone: bad}
+	if s.Verdict.Passed {
+		st.Tone = good
+	}
 	switch {
 	case s.Verdict.Passed && serving:
 		st.Headline = "Passed the gate, and is serving"
@@ -87,6 +124,9 @@ func (s subject) target() string {
 }
 
 func (s subject) protocol() string {
+	if s.Model.PaperValidation != nil {
+		return "Trained under the paper's protocol, and then calibrated, tested and gated on operational rows."
+	}
 	if s.operational() {
 		return "Operational: tested on later regions that the model had never seen, as in service. " +
 			"Scaling, tuning, calibration and the alarm threshold saw training rows only."

@@ -6,16 +6,32 @@ import (
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/revision"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-func (s subject) provenance() section {
-	d := s.Dataset
-	facts := []fact{{"FlareDataset", s.Origin.Name}, {"Dataset digest", string(s.Origin.Digest)}}
-	for _, source := range s.Origin.Sources {
-		facts = append(facts, fact{"Source", source})
+func (s subject) provenance() []section {
+	const title = "Where the data came from"
+	if s.pretrained() {
+		return []section{{Title: title, Facts: append(sources(s.Origin), fact{"Training", s.training()}), Text: []string{
+			"This model is pretrained, so no FlareDataset here holds its rows. Its training period and its notes, under “The model”, " +
+				"are its own record, and its scores were measured when it was trained.",
+		}}}
 	}
-	facts = append(facts, fact{"Sampling", s.sampling()}, fact{"Rows", s.rows()}, fact{"Columns", featureList(d.Features)})
+	sections := []section{describeData(title, s.Origin, s.Dataset)}
+	if c := s.Calibration; c != nil {
+		sections = append(sections, describeData("Where the calibration data came from", c.Origin, c.Dataset))
+	}
+	return sections
+}
+
+func sources(origin revision.Origin) []fact {
+	return each(origin.Sources, func(source string) fact { return fact{"Source", source} })
+}
+
+func describeData(title string, origin revision.Origin, d dataset.Summary) section {
+	facts := append([]fact{{"FlareDataset", origin.Name}, {"Dataset digest", string(origin.Digest)}}, sources(origin)...)
+	facts = append(facts, fact{"Sampling", sampling(d)}, fact{"Rows", rows(d)}, fact{"Columns", featureList(d.Features)})
 	if d.Sampling != dataset.Table {
 		facts = append(facts,
 			fact{"Regions", fmt.Sprintf("%s, of which %s flared", count(d.Regions), count(d.FlaringRegions))},
@@ -33,17 +49,16 @@ func (s subject) provenance() section {
 	for _, gap := range d.Gaps {
 		gaps.add(period(gap), fmt.Sprintf("%.1f", gap.End.Sub(gap.Start).Hours()/24))
 	}
-	tables := []table{tally("Input rows left out", d.Dropped), tally("Entries of the flare list left out", d.Flares.Dropped), gaps}
 	return section{
-		Title: "Where the data came from", Facts: known(facts), Notes: d.Notes,
-		Tables: slices.DeleteFunc(tables, func(t table) bool { return len(t.Rows) == 0 }),
+		Title: title, Facts: known(facts), Notes: d.Notes,
+		Tables: filled(tally("Input rows left out", d.Dropped), tally("Entries of the flare list left out", d.Flares.Dropped), gaps),
 	}
 }
 
-func (s subject) sampling() string {
-	switch s.Dataset.Sampling {
+func sampling(d dataset.Summary) string {
+	switch d.Sampling {
 	case dataset.Operational:
-		return "One row for each region every " + solar.FormatDuration(s.Dataset.Cadence)
+		return "One row for each region every " + solar.FormatDuration(d.Cadence)
 	case dataset.Sinha2022:
 		return "One row before each target flare, and one for each region that stayed quiet"
 	default:
@@ -51,8 +66,7 @@ func (s subject) sampling() string {
 	}
 }
 
-func (s subject) rows() string {
-	d := s.Dataset
+func rows(d dataset.Summary) string {
 	return fmt.Sprintf("%s, of which %s (%s) flared", count(d.Rows), count(d.Positives), share(d.Positives, d.Rows))
 }
 

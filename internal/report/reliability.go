@@ -15,26 +15,26 @@ const lowEnd = 0.1
 
 func binName(bin skill.Bin) string { return fmt.Sprintf("%.0f to %.0f%%", 100*bin.From, 100*bin.To) }
 
-func (s subject) reliability() figure {
-	bins := s.Model.Validation.Reliability
+// reliability draws the bins of a scope, whose cases are called unit.
+func (s subject) reliability(scope, unit string, bins []skill.Bin) figure {
 	fig := figure{Title: "Reliability of the probabilities"}
 	if len(bins) == 0 {
 		return fig.lacking("No test row was given a probability.")
 	}
-	numbers := table{Head: []string{"Probability", "Rows", "Flared", "Mean forecast", "Share that flared"}}
+	numbers := table{Head: []string{"Probability", unit, "Flared", "Mean forecast", "Share that flared"}}
 	for _, bin := range bins {
 		numbers.add(binName(bin), count(bin.Rows), count(bin.Flared), percent(bin.Forecast), percent(bin.Observed))
 	}
 	fig.Tables = []table{numbers}
-	fig.Panels = []panel{s.reliabilityDiagram("Reliability diagram", bins)}
+	fig.Panels = []panel{s.reliabilityDiagram(scope+": reliability diagram", bins)}
 	if low := slices.DeleteFunc(slices.Clone(bins), func(b skill.Bin) bool { return b.To > lowEnd }); len(low) > 0 {
-		fig.Panels = append(fig.Panels, s.reliabilityDiagram("The low end, where all-clears are decided", low))
+		fig.Panels = append(fig.Panels, s.reliabilityDiagram(scope+": the low end", low))
 	}
 	fig.Panels = append(fig.Panels,
-		s.counts("Test rows behind each point", "Rows", each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })))
-	fig.Caption = "Test rows are grouped by the probability that they were given. On the dashed line, flares came as often as " +
-		"forecast; above it the model under-forecast, and below it over-forecast. There are no error bars, as a region's " +
-		"successive rows are not independent: a point with few rows may rest on a single region."
+		s.counts(scope+": test cases behind each point", unit, each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })))
+	fig.Caption = "Test cases are grouped by the probability that they were given. On the dashed line, flares came as often as " +
+		"forecast; above it the model under-forecast, and below it over-forecast. There are no error bars, as " +
+		"successive cases are not independent: a point with few of them may rest on a single region."
 	return fig
 }
 

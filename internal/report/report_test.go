@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"regexp"
 	"slices"
@@ -10,14 +9,16 @@ import (
 	"testing"
 
 	"github.com/flare-operator/flare-operator/internal/catalog"
-	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/pretrained"
+	"github.com/flare-operator/flare-operator/internal/revision"
 	"github.com/flare-operator/flare-operator/internal/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/study"
 )
 
 func TestEveryFigureIsDrawnAndStamped(t *testing.T) {
-	m := Model{Name: "sun", Card: sunCard(t)}
+	m := Model{Object: Object{Name: "sun"}, Card: sunCard(t)}
 	m.Card.Origin.CrossCheck = &catalog.Counts{Strict: 1668, Unmatched: 23}
 	page := render(t, m)
 	figures := strings.Split(page, `<div class="figure">`)
@@ -80,7 +81,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	card := tableCard(t, []solar.Feature{markup, "A\x01\n\xff" + markup}, asIs)
 	card.Model.Notes, card.Dataset.Notes, card.Origin.Sources = []string{markup}, []string{markup}, []string{markup}
 	card.Origin.Name, card.Verdict.Message, card.Study.Basis, card.Dataset.Dropped = markup, markup, markup, solar.Tally{markup: 1}
-	m := Model{Namespace: markup, Name: markup, Card: card}
+	m := Model{Object: Object{Namespace: markup, Name: markup}, Card: card}
 	page := render(t, m, m)
 	if strings.Contains(page, "<u>") {
 		t.Error("markup reached the page")
@@ -119,10 +120,39 @@ func TestDegenerateFeatures(t *testing.T) {
 	}
 }
 
-func TestModelWithoutCardIsRefused(t *testing.T) {
-	if err := Write(io.Discard, Page{Models: []Model{{Name: "new"}}}); !invalid.Is(err) {
-		t.Errorf("got %v, want an invalid error", err)
+func TestModelWithoutCardSaysWhy(t *testing.T) {
+	wantText(t, render(t, Model{}), "✗ Not ready", "No revision has been trained yet.")
+	wantText(t, render(t, Model{Unavailable: "the store is down"}), "Unavailable:</b> The store is down.")
+}
+
+func pretrainedCard(t *testing.T) *revision.Card {
+	t.Helper()
+	encoded, err := pretrained.Load("M-24h")
+	check(t, err)
+	finished, err := model.Decode(encoded)
+	check(t, err)
+	return &revision.Card{Model: finished, Origin: revision.Origin{Sources: []string{"Built-in model: M-24h"}}}
+}
+
+func TestPretrainedModel(t *testing.T) {
+	card := pretrainedCard(t)
+	page, disk := render(t, Model{Card: card}), card.Model.Disk
+	pictures(t, page)
+	wantText(t, page, "This model is pretrained", "Built-in model: M-24h", period(card.Model.Trained), "Whole disk: reliability diagram",
+		fmt.Sprintf("<th>BSS</th><td>%.3f (", disk.BSS.Value),
+		fmt.Sprintf("<th>Under 5%%</th><td>%d</td><td>%d</td>", disk.AllClears[2].Given, disk.AllClears[2].Wrong))
+	if found := regexp.MustCompile(`0001-01-01|already labelled|Turn on`).FindString(page); found != "" {
+		t.Errorf("the page describes a dataset that there is not: %q", found)
 	}
+}
+
+func TestCalibratedModelShowsBothScores(t *testing.T) {
+	card, operational := tableCard(t, numbered("F", 2), asIs), pretrainedCard(t).Model
+	operational.PaperValidation = &card.Model.Validation
+	card.Model, card.Calibration = operational, &revision.Calibration{Origin: revision.Origin{Name: "hourly-rows"}, Dataset: card.Dataset}
+	paper := operational.PaperValidation.TSS
+	wantText(t, render(t, Model{Card: card}), "Where the calibration data came from", "hourly-rows", "TSS (paper protocol)",
+		fmt.Sprintf("<th>TSS</th><td>%.3f (", operational.Validation.TSS.Value), fmt.Sprintf("<th>TSS</th><td>%.3f ± %.3f</td></tr>", paper.Value, paper.Spread))
 }
 
 func TestLinearAxis(t *testing.T) {

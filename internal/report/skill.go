@@ -83,21 +83,30 @@ func (s subject) skill() section {
 			fact{"BSS", "Brier skill score of the probabilities; 0 is no better than always giving the test rows' flare rate"},
 			fact{"AUC", "The chance that a flaring case outranks a quiet one; 0.5 is chance"},
 			fact{"Log loss", "The mean surprise at an outcome, in nats; lower is better"})
-		figures = append(figures, s.reliability())
+		figures = append(figures, s.reliability("Regions", "Rows", v.Reliability))
 	}
-	return section{Title: "Skill", Text: []string{tested}, Tables: []table{s.scoreTable()}, Terms: glossary, Figures: figures}
+	tables := []table{s.scoreTable(true)}
+	if s.Model.PaperValidation != nil {
+		paper := s.asTrained().scoreTable(false)
+		paper.Caption = "Before calibration, for comparison with the literature only: these overstate operational skill. " + paper.Caption
+		tables = append(tables, paper)
+	}
+	return section{Title: "Skill", Text: []string{tested}, Tables: tables, Terms: glossary, Figures: figures}
 }
 
-func (s subject) scoreTable() table {
+func (s subject) scoreTable(gated bool) table {
 	v, u := s.Model.Validation, s.testError()
 	t := table{
 		Caption: fmt.Sprintf("%s protocol. Ranges show %s.", s.Model.Protocol, u.meaning),
-		Head:    []string{"Score", "Value", "Gate's minimum"},
+		Head:    []string{"Score", "Value"},
+	}
+	if gated {
+		t.Head = append(t.Head, "Gate's minimum")
 	}
 	minimums := map[string]string{"TSS": quantity(s.Gate.MinTSS), "SSW": quantity(s.Gate.MinSSW), "CSW": quantity(s.Gate.MinCSW), "BSS": quantity(s.Gate.MinBSS)}
 	add := func(name string, e *skill.Estimate) {
 		if e != nil {
-			t.add(name, u.format(*e), minimums[name])
+			t.add([]string{name, u.format(*e), minimums[name]}[:len(t.Head)]...)
 		}
 	}
 	for _, sc := range paperScores {

@@ -30,6 +30,9 @@ func (s subject) study() section {
 	sec := section{Title: "The study"}
 	if s.Study == nil {
 		sec.Text = []string{"The feature analyses were not asked for. Turn on “study” in the FlareModel to run them."}
+		if s.pretrained() {
+			sec.Text = []string{"A pretrained model comes without its rows, so it has no feature analyses."}
+		}
 		if s.Origin.CrossCheck != nil {
 			matches := s.matches()
 			matches.Title = studyFigures[0].title

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/export"
+	"github.com/flare-operator/flare-operator/internal/operator"
+	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/ui"
+)
+
+func uiCommand() *cobra.Command {
+	var flags clusterFlags
+	var clock operator.Options
+	var port uint16
+	command := &cobra.Command{
+		Use:   "ui",
+		Short: "Serve live pages of the Sun, the forecasts and the models to a browser on this machine",
+		Long: "Serve live pages of the Sun, the forecasts and the models to a browser on this machine.\n\n" +
+			"It listens on loopback and reads with your own credentials. The address that it prints holds a secret; keep it to yourself.",
+		Example: `  flare ui
+  flare ui -A --port 8080`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			now, clockErr := clock.Clock()
+			reached, clusterErr := flags.connect()
+			if err := errors.Join(clockErr, clusterErr); err != nil {
+				return err
+			}
+			server, err := ui.New(viewed{reached}, now).Listen(port)
+			if err != nil {
+				return fmt.Errorf("%w; choose another --port", err)
+			}
+			fmt.Fprintln(command.ErrOrStderr(), "Open this address in a browser, and press Ctrl-C to stop:")
+			fmt.Fprintln(command.OutOrStdout(), server.URL)
+			return server.Serve(command.Context())
+		},
+	}
+	flags.add(command)
+	flags.addAllNamespaces(command)
+	command.Flags().Uint16Var(&port, "port", 0, "the port on 127.0.0.1 (default: any free one)")
+	command.Flags().StringVar(&clock.At, "at", "", "judge as of this past time, for replays")
+	return command
+}
+
+// viewed is a cluster as package ui reads it.
+type viewed struct{ reached *cluster }
+
+func (v viewed) List(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
+	return v.reached.list(ctx, kind)
+}
+
+func (v viewed) Get(ctx context.Context, kind, namespace, name string) (v1alpha1.Object, error) {
+	if only := v.reached.namespace; only != "" && only != namespace {
+		return nil, fmt.Errorf("only the namespace %s is shown; start again with -n or -A", only)
+	}
+	object := v1alpha1.New(kind)
+	return object, v.reached.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
+}
+
+func (v viewed) Card(ctx context.Context, artifact v1alpha1.Artifact) (*revision.Card, error) {
+	return v.reached.card(ctx, artifact)
+}
+
+func (v viewed) Book(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) (export.Book, error) {
+	return v.reached.book(ctx, forecast, period)
+}

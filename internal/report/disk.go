@@ -1,0 +1,234 @@
+package report
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+const (
+	sunRadius    vg.Length = 156
+	markerRadius vg.Length = 10
+	gridStep               = 15
+	degree                 = math.Pi / 180
+)
+
+var (
+	photosphere = color.NRGBA{0xff, 0xf8, 0xe6, 0xff}
+	gridColour  = color.NRGBA{0xdd, 0xd2, 0xb4, 0xff}
+)
+
+// shades grow darker with the probability, so that they keep their order under any colour blindness, and in grey.
+var shades = []struct {
+	below  float64
+	name   string
+	colour color.NRGBA
+}{
+	{0.01, "<1%", color.NRGBA{0xfc, 0xe9, 0x8f, 0xff}},
+	{0.05, "1–5%", color.NRGBA{0xfb, 0xb0, 0x4b, 0xff}},
+	{0.2, "5–20%", color.NRGBA{0xe8, 0x6c, 0x3a, 0xff}},
+	{0.5, "20–50%", color.NRGBA{0xa8, 0x26, 0x5e, 0xff}},
+	{math.Inf(1), "≥50%", color.NRGBA{0x3b, 0x0f, 0x5f, 0xff}},
+}
+
+func shade(probability float64) color.NRGBA {
+	for _, s := range shades {
+		if probability < s.below {
+			return s.colour
+		}
+	}
+	return shades[len(shades)-1].colour
+}
+
+// project gives a place as seen from Earth, in solar radii with west to the right and north up.
+// A place on the far side is put on the limb.
+func project(p, centre solar.Position) (x, y float64, visible bool) {
+	sinLat, cosLat := math.Sincos(float64(p.Lat) * degree)
+	sinLon, cosLon := math.Sincos(float64(p.Lon) * degree)
+	sinB, cosB := math.Sincos(float64(centre.Lat) * degree)
+	x, y = cosLat*sinLon, sinLat*cosB-cosLat*cosLon*sinB
+	if p.Distance(centre) <= 90 {
+		return x, y, true
+	}
+	y, x = math.Sincos(math.Atan2(y, x))
+	return x, y, false
+}
+
+// marker is a region's sign, which says in shape and text all that its colour does.
+type marker struct {
+	forecast.Region
+	text          string
+	colour        color.NRGBA
+	scored, alarm bool
+}
+
+// markers has the most dangerous first.
+func (f Forecast) markers() []marker {
+	markers := each(f.Predictions, func(p forecast.Prediction) marker {
+		m := marker{Region: p.Region, text: "–", colour: pale, scored: true, alarm: p.Alarm}
+		switch {
+		case p.Probability == nil && p.Alarm:
+			m.text, m.colour = "!", shade(1)
+		case p.Probability == nil:
+		case *p.Probability < 0.01:
+			m.text, m.colour = "<1", shade(*p.Probability)
+		default:
+			m.text, m.colour = fmt.Sprintf("%.0f", min(100**p.Probability, 99)), shade(*p.Probability)
+		}
+		return m
+	})
+	return append(markers, each(f.Unscored, func(u forecast.Unscored) marker { return marker{Region: u.Region, text: "?", colour: white} })...)
+}
+
+func circle(at vg.Point, radius vg.Length) (path vg.Path) {
+	path.Move(vg.Point{X: at.X + radius, Y: at.Y})
+	path.Arc(at, radius, 0, 2*math.Pi)
+	path.Close()
+	return path
+}
+
+func paintShape(c draw.Canvas, path vg.Path, inside color.Color, edge draw.LineStyle) {
+	if inside != nil {
+		c.SetColor(inside)
+		c.Fill(path)
+	}
+	c.SetLineStyle(edge)
+	c.Stroke(path)
+}
+
+func (m marker) draw(c draw.Canvas, at vg.Point, radius vg.Length) {
+	shape := circle(at, radius)
+	if !m.scored {
+		half := vg.Point{X: 0.8 * radius, Y: 0.8 * radius}
+		shape = vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path()
+	}
+	if m.alarm {
+		paintShape(c, circle(at, 1.35*radius), white, line(ink, radius/6))
+	}
+	paintShape(c, shape, m.colour, line(ink, 0.75))
+	style := centred(radius)
+	style.Color = inkOn(m.colour)
+	c.FillText(style, at, m.text)
+}
+
+func (m marker) key(name string) key {
+	return key{name, func(c draw.Canvas, at vg.Point) { m.draw(c, at, 5) }}
+}
+
+func (f Forecast) disk(p painter, at time.Time) figure {
+	title, centre := "The Sun at "+moment(at), solar.DiskCentre(at)
+	switch {
+	case !f.issued():
+		title = "NO FORECAST: only unscored regions are shown"
+	case f.Stale != "":
+		title = "STALE: the Sun as it was at " + moment(at)
+	}
+	var scale []key
+	for _, s := range shades {
+		scale = append(scale, swatchKey(s.name, s.colour))
+	}
+	numbers := "Numbers are each region's probability in percent."
+	if len(f.Predictions) > 0 && f.Predictions[0].Probability == nil {
+		scale, numbers = []key{swatchKey("! alarm", shade(1)), swatchKey("– no alarm", pale)}, "This model gives no probabilities."
+	}
+	const compass = 16
+	picture := p.panel(title, narrow, 2*(sunRadius+compass+legendBand)+margin, func(c draw.Canvas) {
+		drawLegend(draw.Crop(c, 0, 0, 0, 2*legendBand-c.Size().Y), scale...)
+		drawLegend(draw.Crop(c, 0, 0, 0, legendBand-c.Size().Y), marker{colour: white, scored: true, alarm: true}.key("Alarm"),
+			marker{colour: white, text: "?"}.key("Unscored"), lineKey(fmt.Sprintf("%d° from the centre", solar.DefaultMaxAngle), ringLine))
+		sun := globe{Canvas: draw.Crop(c, 0, 0, 2*legendBand+margin, 0), centre: centre}
+		sun.drawSurface(f.issued() && f.Stale == "")
+		sun.drawRegions(f.markers())
+	})
+	return figure{Panels: []panel{picture}, Caption: fmt.Sprintf("%s The grid is %d° and B₀ is %+.1f°. Regions move from east to west; "+
+		"one behind the limb is drawn on it.", numbers, gridStep, centre.Lat)}
+}
+
+var ringLine = line(grey, 0.75, 3, 2)
+
+// globe is a canvas with the Sun in its middle.
+type globe struct {
+	draw.Canvas
+	centre solar.Position
+}
+
+func (g globe) at(x, y float64) vg.Point {
+	return g.Center().Add(vg.Point{X: vg.Length(x), Y: vg.Length(y)}.Scale(sunRadius))
+}
+
+func (g globe) drawSurface(current bool) {
+	surface, grid := photosphere, gridColour
+	if !current {
+		surface, grid = pale, white
+	}
+	paintShape(g.Canvas, circle(g.Center(), sunRadius), surface, line(grey, 1.25))
+	for fixed := -90.0 + gridStep; fixed < 90; fixed += gridStep {
+		style := line(grid, 0.5)
+		if fixed == 0 {
+			style.Width = 1.25
+		}
+		g.trace(style, func(along float64) solar.Position { return solar.At(fixed, 2*along) })
+		g.trace(style, func(along float64) solar.Position { return solar.At(along, fixed) })
+	}
+	paintShape(g.Canvas, circle(g.Center(), sunRadius*vg.Length(math.Sin(solar.DefaultMaxAngle*degree))), nil, ringLine)
+	const out = 1.065
+	for i, at := range []vg.Point{g.at(0, out), g.at(0, -out), g.at(-out, 0), g.at(out, 0)} {
+		g.FillText(centred(titleSize), at, "NSEW"[i:i+1])
+	}
+}
+
+// trace draws the visible part of a curve that runs from -90 to 90.
+func (g globe) trace(style draw.LineStyle, curve func(along float64) solar.Position) {
+	var points []vg.Point
+	for along := -90.0; along <= 90; along += 3 {
+		if x, y, visible := project(curve(along), g.centre); visible {
+			points = append(points, g.at(x, y))
+		}
+	}
+	g.StrokeLines(style, points)
+}
+
+func (g globe) drawRegions(markers []marker) {
+	markers = slices.DeleteFunc(markers, func(m marker) bool { return !m.Position.Known })
+	taken := each(markers, func(m marker) vg.Rectangle {
+		x, y, _ := project(m.Position, g.centre)
+		return around(g.at(x, y), markerRadius+1, markerRadius+1)
+	})
+	for i, m := range slices.Backward(markers) {
+		m.draw(g.Canvas, centre(taken[i]), markerRadius)
+	}
+	// The most dangerous choose first. A name that finds no free place is left to the table.
+	style := centred(smallSize - 1)
+	for i, m := range markers {
+		const halfHeight = 5
+		halfWidth, reach := style.Width(m.Name())/2, markerRadius+2
+		if m.alarm {
+			reach += 4
+		}
+		for _, offset := range []vg.Point{{Y: -reach - halfHeight}, {Y: reach + halfHeight}, {X: reach + halfWidth}, {X: -reach - halfWidth},
+			{X: halfWidth, Y: -reach - halfHeight}, {X: -halfWidth, Y: -reach - halfHeight}, {X: halfWidth, Y: reach + halfHeight}, {X: -halfWidth, Y: reach + halfHeight}} {
+			label := around(centre(taken[i]).Add(offset), halfWidth, halfHeight)
+			if g.Contains(label.Min) && g.Contains(label.Max) && !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, label) }) {
+				g.FillText(style, centre(label), m.Name())
+				taken = append(taken, label)
+				break
+			}
+		}
+	}
+}
+
+func around(at vg.Point, halfWidth, halfHeight vg.Length) vg.Rectangle {
+	return box(at.X-halfWidth, at.Y-halfHeight, at.X+halfWidth, at.Y+halfHeight)
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+}

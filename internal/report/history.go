@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/export"
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/schedule"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/verify"
+)
+
+// History is a period of a forecast's ledger.
+type History struct {
+	Period solar.Period
+	Book   export.Book
+	// Schedule tells a gap from the wait for the next slot. If it is nil, each forecast stands for an hour.
+	Schedule *schedule.Schedule
+	// Unavailable says why there is no Book.
+	Unavailable string
+}
+
+func (h History) simulated() bool {
+	return slices.ContainsFunc(h.Book.Entries, func(e ledger.Entry) bool { return e.Simulated })
+}
+
+// turn is the time for which one forecast was the current one.
+type turn struct {
+	solar.Period
+	ledger.Entry
+	// outcome is empty unless it is known.
+	outcome verify.Outcome
+}
+
+func (t turn) disk() *float64 {
+	if t.Disk == nil {
+		return nil
+	}
+	return &t.Disk.Probability
+}
+
+func (t turn) topRegion() *float64 {
+	if len(t.Predictions) == 0 {
+		return nil
+	}
+	return t.Predictions[0].Probability
+}
+
+// turns has the forecasts for the newest target, oldest first, and that target's flares.
+func (h History) turns() ([]turn, solar.Flares) {
+	target := h.Book.Entries[len(h.Book.Entries)-1].Target
+	entries := slices.DeleteFunc(slices.Clone(h.Book.Entries), func(e ledger.Entry) bool { return e.Target != target })
+	slices.SortStableFunc(entries, func(a, b ledger.Entry) int { return a.IssuedAt.Compare(b.IssuedAt) })
+	flares := slices.DeleteFunc(slices.Clone(h.Book.Flares), func(f solar.Flare) bool { return !target.Includes(f) })
+	quiet := map[int64]bool{}
+	for _, c := range h.Book.Outcomes {
+		quiet[c.IssuedAt.Unix()] = c.Outcome == verify.Quiet
+	}
+	turns := make([]turn, len(entries))
+	for i, e := range entries {
+		window, due := target.Window(e.IssuedAt), e.IssuedAt.Add(time.Hour)
+		if h.Schedule != nil {
+			due = h.Schedule.Next(e.IssuedAt)
+		}
+		end := earlier(due, window.End)
+		if i+1 < len(entries) && !entries[i+1].Slot.After(end) {
+			end = earlier(entries[i+1].IssuedAt, window.End)
+		}
+		turns[i] = turn{Period: solar.Period{Start: e.IssuedAt, End: earlier(end, h.Period.End)}, Entry: e}
+		if len(flares.Within(window)) > 0 {
+			turns[i].outcome = verify.Flared
+		} else if quiet[e.IssuedAt.Unix()] && h.Book.Coverage.Covers(window) {
+			turns[i].outcome = verify.Quiet
+		}
+	}
+	return turns, flares
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func (h History) describe(p painter) section {
+	fig := figure{}
+	if damaged := h.Book.Damaged; len(damaged) > 0 {
+		fig = fig.lacking(fmt.Sprintf("Damaged records are left out: %d, such as %s. Restore them from a backup.", len(damaged), damaged[0]))
+	}
+	switch {
+	case h.Unavailable != "":
+		return section{Title: "History", Figures: []figure{fig.lacking(sentence(h.Unavailable))}}
+	case len(h.Book.Entries) == 0:
+		return section{Title: "History", Figures: []figure{fig.lacking("The ledger has no forecast from " + period(h.Period) + ".")}}
+	}
+	turns, flares := h.turns()
+	// A short history is not squeezed into a corner.
+	shown := solar.Period{Start: earlier(turns[0].Start, h.Period.End.Add(-24*time.Hour)), End: h.Period.End}
+	chart := timeline{shown: shown, turns: turns, flares: flares.Within(shown), coverage: h.Book.Coverage}
+	fig.Panels = []panel{chart.draw(p, wide), chart.draw(p, narrow)}
+	fig.Panels[0].Only, fig.Panels[1].Only = "roomy", "cramped"
+	fig.Caption = "A break in a line is a time with no probability. “Followed by” is what came within the horizon of the forecast " +
+		"issued then. Hatching is unknown, not quiet: there was no forecast, its outcome is still open, or the flare list has not been checked that far."
+
+	outcomes := map[verify.Outcome]int{}
+	var clears int
+	for _, t := range turns {
+		if t.Clearance.Answer == forecast.Clear {
+			clears++
+			outcomes[t.outcome]++
+		}
+	}
+	text := []string{fmt.Sprintf("Forecasts from %s: %s. All-clears among them: %s, of which %s held, %s met a flare, and %s are not verified.",
+		period(shown), count(len(turns)), count(clears), count(outcomes[verify.Quiet]), count(outcomes[verify.Flared]), count(outcomes[""]))}
+	if others := len(h.Book.Entries) - len(turns); others > 0 {
+		text = append(text, fmt.Sprintf("Forecasts for an earlier target are left out: %s.", count(others)))
+	}
+	fig.Tables = filled(chart.flareTable())
+	return section{Title: "History", Text: text, Figures: []figure{fig}}
+}
+
+func (t timeline) flareTable() table {
+	numbers := table{Caption: "The flares that came, and the forecast that stood at each peak", Head: []string{"Peak", "Class", "Region", "Whole disk", "All clear"}}
+	for _, flare := range t.flares {
+		region, disk, clear := "unknown", "no forecast", "no"
+		if flare.Region != 0 {
+			region = fmt.Sprint(flare.Region)
+		}
+		if i := slices.IndexFunc(t.turns, func(t turn) bool { return t.Start.Before(flare.Peak) && !flare.Peak.After(t.End) }); i >= 0 {
+			disk = "no probability"
+			if probability := t.turns[i].disk(); probability != nil {
+				disk = chance(*probability)
+			}
+			if t.turns[i].cleared().End.After(flare.Peak) {
+				clear = "YES"
+			}
+		}
+		numbers.add(moment(flare.Peak), flare.ClassOn(t.target().Scale).String(), region, disk, clear)
+	}
+	return numbers
+}
+
+// cleared is the part of the turn that was an all-clear, or zero.
+func (t turn) cleared() solar.Period {
+	if t.Clearance.Answer != forecast.Clear {
+		return solar.Period{}
+	}
+	return solar.Period{Start: t.Start, End: earlier(t.End, t.Clearance.Until)}
+}
