@@ -75,6 +75,7 @@ func (r *replay) start(command *cobra.Command, more []string) (err error) {
 	if err := unstructured.SetNestedField(manifests[first].Object, true, "spec", "suspend"); err != nil {
 		return fmt.Errorf("%s: %w", manifests[first].File, err)
 	}
+	r.quiet = v1alpha1.KindForecast
 	return r.apply(command, manifests, r.replay)
 }
 

@@ -14,8 +14,11 @@ import (
 	"github.com/flare-operator/flare-operator/internal/reconcile"
 )
 
-// logEvery spaces out progress lines where they cannot overwrite each other.
-const logEvery = 10 * time.Second
+// Where progress lines cannot overwrite each other, they are spaced out, and quick work has none.
+const (
+	firstLogAfter = 3 * time.Second
+	logEvery      = 10 * time.Second
+)
 
 // progress writes events, and below them a bar for the work under way.
 type progress struct {
@@ -30,7 +33,7 @@ type progress struct {
 }
 
 func newProgress(out io.Writer) *progress {
-	p := &progress{out: out, seen: map[string]v1alpha1.Progress{}}
+	p := &progress{out: out, loggedAt: time.Now().Add(firstLogAfter - logEvery), seen: map[string]v1alpha1.Progress{}}
 	if file, ok := out.(*os.File); ok {
 		p.width, _, _ = term.GetSize(int(file.Fd())) // fails, with 0, for what is no terminal
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/local"
 	"github.com/flare-operator/flare-operator/internal/operator"
+	"github.com/flare-operator/flare-operator/internal/reconcile"
 )
 
 // run applies manifests to a throw-away installation.
@@ -21,6 +22,8 @@ type run struct {
 	files  []string
 	output outputFormat
 	report string
+	// quiet is a kind whose events are not shown.
+	quiet string
 }
 
 func runCommand() *cobra.Command {
@@ -133,7 +136,11 @@ func (r *run) apply(command *cobra.Command, manifests []local.Manifest, use useS
 	}
 	progress := newProgress(command.ErrOrStderr())
 	defer progress.clear()
-	options.Notify = progress.notify
+	options.Notify = func(object v1alpha1.Object, event reconcile.Event) {
+		if v1alpha1.KindOf(object) != r.quiet {
+			progress.notify(object, event)
+		}
+	}
 
 	installation, err := local.Start(command.Context(), options)
 	if err != nil {

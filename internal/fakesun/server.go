@@ -43,6 +43,14 @@ func (s *Server) Options() upstream.Options {
 	}
 }
 
+// Flags points every service of flare or the operator at the server.
+func (s *Server) Flags() (flags []string) {
+	for _, service := range []string{"jsoc", "hek", "swpc", "ncei", "ncei-legacy"} {
+		flags = append(flags, "--"+service+"-url="+s.URL)
+	}
+	return flags
+}
+
 // MemoryCache is an upstream.Cache for tests. The zero value is empty.
 type MemoryCache struct{ entries sync.Map }
 

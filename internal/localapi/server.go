@@ -76,6 +76,8 @@ func (s *Server) build() error {
 	storage.StorageConfig.Transport.ServerList = []string{s.db.socket.String()}
 	serving.Listener, serving.BindAddress = listener, net.IPv4(127, 0, 0, 1)
 	serving.ServerCert.CertDirectory = "" // the key stays in memory
+	// Each of these would cost a second: HTTP/2 on stopping, and the watch cache in turning early clients away.
+	serving.DisableHTTP2Serving, storage.EnableWatchCache = true, false
 
 	config := generic.NewRecommendedConfig(apiextensions.Codecs)
 	if err := errors.Join(

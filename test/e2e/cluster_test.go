@@ -16,7 +16,7 @@ import (
 func TestOperatorOnARealAPIServer(t *testing.T) {
 	data, cluster := realdata.Path(t, "data"), testcluster.Start(t)
 	binary, storeDir := testcluster.BuildOperator(t), t.TempDir()
-	flags := append(serviceFlags(fakesun.Start(t, fakesun.Data{})), "--kubeconfig", cluster.InstallOperatorRights(),
+	flags := append(fakesun.Start(t, fakesun.Data{}).Flags(), "--kubeconfig", cluster.InstallOperatorRights(),
 		"--data-dir", data, "--store", storeDir, "--leader-elect", "--leader-election-namespace", "flare-system")
 	start := func(at string) *testcluster.Process {
 		probes := testcluster.FreeAddress(t)

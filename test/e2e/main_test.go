@@ -39,14 +39,6 @@ func output(t testing.TB, program string, arguments ...string) string {
 	return stdout.String()
 }
 
-// serviceFlags points every service at a fake.
-func serviceFlags(fake *fakesun.Server) (flags []string) {
-	for _, service := range []string{"jsoc", "hek", "swpc", "ncei", "ncei-legacy"} {
-		flags = append(flags, "--"+service+"-url="+fake.URL)
-	}
-	return flags
-}
-
 // results is the last object of each kind in a List.
 type results struct {
 	dataset  v1alpha1.FlareDataset
@@ -72,7 +64,7 @@ func parseResults(t testing.TB, list string) (parsed results) {
 // flareRun runs manifests that should succeed. Unless the arguments say otherwise, the services know nothing.
 func flareRun(t testing.TB, arguments ...string) results {
 	t.Helper()
-	flags := append([]string{"run", "-o", "json"}, serviceFlags(fakesun.Start(t, fakesun.Data{}))...)
+	flags := append([]string{"run", "-o", "json"}, fakesun.Start(t, fakesun.Data{}).Flags()...)
 	return parseResults(t, output(t, "flare", append(flags, arguments...)...))
 }
 

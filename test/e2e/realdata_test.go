@@ -12,6 +12,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/datadir"
 	"github.com/flare-operator/flare-operator/internal/fakesun"
 	"github.com/flare-operator/flare-operator/internal/realdata"
+	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
@@ -85,6 +86,20 @@ func TestPaperModelScoresARegionFromItsMagnetograms(t *testing.T) {
 	}
 }
 
+func TestServicesPassTheCheckWhenTheyServeTheRealSun(t *testing.T) {
+	dir, err := datadir.Open(realdata.Path(t, "data"))
+	must(t, err)
+	reader := files.NewReader(dir)
+	archive, err := reader.Sharp([]string{"sharp-cycle24/hourly.csv.gz"}).Records(t.Context(), source.Query{})
+	must(t, err)
+	flares, err := reader.Flares([]string{"flares/goes_events.csv"}, files.FlareOptions{}).Flares(t.Context(), solar.Period{})
+	must(t, err)
+	fake := fakesun.Start(t, fakesun.Data{Definitive: archive, NearRealTime: archive, Flares: flares})
+	fake.SetTime(time.Date(2015, 3, 11, 0, 0, 0, 0, time.UTC))
+	printed := output(t, "flare", append([]string{"run", "--check-services", "--at", benchmarkTime}, fake.Flags()...)...)
+	between(t, "services that are ok", strings.Count(printed, " ok  "), 6, 6)
+}
+
 // In this recording, the newest slot holds only 10 of the 24 regions, and no record has a QUALITY of 0.
 func TestLiveForecastAccountsForEveryRegion(t *testing.T) {
 	dir, err := datadir.Open(realdata.Path(t, "services", "recorded", "jsoc"))
@@ -99,7 +114,7 @@ func TestLiveForecastAccountsForEveryRegion(t *testing.T) {
 	text, err := os.ReadFile(realdata.Path(t, "manifests", "operational.yaml"))
 	must(t, err)
 	training := manifest(t, strings.Join(strings.Split(string(text), "\n---\n")[:2], "\n---\n"))
-	status := flareRun(t, append(serviceFlags(fake), "-f", training, "-f", live,
+	status := flareRun(t, append(fake.Flags(), "-f", training, "-f", live,
 		"--data-dir", realdata.Path(t, "data"), "--at", now.Format(time.RFC3339))...).forecast.Status
 
 	harps, unnumbered := map[int32]bool{}, 0

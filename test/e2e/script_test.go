@@ -17,6 +17,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/operator"
 	"github.com/flare-operator/flare-operator/internal/simulate"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/testcluster"
 )
 
 // simulatedSun writes two years that end in June 2025, and serves them too.
@@ -39,13 +40,14 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SUN", sun)
+			env.Setenv("SAMPLES", testcluster.Repository("config", "samples"))
 			env.Setenv("FAKE", fake.URL)
 			env.Setenv("TMPDIR", os.TempDir()) // a script's own is too long a path for a socket
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"faked": func(script *testscript.TestScript, fails bool, arguments []string) {
-				if err := script.Exec("flare", append(arguments, serviceFlags(fake)...)...); (err != nil) != fails {
+				if err := script.Exec("flare", append(arguments, fake.Flags()...)...); (err != nil) != fails {
 					script.Fatalf("unexpected result: %v", err)
 				}
 			},
