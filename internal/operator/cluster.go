@@ -14,9 +14,11 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/controllers"
+	"github.com/flare-operator/flare-operator/internal/metrics"
 	"github.com/flare-operator/flare-operator/internal/reconcile"
 )
 
@@ -74,7 +76,9 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	if err := errors.Join(clockErr, linkErr, o.Scope.check(), o.Metrics.check()); err != nil {
 		return err
 	}
-	env, err := o.Environment(ctx, now, linkBase)
+	requests := metrics.NewRequests()
+	o.observe = requests.Observe
+	env, err := o.awaitEnvironment(ctx, now, linkBase)
 	if err != nil {
 		return err
 	}
@@ -101,6 +105,9 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	}
 	if err := errors.Join(err,
 		controllers.New(env).Register(ctx, mgr),
+		mgr.Add(o.Pruner(mgr, env.Store, o.Scope)),
+		ctrlmetrics.Registry.Register(requests),
+		ctrlmetrics.Registry.Register(metrics.Objects{Cache: mgr.GetCache(), Shard: o.Scope.Shard, Owns: o.Scope.owns, Elected: mgr.Elected(), Now: now}),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", cacheSynced(mgr)),
 	); err != nil {

@@ -29,7 +29,7 @@ func (o *Options) Environment(ctx context.Context, now func() time.Time, linkBas
 	if env.Store, err = store.Open(ctx, o.Store); err != nil {
 		return env, err
 	}
-	env.Sources, err = o.Resolver(upstream.Options{Now: now, Cache: store.Cache{Space: env.Store.Shared()}})
+	env.Sources, err = o.Resolver(upstream.Options{Now: now, Observe: o.observe, Cache: store.Cache{Space: env.Store.Shared()}})
 	if err == nil && linkBase != "" {
 		env.Links, err = artifacts.New(ctx, env.Store, linkBase)
 	}

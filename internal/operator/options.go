@@ -31,6 +31,8 @@ type Options struct {
 	AllowedHosts []string
 	// ArtifactRetention and LedgerRetention are the ages at which things are pruned. Zero keeps them for ever.
 	ArtifactRetention, LedgerRetention time.Duration
+
+	observe func(upstream.Service, upstream.Outcome)
 }
 
 // AddFlags binds where data comes from. Each program words --store and --at for itself.

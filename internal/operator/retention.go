@@ -5,8 +5,11 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/retention"
+	"github.com/flare-operator/flare-operator/internal/store"
 )
 
 // AddRetentionFlags binds how long the store keeps things, for a program that stays running.
@@ -35,4 +38,12 @@ func (a *age) Set(text string) error {
 	}
 	*a = age(length)
 	return err
+}
+
+// Pruner is for a manager that stays running to add.
+func (o *Options) Pruner(mgr ctrl.Manager, kept *store.Store, scope Scope) *retention.Pruner {
+	return &retention.Pruner{
+		Store: kept, Reader: mgr.GetAPIReader(), Artifacts: o.ArtifactRetention, Ledger: o.LedgerRetention,
+		Namespaces: scope.Namespaces, Owns: scope.owns, Log: mgr.GetLogger().WithName("retention"),
+	}
 }
