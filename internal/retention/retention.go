@@ -23,7 +23,7 @@ const (
 )
 
 // ledgerFolders each have a folder for every FlareForecast.
-var ledgerFolders = []string{"ledger/", "outcomes/"}
+var ledgerFolders = []string{"ledger/", "verified/"}
 
 // Pruner is a manager's Runnable, and so runs only in the leader.
 type Pruner struct {

@@ -73,6 +73,7 @@ func newWorld(t *testing.T) *world {
 	record("old-training", "trainings/old.json", revision.Files{})
 	record("entry", "ledger/f/2015-01/01T000000Z.json", revision.Files{})
 	record("orphan-entry", "ledger/gone/2015-01/01T000000Z.json", revision.Files{})
+	record("outcome", "verified/f/M1/2015-01/1.json", revision.Files{})
 	save(store.Datasets, "unused")
 	w.forecast.Name, w.forecast.Spec.ModelRef.Digest = "f", v1alpha1.Digest(pinned.Digest)
 	w.model.Status.Inputs, w.model.Status.DatasetDigest = "now", string(save(store.Datasets, "named").Digest)
@@ -93,7 +94,7 @@ func TestWhatIsPruned(t *testing.T) {
 	}{
 		"defaults":          {change: func(*world) {}, want: "leftover old-training replaced unused"},
 		"young":             {change: func(w *world) { w.Artifacts, w.Ledger = 101*day, 101*day }, want: "leftover"},
-		"only the ledger":   {change: func(w *world) { w.Artifacts, w.Ledger = 0, day }, want: "entry leftover orphan-entry"},
+		"only the ledger":   {change: func(w *world) { w.Artifacts, w.Ledger = 0, day }, want: "entry leftover orphan-entry outcome"},
 		"unwatched":         {change: func(w *world) { w.Namespaces, w.Ledger = []string{"b"}, day }, want: "leftover"},
 		"work under way":    {change: func(w *world) { w.model.Generation++ }, want: "leftover"},
 		"pin of a shard":    {change: func(w *world) { w.forecast.Labels = shard }, want: "leftover old-training replaced unused"},

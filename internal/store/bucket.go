@@ -32,6 +32,9 @@ func openBucket(ctx context.Context, location string) (backend, error) {
 	// gocloud ignores a path, which would put two installations in one folder.
 	folder := strings.Trim(strings.Trim(address.Path, "/")+"/"+query.Get("prefix"), "/")
 	query.Del("prefix")
+	if checksums := "response_checksum_validation"; address.Scheme == "s3" && !query.Has(checksums) {
+		query.Set(checksums, "when_required") // digests cover this, and the SDK logs every reply without a checksum
+	}
 	address.Path, address.RawQuery = "", query.Encode()
 	opened, err := blob.OpenBucket(ctx, address.String())
 	if err != nil {

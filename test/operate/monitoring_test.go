@@ -1,0 +1,153 @@
+// Package operate_test checks the metrics, alerts and dashboard, and the operator that serves them.
+package operate_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/metrics"
+	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/upstream"
+)
+
+// objects stands in for a cache that holds a model, and a forecast that was clear at midnight.
+type objects struct {
+	client.Reader
+	allClear string
+}
+
+func (o objects) List(_ context.Context, list client.ObjectList, _ ...client.ListOption) error {
+	switch list.(type) {
+	case *v1alpha1.FlareModelList:
+		return yaml.Unmarshal([]byte(`items: [{metadata: {name: m}, status: {serving: {skill: {tss: 0.7}}}}]`), list)
+	case *v1alpha1.FlareForecastList:
+		regions := "{harp: 0, probability: 0.01},"
+		for harp := range 30 {
+			regions += fmt.Sprintf("{harp: %d, probability: 0.01},", harp)
+		}
+		return yaml.Unmarshal(fmt.Appendf(nil, `items: [{metadata: {name: f, namespace: a}, status: {
+  conditions: [{type: DataFresh, status: "True"}, {type: AllClear, status: %q}], probability: 0.02, alarms: 0,
+  issuedAt: "2015-01-01T00:00:00Z", dataObservedAt: "2014-12-31T23:00:00Z", nextRunAt: "2015-01-01T01:00:00Z",
+  allClearUntil: "2015-01-01T02:00:00Z", validUntil: "2015-01-02T00:00:00Z",
+  verification: {regions: {tss: 0.6}}, predictions: [%s]}}]`, o.allClear, regions), list)
+	}
+	return nil
+}
+
+func scrape(t *testing.T, allClear string, after time.Duration, leads bool) string {
+	t.Helper()
+	elected, registry, requests := make(chan struct{}), prometheus.NewRegistry(), metrics.NewRequests()
+	if leads {
+		close(elected)
+	}
+	requests.Observe(upstream.JSOC, upstream.OK)
+	registry.MustRegister(requests, metrics.Objects{
+		Cache: objects{allClear: allClear}, Elected: elected, Owns: func(v1alpha1.Object) bool { return true },
+		Now: func() time.Time { return time.Date(2015, 1, 1, 0, 0, 0, 0, time.UTC).Add(after) },
+	})
+	reply := httptest.NewRecorder()
+	promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/", nil))
+	if reply.Code != http.StatusOK {
+		t.Fatal(reply.Body)
+	}
+	return reply.Body.String()
+}
+
+func TestMetricsGoByTheClock(t *testing.T) {
+	const labels = `{name="f",object_namespace="a"} `
+	for _, test := range []struct {
+		allClear string
+		after    time.Duration
+		text     string
+		count    int
+	}{
+		{"True", 0, "all_clear" + labels + "1\n", 1},
+		{"True", 2 * time.Hour, "all_clear" + labels + "-1\n", 1},
+		{"False", 0, "all_clear" + labels + "0\n", 1},
+		{"Unknown", 0, "all_clear" + labels + "-1\n", 1},
+		{"True", 0, "lateness_seconds" + labels + "0\n", 1},
+		{"True", 2 * time.Hour, "lateness_seconds" + labels + "3600\n", 1},
+		{"True", time.Hour, "data_age_seconds" + labels + "7200\n", 1},
+		{"True", 0, "region_probability{", 9}, // the first ten, one of them repeated
+		{"True", 24 * time.Hour, "probability", 0},
+	} {
+		if text := scrape(t, test.allClear, test.after, true); strings.Count(text, test.text) != test.count {
+			t.Errorf("%+v: got\n%s", test, text)
+		}
+	}
+	if text := scrape(t, "True", 0, false); strings.Contains(text, "object_namespace") {
+		t.Errorf("a standby reports objects:\n%s", text)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(testcluster.Repository(path))
+	must(t, err)
+	return string(text)
+}
+
+const files = "charts/flare-operator/files/"
+
+func TestAlertsDashboardAndDocsNameRealMetrics(t *testing.T) {
+	served, docs, metric := scrape(t, "True", 0, true), read(t, "docs/monitoring.md"), regexp.MustCompile(`\bflare_\w+`)
+	for _, name := range metric.FindAllString(read(t, files+"alerts.yaml")+read(t, files+"dashboard.json")+docs, -1) {
+		if !strings.Contains(served, "\n"+name+"{") {
+			t.Errorf("there is no metric %s", name)
+		}
+	}
+	for _, name := range metric.FindAllString(served, -1) {
+		if !strings.Contains(docs, "`"+name+"`") {
+			t.Errorf("%s is not in the docs", name)
+		}
+	}
+}
+
+func promtool(t *testing.T, arguments ...string) {
+	t.Helper()
+	if printed, err := exec.Command(testcluster.Tool(t, "promtool"), arguments...).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, printed)
+	}
+}
+
+func TestAlerts(t *testing.T) { promtool(t, "test", "rules", "testdata/alerts_test.yaml") }
+
+func TestDashboardQueriesParse(t *testing.T) {
+	var dashboard struct {
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	must(t, json.Unmarshal([]byte(read(t, files+"dashboard.json")), &dashboard))
+	rules, path := "", t.TempDir()+"/rules.yaml"
+	for i, panel := range dashboard.Panels {
+		for j, target := range panel.Targets {
+			rules += fmt.Sprintf("{record: q%d_%d, expr: %q},", i, j, target.Expr)
+		}
+	}
+	if rules == "" {
+		t.Fatal("the dashboard has no queries")
+	}
+	must(t, os.WriteFile(path, []byte("groups: [{name: dashboard, rules: ["+rules+"]}]"), 0o600))
+	promtool(t, "check", "rules", path)
+}
