@@ -10,6 +10,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/jobs"
+	"github.com/flare-operator/flare-operator/internal/offload"
 	"github.com/flare-operator/flare-operator/internal/reconcile"
 	"github.com/flare-operator/flare-operator/internal/resolve"
 	"github.com/flare-operator/flare-operator/internal/schedule"
@@ -25,9 +26,8 @@ type datasetSteps struct {
 }
 
 type build struct {
-	summary  v1alpha1.DatasetSummary
-	artifact store.Artifact
-	started  time.Time
+	offload.Built
+	started time.Time
 }
 
 func (s *datasetSteps) Forget(key client.ObjectKey) { s.builds.Forget(key) }
@@ -57,7 +57,7 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 		return reconcile.Failed(v1alpha1.ReasonBuildFailed, err)
 	}
 	built := object.Spec
-	built.Refresh = ""
+	built.Refresh, built.Job = "", nil
 	inputs := hash(built, recipe.Fingerprint)
 	token, requested := v1alpha1.Request(object)
 	current := status.Artifact != nil && status.Inputs == inputs
@@ -66,9 +66,8 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 		return datasetReady(status).WakeAt(refreshAt)
 	}
 
-	job := s.builds.Poll(ctx, key, hash(inputs, token, refreshAt.String()), func(ctx context.Context) (build, error) {
-		return s.build(ctx, key.Namespace, recipe)
-	})
+	attempt := hash(inputs, token, refreshAt.UTC().String())
+	job := s.builds.Poll(ctx, key, hash(object.Spec.Job, attempt), s.work(object, attempt, recipe))
 	if job.Running == 0 && job.RetryAt.IsZero() {
 		status.LastHandledReconcileAt = token
 	}
@@ -79,8 +78,8 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 		}
 		return reconcile.During(job, meanwhile, v1alpha1.ReasonBuildFailed)
 	}
-	status.Inputs, status.DatasetSummary = inputs, job.Result.summary
-	status.Artifact, status.BuiltAt = translate.Artifact(job.Result.artifact), translate.Time(job.Result.started)
+	status.Inputs, status.DatasetSummary = inputs, job.Result.Summary
+	status.Artifact, status.BuiltAt = translate.Artifact(job.Result.Artifact), translate.Time(job.Result.started)
 	return datasetReady(status).WakeAt(now) // the next pass plans the refresh
 }
 
@@ -96,6 +95,20 @@ func nextRefresh(object *v1alpha1.FlareDataset) (time.Time, error) {
 	return slots.Next(object.Status.BuiltAt.Time), nil
 }
 
+// work builds in Jobs if the spec asks for that, and otherwise here.
+func (s *datasetSteps) work(object *v1alpha1.FlareDataset, attempt string, recipe *resolve.Recipe) func(context.Context) (build, error) {
+	namespace, spec := object.Namespace, *object.Spec.DeepCopy()
+	if spec.Job == nil || s.Jobs == nil {
+		return func(ctx context.Context) (build, error) { return s.build(ctx, namespace, recipe) }
+	}
+	task := offload.TaskOf(object, attempt, spec.Job.Job)
+	return func(ctx context.Context) (build, error) {
+		started := s.Now()
+		built, err := s.Jobs.Build(ctx, task, spec, recipe.Remote)
+		return build{built, started}, err
+	}
+}
+
 func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *resolve.Recipe) (build, error) {
 	lane := s.local
 	if recipe.Remote {
@@ -107,14 +120,8 @@ func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *reso
 	}
 	defer leave()
 	started := s.Now()
-	rows, matches, err := recipe.Build(ctx, nil)
-	if err != nil {
-		return build{}, err
-	}
-	summary := translate.DatasetSummary(rows.Summary)
-	summary.CrossCheck = (*v1alpha1.MatchCounts)(matches)
-	artifact, err := s.Store.Namespace(namespace).Save(ctx, store.Datasets, rows.Encode)
-	return build{summary: summary, artifact: artifact, started: started}, err
+	built, err := offload.BuildHere(ctx, s.Store.Namespace(namespace), recipe, nil)
+	return build{built, started}, err
 }
 
 func datasetReady(status *v1alpha1.FlareDatasetStatus) reconcile.Outcome {

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/catalog"
+	"github.com/flare-operator/flare-operator/internal/offload"
 	"github.com/flare-operator/flare-operator/internal/resolve"
 	"github.com/flare-operator/flare-operator/internal/revision"
 	"github.com/flare-operator/flare-operator/internal/store"
@@ -50,28 +52,57 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 		return next, err
 	}
 	token, _ := v1alpha1.Request(object)
+	wanted := object.Spec
+	wanted.Job = nil
 	order := revision.Order{
-		Key: hash(object.Spec, rows.Status.Artifact.Digest, token), Recipe: hash(object.Spec, recipeOf(rows)),
+		Key: hash(wanted, rows.Status.Artifact.Digest, token), Recipe: hash(wanted, recipeOf(rows)),
 		Origin: originOf(rows), Spec: spec, Study: object.Spec.Study,
 	}
 	if object.Spec.CalibrationRef.Name != "" {
 		order.Key, order.Recipe = hash(order.Key, gatedOn.Status.Artifact.Digest), hash(order.Recipe, recipeOf(gatedOn))
 		order.Calibration = new(originOf(gatedOn))
 	}
+	next.key, next.work = attemptKey(object, order), s.work(object, order)
+	return next, nil
+}
+
+// attemptKey lets a change of spec.job restart a training that is unfinished, and no other.
+func attemptKey(object *v1alpha1.FlareModel, order revision.Order) string {
+	switch {
+	case strings.HasPrefix(object.Status.Inputs, order.Key):
+		return object.Status.Inputs
+	case object.Spec.Job != nil:
+		return order.Key + "-" + hash(object.Spec.Job)
+	}
+	return order.Key
+}
+
+// work trains in a Job if the spec asks for that, and otherwise here. The challenge is always held here.
+func (s *modelSteps) work(object *v1alpha1.FlareModel, order revision.Order) func(context.Context) (revision.Revision, error) {
 	history := s.history(object)
-	next.key, next.work = order.Key, func(ctx context.Context) (revision.Revision, error) {
+	var task *offload.Task
+	if object.Spec.Job != nil && s.Jobs != nil {
+		task = new(offload.TaskOf(object, order.Key, *object.Spec.Job))
+	}
+	return func(ctx context.Context) (trained revision.Revision, err error) {
+		if task != nil {
+			if trained, err = s.Jobs.Train(ctx, *task, order); err != nil {
+				return trained, err
+			}
+		}
 		leave, err := s.lane.Enter(ctx)
 		if err != nil {
-			return revision.Revision{}, err
+			return trained, err
 		}
 		defer leave()
-		trained, err := revision.Train(ctx, history.Space, order)
+		if task == nil {
+			trained, err = revision.Train(ctx, history.Space, order)
+		}
 		if err == nil {
 			trained.Contest, err = history.Challenge(ctx, trained)
 		}
 		return trained, err
 	}
-	return next, nil
 }
 
 func (s *modelSteps) planImport(object *v1alpha1.FlareModel) plan {
@@ -121,9 +152,9 @@ func originOf(rows *v1alpha1.FlareDataset) revision.Origin {
 	}
 }
 
-// recipeOf hashes a dataset's spec without what only decides how far its rows reach.
+// recipeOf hashes a dataset's spec without what only decides how far its rows reach, or where they are built.
 func recipeOf(rows *v1alpha1.FlareDataset) string {
 	spec := rows.Spec
-	spec.End, spec.Refresh, spec.Suspend = "", "", false
+	spec.End, spec.Refresh, spec.Suspend, spec.Job = "", "", false, nil
 	return hash(spec, rows.Status.Target, string(rows.Status.Scale))
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/artifacts"
 	"github.com/flare-operator/flare-operator/internal/jobs"
+	"github.com/flare-operator/flare-operator/internal/offload"
 	"github.com/flare-operator/flare-operator/internal/reconcile"
 	"github.com/flare-operator/flare-operator/internal/resolve"
 	"github.com/flare-operator/flare-operator/internal/revision"
@@ -37,6 +38,8 @@ type Environment struct {
 	Client  client.Client
 	Store   *store.Store
 	Sources *resolve.Resolver
+	// Jobs is nil outside a cluster, where work with a spec.job is done in this process like any other.
+	Jobs *offload.Dispatcher
 	// Links is nil if artifacts are not served.
 	Links  *artifacts.Server
 	Now    func() time.Time
