@@ -15,6 +15,9 @@ import (
 )
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == operator.WorkCommand {
+		os.Exit(operator.Work(ctrl.SetupSignalHandler(), os.Args[2:]))
+	}
 	var options operator.ClusterOptions
 	var logging zap.Options
 	options.AddFlags(pflag.CommandLine)

@@ -38,6 +38,7 @@ type ClusterOptions struct {
 	ArtifactsService string
 	Scope            Scope
 	Metrics          MetricsOptions
+	Jobs             JobOptions
 }
 
 // AddFlags binds every setting.
@@ -46,6 +47,7 @@ func (o *ClusterOptions) AddFlags(flags *pflag.FlagSet) {
 	o.AddRetentionFlags(flags)
 	o.Scope.addFlags(flags)
 	o.Metrics.addFlags(flags)
+	o.Jobs.addFlags(flags)
 	flags.StringVar(&o.Store, "store", "", "directory or s3:// URL that keeps datasets, models and issued forecasts (required)")
 	flags.StringVar(&o.At, "at", "", "start the clock at this past time, for replays and tests")
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "let one replica at a time do the work")
@@ -98,6 +100,9 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 		return err
 	}
 	env.Client, env.Notify, env.Owns = mgr.GetClient(), recordEvents(mgr), o.Scope.owns
+	if env.Jobs, err = o.dispatcher(mgr, env); err != nil {
+		return err
+	}
 	if env.Links != nil {
 		err = mgr.Add(&manager.Server{Name: "artifacts", Server: &http.Server{
 			Addr: o.ArtifactsAddress, Handler: env.Links.Handler(), ReadHeaderTimeout: 10 * time.Second,
