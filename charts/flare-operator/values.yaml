@@ -95,6 +95,36 @@ resources:
     cpu: "2"
     memory: 2Gi
 
+# Lets a FlareDataset or FlareModel with a spec.job run as Kubernetes Jobs, in the release's namespace.
+# Their Pods have the operator's image, store, data volume and certificates, and no API token.
+jobs:
+  enabled: false
+  # Jobs need the s3 store, or your word that store.volume.existingClaim is ReadWriteMany.
+  storeIsReadWriteMany: false
+  # The most Jobs at once, and the most Pods at once in each.
+  maxRunning: 4
+  maxPods: 8
+  # Each Pod's resources, unless spec.job gives others.
+  resources:
+    requests:
+      cpu: "1"
+      memory: 1Gi
+    limits:
+      cpu: "4"
+      memory: 4Gi
+  # The most that spec.job may ask for each Pod.
+  maxResources:
+    cpu: "8"
+    memory: 16Gi
+  # The keys of the taints that spec.job may tolerate.
+  allowedTaints: []
+  # These apply to every Job's Pods. spec.job can add to the selector, but not override it.
+  podAnnotations: {}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
 metrics:
   enabled: true
   # HTTPS, for callers whose token may get /metrics. This binds system:auth-delegator, cluster-wide.

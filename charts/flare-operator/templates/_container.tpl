@@ -32,6 +32,9 @@
 {{- range .Values.allowedHosts }}
 - {{ print "--allow-host=" . | quote }}
 {{- end }}
+{{- if .Values.jobs.enabled }}
+{{ include "flare.jobArgs" . }}
+{{- end }}
 {{- range .Values.extraArgs }}
 - {{ quote . }}
 {{- end }}
@@ -70,6 +73,9 @@ ca-configmap: {path: /etc/flare/ca/configmap, source: {configMap: {name: {{ quot
 {{- end }}
 {{- with .Values.privateCAs.secret }}
 ca-secret: {path: /etc/flare/ca/secret, source: {secret: {secretName: {{ quote . }}}}}
+{{- end }}
+{{- if .Values.jobs.enabled }}
+job-template: {path: /etc/flare/jobs, source: {configMap: {name: {{ include "flare.jobsName" . }}}}}
 {{- end }}
 {{- with .Values.metrics.certSecret }}
 metrics-cert: {path: /etc/flare/metrics, source: {secret: {secretName: {{ quote . }}}}}
