@@ -13,8 +13,6 @@ spec:
   endpoints:
     - port: metrics
       interval: {{ $metrics.serviceMonitor.interval }}
-      # A series keeps its object's namespace, not the operator's.
-      honorLabels: true
       # The alerts select on this job, whatever the release is called.
       relabelings:
         - {action: replace, targetLabel: job, replacement: flare-operator}
@@ -51,6 +49,5 @@ metadata:
   labels:
     {{- merge (include "flare.labels" . | fromYaml) $metrics.dashboard.labels | toYaml | nindent 4 }}
 data:
-  flare-operator.json: |
-    {{- .Files.Get "files/dashboard.json" | nindent 4 }}
+  flare-operator.json: {{ .Files.Get "files/dashboard.json" | toJson }}
 {{- end }}
