@@ -169,7 +169,7 @@ func (g globe) drawSurface(current bool) {
 	if !current {
 		surface, grid = pale, white
 	}
-	paintShape(g.Canvas, circle(g.Center(), sunRadius), surface, line(grey, 1.25))
+	paintShape(g.Canvas, circle(g.Center(), sunRadius), surface, line(grid, 0.5))
 	for fixed := -90.0 + gridStep; fixed < 90; fixed += gridStep {
 		style := line(grid, 0.5)
 		if fixed == 0 {
@@ -179,6 +179,7 @@ func (g globe) drawSurface(current bool) {
 		g.trace(style, func(along float64) solar.Position { return solar.At(along, fixed) })
 	}
 	paintShape(g.Canvas, circle(g.Center(), sunRadius*vg.Length(math.Sin(solar.DefaultMaxAngle*degree))), nil, ringLine)
+	paintShape(g.Canvas, circle(g.Center(), sunRadius), nil, line(grey, 1.25))
 	const out = 1.065
 	for i, at := range []vg.Point{g.at(0, out), g.at(0, -out), g.at(-out, 0), g.at(out, 0)} {
 		g.FillText(centred(titleSize), at, "NSEW"[i:i+1])

@@ -91,6 +91,8 @@ type table struct {
 	Rows    [][]string
 	// Words says that the cells are text, to be wrapped, rather than numbers to be aligned.
 	Words bool
+	// Stacked sets the cells under each other on a narrow screen, where scrolling would hide what matters.
+	Stacked bool
 }
 
 func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }

@@ -22,6 +22,8 @@ import (
 	"github.com/flare-operator/flare-operator/internal/study"
 )
 
+var made = time.Date(2015, time.March, 11, 0, 0, 0, 0, time.UTC)
+
 var mClass = solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleCurrent}
 
 func check(t testing.TB, err error) {
@@ -85,7 +87,7 @@ func numbered(prefix string, n int) []solar.Feature {
 func render(t testing.TB, models ...Model) string {
 	t.Helper()
 	var page bytes.Buffer
-	check(t, Write(&page, Page{Models: models}))
+	check(t, Write(&page, Page{Models: models, Made: made, Now: made}))
 	return page.String()
 }
 

@@ -40,8 +40,8 @@ type Forecast struct {
 
 func (f Forecast) issued() bool { return !f.Horizon.Start.IsZero() }
 
-func (f Forecast) status(live bool) status {
-	st := status{Tone: unknown, Headline: "UNKNOWN: not an all-clear", Text: []string{sentence(f.Why)}}
+func (f Forecast) status(page Page) status {
+	st := status{Tone: unknown, Headline: "UNKNOWN: do not assume that it is safe", Text: []string{sentence(f.Why)}}
 	switch f.Answer {
 	case forecast.NotClear:
 		st.Tone, st.Headline = bad, "NOT CLEAR"
@@ -51,8 +51,8 @@ func (f Forecast) status(live bool) status {
 		if f.Simulated {
 			st.Tone, st.Headline = unknown, "Clear on the SIMULATED Sun only"
 		}
-		if !live {
-			st.Headline += ", when this report was made"
+		if page.Live == nil {
+			st.Headline += " as of " + moment(page.Now)
 			lapse = "It was to lapse at %s. Run “flare gate” before you act."
 		}
 		st.Text = append(st.Text, fmt.Sprintf(lapse, moment(f.ClearUntil)))
@@ -60,9 +60,7 @@ func (f Forecast) status(live bool) status {
 	switch {
 	case !f.issued():
 		st.Text = append(st.Text, "There is no forecast, which does not mean a quiet Sun.")
-	case f.Stale != "":
-		// An old low number, in large type, would read as today's.
-	case f.Probability != nil:
+	case f.Probability != nil && f.Stale == "": // an old number in large type would read as today's
 		st.Figure = &fact{Name: f.Target + " anywhere on the Sun", Value: chance(*f.Probability)}
 	}
 	if !f.Ready && f.Message != f.Why {
@@ -90,7 +88,6 @@ func (f Forecast) describe(a article, page Page) article {
 		}
 	}
 	past := painter{simulated: f.Simulated || f.History.simulated()}
-	a.Simulated = past.simulated
 	a.Sections = []section{sun, f.History.describe(past), f.Verification.describe(past)}
 	return a
 }
@@ -125,9 +122,9 @@ func (f Forecast) facts(now time.Time) []fact {
 	}
 	return known([]fact{
 		{"Target", f.Target}, {"Whole disk", disk}, {"Regions", regions},
-		{"No position", sentence(strings.Join(unplaced, ", "))},
+		{"No position", strings.Join(unplaced, ", ")},
 		{"Issued", dated(f.Horizon.Start)}, {"Horizon ends", dated(f.Horizon.End)},
-		{"Newest data", dated(f.ObservedAt)}, {"Next forecast", dated(f.NextAt)}, {"Model revision", f.Revision},
+		{"Newest data", dated(f.ObservedAt)}, {"Next due", dated(f.NextAt)}, {"Model revision", f.Revision},
 	})
 }
 
@@ -143,7 +140,7 @@ var unscoredReasons = map[solar.Reason]string{
 }
 
 func (f Forecast) regionTables() []table {
-	scored := table{Caption: "Regions, most dangerous first", Head: []string{"Region", "Probability", "Alarm", "Location", "Drivers"}, Words: true}
+	scored := table{Caption: "Regions, most dangerous first", Head: []string{"Region", "Probability", "Alarm", "Location", "Drivers"}, Words: true, Stacked: true}
 	if f.Stale != "" {
 		scored.Caption = "STALE. " + scored.Caption
 	}
@@ -161,7 +158,7 @@ func (f Forecast) regionTables() []table {
 			return fmt.Sprintf("%s\u00a0%s\u00a0(%+.1f)", d.Feature, quantity(d.Value), d.Effect)
 		}), ", ")
 		if len(p.Estimated) > 0 {
-			drivers += " Estimated, not measured: " + featureList(p.Estimated)
+			drivers += "; estimated, not measured: " + featureList(p.Estimated)
 		}
 		scored.add(regionName(p.Region), value, alarm, location(p.Region), drivers)
 	}

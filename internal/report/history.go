@@ -87,6 +87,7 @@ func earlier(a, b time.Time) time.Time {
 }
 
 func (h History) describe(p painter) section {
+	h.Book.Entries = slices.DeleteFunc(slices.Clone(h.Book.Entries), func(e ledger.Entry) bool { return e.IssuedAt.After(h.Period.End) })
 	fig := figure{}
 	if damaged := h.Book.Damaged; len(damaged) > 0 {
 		fig = fig.lacking(fmt.Sprintf("Damaged records are left out: %d, such as %s. Restore them from a backup.", len(damaged), damaged[0]))
@@ -114,8 +115,8 @@ func (h History) describe(p painter) section {
 			outcomes[t.outcome]++
 		}
 	}
-	text := []string{fmt.Sprintf("Forecasts from %s: %s. All-clears among them: %s, of which %s held, %s met a flare, and %s are not verified.",
-		period(shown), count(len(turns)), count(clears), count(outcomes[verify.Quiet]), count(outcomes[verify.Flared]), count(outcomes[""]))}
+	text := []string{fmt.Sprintf("Forecasts: %s, from %s. All-clears: %s given, %s held, %s wrong, %s not verified.",
+		count(len(turns)), period(shown), count(clears), count(outcomes[verify.Quiet]), count(outcomes[verify.Flared]), count(outcomes[""]))}
 	if others := len(h.Book.Entries) - len(turns); others > 0 {
 		text = append(text, fmt.Sprintf("Forecasts for an earlier target are left out: %s.", count(others)))
 	}

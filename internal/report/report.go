@@ -85,7 +85,7 @@ func Write(w io.Writer, page Page) error {
 	}
 	forecasts, models, datasets := group{Title: "Forecasts"}, group{Title: "Models"}, group{Title: "Datasets"}
 	for i, f := range page.Forecasts {
-		entry := article{ID: anchor(ForecastPath, i), Kind: "FlareForecast", Title: f.title(), Simulated: f.Simulated, Stale: f.Stale, Status: f.status(page.Live != nil)}
+		entry := article{ID: anchor(ForecastPath, i), Kind: "FlareForecast", Title: f.title(), Simulated: f.Simulated, Stale: f.Stale, Status: f.status(page)}
 		entry.Link = page.link(ForecastPath, f.Object, i)
 		forecasts.Entries = append(forecasts.Entries, entry)
 		if !page.Overview {

@@ -37,11 +37,11 @@ var (
 func (t timeline) target() solar.Target { return t.turns[0].Target }
 
 func (t timeline) draw(p painter, width vg.Length) panel {
-	return p.panel(t.target().String()+": forecasts, and the flares that came", width, 290, func(c draw.Canvas) {
+	return p.panel(t.target().String()+": forecasts, and the flares that came", width, 310, func(c draw.Canvas) {
 		c = drawLegend(c, lineKey("Whole disk", diskLine), lineKey("Top region", regionLine), lineKey("All-clear limit", limitLine))
 		c = drawLegend(c, swatchKey("All clear", blue), swatchKey("Flare", vermilion), swatchKey("Quiet", pale),
 			key{"Unknown", func(c draw.Canvas, at vg.Point) { hatch(c, around(at, 5, 5)) }})
-		f := drawAxes(draw.Crop(c, laneIndent, -margin, 0, -4*laneStep), t.timeAxis(int(width/80)), linearAxis("Probability (%)", 0, 100, 4, 0))
+		f := drawAxes(draw.Crop(c, laneIndent, -margin, 0, -4*laneStep), t.timeAxis(int(width/80)), linearAxis("Probability (%)", 0, 100, 5, 0))
 		t.drawSteps(f, limitLine, func(t turn) *float64 { return &t.Clearance.Below })
 		t.drawSteps(f, regionLine, turn.topRegion)
 		t.drawSteps(f, diskLine, turn.disk)

@@ -50,13 +50,13 @@ func (v Verification) describe(p painter) section {
 		sec.Text = append(sec.Text, "No forecast has been scored yet, so its skill in service is unknown.")
 		return sec
 	}
-	sec.Text = append(sec.Text, fmt.Sprintf("Scheduled %s forecasts scored: %s, from %s. Last checked at %s.",
-		v.Target, count(v.Forecasts), period(v.Period), moment(v.CheckedAt)))
-	scores := table{Caption: "Skill in service, with 95% intervals. For TSS and BSS, 0 is no skill and 1 is perfect.", Head: []string{"Score", "Value", "Cases", "Flared"}}
+	sec.Text = append(sec.Text, fmt.Sprintf("The scores cover %s of the scheduled %s forecasts, from %s. They were last checked at %s.",
+		count(v.Forecasts), v.Target, period(v.Period), moment(v.CheckedAt)))
+	scores := table{Caption: "Skill on all cases", Head: []string{"Score", "Value", "Cases", "Flared"}, Stacked: true}
 	for _, s := range v.Scores {
 		scores.add(scopeNames[s.Scope]+" "+s.Name, overRegions.format(s.Estimate), count(s.Cases), count(s.Flaring))
 	}
-	baselines := table{Caption: "Beside the baselines, on the same cases", Head: []string{"Score", "Baseline", "Ours", "Theirs", "Cases"}}
+	baselines := table{Caption: "Beside the baselines, on the same cases, with 95% intervals. 0 is no skill, and 1 is perfect.", Head: []string{"Score", "Baseline", "Ours", "Theirs", "Cases"}, Stacked: true}
 	comparison := figure{Caption: "Further right is better. Error bars show 95% intervals, cut off at -1."}
 	for _, scope := range []verify.Scope{verify.PerRegion, verify.WholeDisk} {
 		var names []string

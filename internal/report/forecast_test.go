@@ -1,0 +1,132 @@
+package report
+
+import (
+	"bytes"
+	"image/color"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
+
+	"github.com/flare-operator/flare-operator/internal/export"
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/schedule"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/verify"
+)
+
+// The values are sines and cosines of the angles given.
+func TestProjection(t *testing.T) {
+	for _, c := range []struct {
+		lat, lon, b0, x, y float64
+		visible            bool
+	}{
+		{0, -30, 0, -0.5, 0, true},
+		{30, 0, 0, 0, 0.5, true},
+		{7, 0, 7, 0, 0, true},
+		{23, 0, -7, 0, 0.5, true},
+		{60, 90, 7, 0.5, 0.85957, true},
+		{90, 0, -7, 0, 1, false},
+		{0, 120, 0, 1, 0, false},
+	} {
+		x, y, visible := project(solar.At(c.lat, c.lon), solar.At(c.b0, 0))
+		if math.Hypot(x-c.x, y-c.y) > 1e-5 || visible != c.visible {
+			t.Errorf("%+v: got %g, %g, %t", c, x, y, visible)
+		}
+	}
+}
+
+func TestShadesGrowDarker(t *testing.T) {
+	last := uint8(255)
+	for _, probability := range []float64{0, 0.01, 0.05, 0.2, 0.5} {
+		grey := color.GrayModel.Convert(shade(probability)).(color.Gray).Y
+		if int(grey) > int(last)-20 {
+			t.Errorf("%g has the brightness %d, after %d", probability, grey, last)
+		}
+		last = grey
+	}
+}
+
+func hour(n int) time.Time { return made.Add(time.Duration(n) * time.Hour) }
+
+func hours(from, to int) solar.Period { return solar.Period{Start: hour(from), End: hour(to)} }
+
+// gappy has an all-clear every six hours but at 12, each lasting three. Flares are known until 42, and one came at 46.
+func gappy(t *testing.T) History {
+	t.Helper()
+	slots, err := schedule.Parse("0 */6 * * *", "UTC")
+	check(t, err)
+	book := export.Book{Coverage: solar.Cover(hours(0, 42)), Flares: solar.Flares{
+		{Peak: hour(1), Class: solar.ClassM / 2, Scale: solar.ScaleCurrent}, {Peak: hour(46), Class: solar.ClassM, Scale: solar.ScaleCurrent},
+	}}
+	for _, n := range []int{0, 6, 18, 24} {
+		book.Entries = append(book.Entries, ledger.Entry{Slot: hour(n), Forecast: forecast.Forecast{IssuedAt: hour(n), Target: mClass,
+			Disk: &forecast.Disk{Probability: 0.01}, Clearance: forecast.Clearance{Answer: forecast.Clear, Until: hour(n + 3)}}})
+	}
+	book.Outcomes = []verify.Case{{IssuedAt: hour(0), Outcome: verify.Quiet}, {IssuedAt: hour(6), Outcome: verify.Unverifiable}, {IssuedAt: hour(18), Outcome: verify.Waiting}}
+	return History{Period: hours(0, 48), Book: book, Schedule: slots}
+}
+
+func TestHistoryKeepsGapsAndUnknowns(t *testing.T) {
+	var chart timeline
+	chart.turns, chart.flares = gappy(t).turns()
+	for name, c := range map[string]struct{ got, want solar.Coverage }{
+		"forecast":  {chart.when(func(t turn) solar.Period { return t.Period }), solar.Coverage{hours(0, 12), hours(18, 30)}},
+		"all clear": {chart.when(turn.cleared), solar.Coverage{hours(0, 3), hours(6, 9), hours(18, 21), hours(24, 27)}},
+		"quiet":     {chart.followedBy(verify.Quiet), solar.Coverage{hours(0, 6)}},
+		"flared":    {chart.followedBy(verify.Flared), solar.Coverage{hours(24, 30)}},
+	} {
+		if diff := cmp.Diff(c.want, c.got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+	var drawn recorder.Canvas
+	same := func(v float64) vg.Length { return vg.Length(v) }
+	chart.drawSteps(frame{Canvas: draw.NewCanvas(&drawn, 1, 1), x: same, y: same}, diskLine, turn.disk)
+	var lines int
+	for _, action := range drawn.Actions {
+		if _, ok := action.(*recorder.Stroke); ok {
+			lines++
+		}
+	}
+	if lines != 2 {
+		t.Errorf("a history with one gap is drawn as %d lines", lines)
+	}
+}
+
+func renderPage(t *testing.T, page Page) string {
+	t.Helper()
+	var html bytes.Buffer
+	check(t, Write(&html, page))
+	return html.String()
+}
+
+func TestForecastPage(t *testing.T) {
+	f := Forecast{Horizon: hours(0, 24), Probability: new(1e-6), History: gappy(t),
+		Predictions: []forecast.Prediction{{Region: forecast.Region{HARP: 5}, Probability: new(0.9999)}}}
+	f.History.Book.Damaged = []string{"some-key"}
+	page := renderPage(t, Page{Forecasts: []Forecast{f}, Made: made, Now: made})
+	pictures(t, page)
+	wantText(t, page, "? UNKNOWN", "<b><0.1%</b>", ">99.9%", "<dt>No position</dt><dd>HARP 5</dd>", "4 given, 1 held, 1 wrong, 2 not verified",
+		"Partly unavailable", "some-key", "<td>M1.0</td><td>unknown</td><td>no forecast</td>", "skill in service is unknown")
+	if strings.Contains(page, "refresh") || strings.Contains(page, "REPLAY") {
+		t.Error("a saved page of the present reloads, or is called a replay")
+	}
+}
+
+func TestLivePageEndsWithItsAllClear(t *testing.T) {
+	for left, want := range map[time.Duration][]string{
+		time.Hour:               {`content="30"`, "animation-delay: 45s"},
+		40 * time.Second:        {`content="30"`, "animation-delay: 40s"},
+		2500 * time.Millisecond: {`content="3"`, "animation-delay: 2s"},
+	} {
+		wantText(t, renderPage(t, Page{Forecasts: []Forecast{{Answer: forecast.Clear, ClearUntil: made.Add(left)}}, Now: made,
+			Live: &Live{Refresh: 30 * time.Second, Patience: 15 * time.Second}}), want...)
+	}
+}
