@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -83,11 +84,13 @@ func findAnyKind(ctx context.Context, reached *cluster, names []string) (objects
 	return objects, nil
 }
 
-// writeReport writes what it can, and then fails if any part is missing. It judges by the command's --at, if any.
+// writeReport writes what it can, and then fails if any part is missing. It judges by the command's own clock.
 func writeReport(ctx context.Context, command *cobra.Command, reached *cluster, objects []v1alpha1.Object, path string) error {
 	var clock operator.Options
 	if at := command.Flags().Lookup("at"); at != nil {
 		clock.At = at.Value.String()
+	} else if command.Name() == "demo" {
+		clock.At = demoTime.Format(time.RFC3339)
 	}
 	now, err := clock.Clock()
 	if err != nil {

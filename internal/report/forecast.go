@@ -98,9 +98,9 @@ func (f Forecast) facts(now time.Time) []fact {
 		case t.IsZero():
 			return ""
 		case t.After(now):
-			return fmt.Sprintf("%s (in %s)", moment(t), solar.FormatDuration(t.Sub(now)))
+			return fmt.Sprintf("%s (in\u00a0%s)", moment(t), solar.FormatDuration(t.Sub(now)))
 		}
-		return fmt.Sprintf("%s (%s ago)", moment(t), solar.FormatDuration(now.Sub(t)))
+		return fmt.Sprintf("%s (%s\u00a0ago)", moment(t), solar.FormatDuration(now.Sub(t)))
 	}
 	var disk, regions string
 	if f.issued() {

@@ -127,7 +127,7 @@ func (h History) describe(p painter) section {
 func (t timeline) flareTable() table {
 	numbers := table{Caption: "The flares that came, and the forecast that stood at each peak", Head: []string{"Peak", "Class", "Region", "Whole disk", "All clear"}}
 	for _, flare := range t.flares {
-		region, disk, clear := "unknown", "no forecast", "no"
+		region, disk, allClear := "unknown", "no forecast", "no"
 		if flare.Region != 0 {
 			region = fmt.Sprint(flare.Region)
 		}
@@ -137,10 +137,10 @@ func (t timeline) flareTable() table {
 				disk = chance(*probability)
 			}
 			if t.turns[i].cleared().End.After(flare.Peak) {
-				clear = "YES"
+				allClear = "YES"
 			}
 		}
-		numbers.add(moment(flare.Peak), flare.ClassOn(t.target().Scale).String(), region, disk, clear)
+		numbers.add(moment(flare.Peak), flare.ClassOn(t.target().Scale).String(), region, disk, allClear)
 	}
 	return numbers
 }

@@ -1,4 +1,4 @@
-// Package ui tests the pages in Chromium, over a stand-in for the cluster that holds a simulated Sun's forecasts.
+// Package ui tests the pages in Chromium, mostly over a stand-in for the cluster that holds a simulated Sun's forecasts.
 package ui
 
 import (
