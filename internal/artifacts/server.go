@@ -14,7 +14,9 @@ import (
 	"errors"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
@@ -24,6 +26,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/ledger"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 // Server signs links and answers them. A nil Server has no links.
@@ -34,6 +37,8 @@ type Server struct {
 	secret string
 	// serving bounds the memory that downloads take.
 	serving jobs.Lane
+	// turns has a lane for each namespace, so that one's slow downloads cannot take all of serving.
+	turns sync.Map
 }
 
 // New makes the installation's signing secret, or finds it in the store.
@@ -48,7 +53,7 @@ func New(ctx context.Context, kept *store.Store, base string) (*Server, error) {
 		secret = rand.Text() // statuses get new links at their next check
 		err = records.Replace(ctx, key, secret)
 	}
-	return &Server{store: kept, base: base, secret: secret, serving: make(jobs.Lane, 2)}, err
+	return &Server{store: kept, base: base, secret: secret, serving: make(jobs.Lane, 4)}, err
 }
 
 // Link is the path, on the API server, of one artifact.
@@ -82,22 +87,31 @@ func (s *Server) sign(target string) string {
 // Handler answers links, with their base stripped.
 func (s *Server) Handler() http.Handler {
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /artifacts/{namespace}/{kind}/{digest}", s.serveArtifact)
-	routes.HandleFunc("GET /ledger/{namespace}/{name}/{until}", s.serveLedger)
+	routes.HandleFunc("GET /artifacts/{namespace}/{kind}/{digest}", s.inTurn(s.serveArtifact))
+	routes.HandleFunc("GET /ledger/{namespace}/{name}/{until}", s.inTurn(s.serveLedger))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !hmac.Equal([]byte(r.URL.Query().Get("signature")), []byte(s.sign(r.URL.Path))) {
 			http.Error(w, "this link is not signed by the operator; take it from the object's status", http.StatusForbidden)
 			return
 		}
 		w.Header().Set("Content-Type", "application/octet-stream")
-		leave, err := s.serving.Enter(r.Context())
-		if err != nil {
-			return // the client has gone
-		}
-		defer leave()
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
 		routes.ServeHTTP(w, r)
 	})
+}
+
+func (s *Server) inTurn(serve http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		turn, _ := s.turns.LoadOrStore(r.PathValue("namespace"), make(jobs.Lane, 1))
+		for _, lane := range []jobs.Lane{turn.(jobs.Lane), s.serving} {
+			leave, err := lane.Enter(r.Context())
+			if err != nil {
+				return // the client has gone
+			}
+			defer leave()
+		}
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
+		serve(w, r)
+	}
 }
 
 func (s *Server) serveArtifact(w http.ResponseWriter, r *http.Request) {
@@ -113,11 +127,15 @@ func (s *Server) serveLedger(w http.ResponseWriter, r *http.Request) {
 		reply(w, nil, invalid.Errorf("%w", err))
 		return
 	}
-	if limit := time.Unix(until+1, 0); to.IsZero() || to.After(limit) {
+	limit := time.Unix(until+1, 0)
+	if to.IsZero() || to.After(limit) {
 		to = limit
 	}
 	namespace := r.PathValue("namespace")
 	book, err := export.Read(r.Context(), ledger.Ledger{Space: s.store.Namespace(namespace), Name: r.PathValue("name")}, solar.Period{Start: from, End: to})
+	// A slot from before the link was made may have been issued after it.
+	book.Entries = slices.DeleteFunc(book.Entries, func(entry ledger.Entry) bool { return !entry.IssuedAt.Before(limit) })
+	book.Outcomes = slices.DeleteFunc(book.Outcomes, func(outcome verify.Case) bool { return !outcome.IssuedAt.Before(limit) })
 	var data []byte
 	if book.Namespace = namespace; err == nil {
 		data, err = json.Marshal(book)
