@@ -12,8 +12,14 @@ import (
 
 // Cache holds decoded models, so that many forecasts share one.
 type Cache struct {
+	mu     sync.Mutex
+	models *lru.Cache
+}
+
+// cached has a lock of its own, so that a model that is slow to load holds up only its own forecasts.
+type cached struct {
 	loading sync.Mutex
-	models  *lru.Cache
+	model   *model.Model
 }
 
 // NewCache holds up to size models.
@@ -26,14 +32,23 @@ func (c *Cache) Load(ctx context.Context, space store.Space, digest store.Digest
 		store.Space
 		store.Digest
 	}{space, digest}
-	c.loading.Lock()
-	defer c.loading.Unlock()
-	if cached, ok := c.models.Get(key); ok {
-		return cached.(*model.Model), nil
+	c.mu.Lock()
+	found, ok := c.models.Get(key)
+	if !ok {
+		found = &cached{}
+		c.models.Add(key, found)
 	}
-	loaded, err := store.Load(ctx, space, store.Models, digest, model.Decode)
-	if err == nil {
-		c.models.Add(key, loaded)
+	c.mu.Unlock()
+
+	entry := found.(*cached)
+	entry.loading.Lock()
+	defer entry.loading.Unlock()
+	if entry.model == nil {
+		loaded, err := store.Load(ctx, space, store.Models, digest, model.Decode)
+		if err != nil {
+			return nil, err
+		}
+		entry.model = loaded
 	}
-	return loaded, err
+	return entry.model, nil
 }
