@@ -70,7 +70,7 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 func attemptKey(object *v1alpha1.FlareModel, order revision.Order) string {
 	switch {
 	case strings.HasPrefix(object.Status.Inputs, order.Key):
-		return object.Status.Inputs
+		object.Status.Inputs = order.Key // by which retention knows the training's record
 	case object.Spec.Job != nil:
 		return order.Key + "-" + hash(object.Spec.Job)
 	}

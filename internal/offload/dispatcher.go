@@ -72,7 +72,7 @@ func (d *Dispatcher) clearAbandoned(ctx context.Context, before time.Time) error
 		names, listErr := space.Folders(ctx, runsFolder)
 		err = errors.Join(err, listErr)
 		for _, name := range names {
-			if !d.queue.any(func(t *ticket) bool { return t.run == name }) {
+			if !d.queue.has(func(t *ticket) bool { return t.run == name }) {
 				err = errors.Join(err, run{space, name}.clear(ctx, before))
 			}
 		}
@@ -177,7 +177,7 @@ func (d *Dispatcher) attend(ctx context.Context, task Task, given order, records
 		return result{}, err
 	}
 	pod.Spec.Containers[0].Args = append(slices.Clone(d.options.Args), "--namespace="+task.Namespace, "--run="+r.name, "--job="+name)
-	claimed := &ticket{run: r.name, token: given.Token, news: make(chan sighting, 1), wanted: d.options.job(metav1.ObjectMeta{
+	claimed := &ticket{tenant: task.Namespace, run: r.name, token: given.Token, news: make(chan sighting, 1), wanted: d.options.job(metav1.ObjectMeta{
 		Name:        name,
 		Labels:      map[string]string{operatorLabel: d.options.Operator, stageLabel: string(given.Stage)},
 		Annotations: map[string]string{objectAnnotation: task.object()},

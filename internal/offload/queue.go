@@ -28,8 +28,8 @@ const (
 
 // ticket is an object's claim to a Job.
 type ticket struct {
-	wanted     *batchv1.Job
-	run, token string
+	wanted             *batchv1.Job
+	tenant, run, token string
 	// news holds the latest sighting, until it is taken.
 	news chan sighting
 }
@@ -77,14 +77,14 @@ func (q *queue) claim(t *ticket) (release func()) {
 	}
 }
 
-func (q *queue) any(matches func(*ticket) bool) bool {
+func (q *queue) has(matches func(*ticket) bool) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return slices.ContainsFunc(q.tickets, matches)
 }
 
 func (q *queue) honours(token string) bool {
-	return token != "" && q.any(func(t *ticket) bool { return subtle.ConstantTimeCompare([]byte(t.token), []byte(token)) == 1 })
+	return token != "" && q.has(func(t *ticket) bool { return subtle.ConstantTimeCompare([]byte(t.token), []byte(token)) == 1 })
 }
 
 func (q *queue) run(ctx context.Context) {
@@ -129,7 +129,7 @@ func (q *queue) pass(ctx context.Context, tickets []*ticket) error {
 			}
 		}
 	}
-	for _, t := range tickets {
+	for _, t := range fairly(tickets, seen) {
 		found, exists := seen[t.wanted.Name]
 		if !exists && len(seen) < q.room {
 			if found = q.create(ctx, t.wanted); found.err == nil {
@@ -139,6 +139,20 @@ func (q *queue) pass(ctx context.Context, tickets []*ticket) error {
 		t.tell(found)
 	}
 	return err
+}
+
+// fairly orders tickets so that the namespace with the fewest Jobs goes next, and otherwise the oldest claim.
+func fairly(tickets []*ticket, seen map[string]sighting) []*ticket {
+	taken, turn := map[string]int{}, map[*ticket]int{}
+	for _, running := range []bool{true, false} {
+		for _, t := range tickets {
+			if _, exists := seen[t.wanted.Name]; exists == running {
+				turn[t] = taken[t.tenant]
+				taken[t.tenant]++
+			}
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(tickets), func(a, b *ticket) int { return turn[a] - turn[b] })
 }
 
 func (q *queue) unwanted(name string) bool {

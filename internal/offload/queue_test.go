@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -85,5 +86,31 @@ func TestAFailedJobGivesItsCause(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.cause) || strings.Contains(err.Error(), "private") || invalid.Is(err) != c.left.Invalid {
 			t.Errorf("%+v gave %v", c, err)
 		}
+	}
+}
+
+func TestNamespacesTakeTurns(t *testing.T) {
+	var tickets []*ticket
+	for _, name := range []string{"a1", "a2", "a3", "b1", "b2", "c1"} {
+		tickets = append(tickets, &ticket{tenant: name[:1], wanted: named(name)})
+	}
+	var order []string
+	for _, next := range fairly(tickets, map[string]sighting{"a2": {}}) {
+		order = append(order, next.wanted.Name)
+	}
+	if want := []string{"a2", "b1", "c1", "a1", "b2", "a3"}; !slices.Equal(order, want) {
+		t.Errorf("the order is %v, want %v", order, want)
+	}
+}
+
+func TestAJobThatCannotStartGivesWay(t *testing.T) {
+	w := &watch{job: "job", reports: make([]report, 1), idleSince: time.Now().Add(-startPatience - time.Second)}
+	news := make(chan sighting, 1)
+	news <- sighting{job: named("job"), pods: []corev1.Pod{{Status: corev1.PodStatus{
+		Phase:             corev1.PodPending,
+		ContainerStatuses: []corev1.ContainerStatus{{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff"}}}},
+	}}}}
+	if err := w.await(t.Context(), news); invalid.Is(err) || !strings.Contains(err.Error(), "ImagePullBackOff") {
+		t.Errorf("the error is %v", err)
 	}
 }

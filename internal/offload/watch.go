@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/go-logr/logr"
 	batchv1 "k8s.io/api/batch/v1"
@@ -16,6 +17,9 @@ import (
 	"github.com/flare-operator/flare-operator/internal/progress"
 )
 
+// startPatience is how long a Job may hold its place with no Pod running.
+const startPatience = 30 * time.Minute
+
 // watch turns what a Job and its Pods say into progress, or into the cause of a failure.
 type watch struct {
 	run run
@@ -24,6 +28,8 @@ type watch struct {
 	reports []report
 	// records is how many all shards measure together, or zero in another stage.
 	records int
+	// idleSince is when the Job was first seen with no Pod running, or zero if one is.
+	idleSince time.Time
 }
 
 // await outlasts a failing API server or store, as giving up would end the Job.
@@ -50,6 +56,9 @@ func (w *watch) await(ctx context.Context, news <-chan sighting) error {
 		default:
 			w.refresh(ctx, latest.pods)
 			step := w.step(latest.pods)
+			if !w.idleSince.IsZero() && time.Since(w.idleSince) > startPatience {
+				return fmt.Errorf("after %s %s, it has given its place to others and will try again; check spec.job", startPatience, step.Name)
+			}
 			progress.Report(ctx, step.Name, step.Done, step.Total)
 		}
 	}
@@ -84,7 +93,10 @@ func (w *watch) step(pods []corev1.Pod) progress.Step {
 			step.Done += one.Step.Done
 		}
 	}
-	if !slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }) {
+	if slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }) {
+		w.idleSince = time.Time{}
+	} else {
+		w.idleSince = cmp.Or(w.idleSince, time.Now())
 		step.Name = "waiting for a Pod"
 		if cause := cmp.Or(obstacle(pods), w.reported(), ending(pods)); cause != "" {
 			step.Name += fmt.Sprintf(" (%.300s)", cause)
