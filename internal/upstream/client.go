@@ -56,7 +56,7 @@ type Options struct {
 	Timeout time.Duration
 	// Backoff is the pause after a service's first failure (1 s). It doubles up to MaxBackoff (2 min).
 	Backoff, MaxBackoff time.Duration
-	// LiveWait is the longest that a pause holds up live work (5 s).
+	// LiveWait is the longest that live work waits to be tried again (5 s).
 	LiveWait time.Duration
 	// ShareFor is how long a reply serves identical requests (1 min). A failure serves for a sixth of it.
 	ShareFor time.Duration

@@ -190,8 +190,13 @@ func TestLanePauses(t *testing.T) {
 		if got := wait(t.Context(), failure); got < 90*time.Second || got > 150*time.Second {
 			t.Errorf("bulk work waited %s in an outage", got)
 		}
-		if got := wait(Live(t.Context()), attempt{outcome: OK}); got != 5*time.Second {
-			t.Errorf("live work waited %s in an outage", got)
+		failed := time.Now()
+		if l.rest(t.Context()); time.Since(failed) != 5*time.Second {
+			t.Errorf("live work rested %s before a retry", time.Since(failed))
+		}
+		wait(Live(t.Context()), failure)
+		if got := wait(Live(t.Context()), attempt{outcome: OK}); got != 0 {
+			t.Errorf("live work waited %s for another's failure", got)
 		}
 		if got := wait(t.Context(), attempt{transient: true, retryAfter: 10 * time.Minute}); got != 0 {
 			t.Errorf("waited %s after a success", got)

@@ -74,12 +74,19 @@ func Get[T any](ctx context.Context, c *Client, request Request, parse func(Repl
 		if !result.transient || slow || max(try, failures) >= maxFailures {
 			return none, describe(result.err)
 		}
+		if isLive(ctx) {
+			c.laneOf(request).rest(ctx)
+		}
 	}
+}
+
+func (c *Client) laneOf(request Request) *lane {
+	return c.lane(laneKey{request.Service, hostPort(request.URL)})
 }
 
 // try sends a request once, in its turn. It also says how many in a row have now failed at that service.
 func (c *Client) try(ctx context.Context, request Request, accept func(Reply) error) (result attempt, failures int) {
-	lane := c.lane(laneKey{request.Service, hostPort(request.URL)})
+	lane := c.laneOf(request)
 	if err := lane.enter(ctx); err != nil {
 		return attempt{outcome: Canceled, err: err}, 0
 	}

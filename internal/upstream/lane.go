@@ -26,7 +26,6 @@ type lane struct {
 	timer      *time.Timer
 	backoff    backoff.ExponentialBackOff
 	failures   int
-	failedAt   time.Time
 	// pausedUntil is our own backoff, and askedUntil the service's Retry-After.
 	pausedUntil, askedUntil time.Time
 }
@@ -79,11 +78,22 @@ func (l *lane) leave(result attempt) (failures int) {
 			l.backoff.Reset()
 		case result.transient:
 			l.failures++
-			l.failedAt, l.pausedUntil = now, now.Add(l.backoff.NextBackOff())
+			l.pausedUntil = now.Add(l.backoff.NextBackOff())
 		}
 		failures = l.failures
 	})
 	return failures
+}
+
+// rest sits out the start of the pause, outside the queue, before live work is tried again.
+func (l *lane) rest(ctx context.Context) {
+	l.mu.Lock()
+	pause := min(time.Until(l.pausedUntil), l.liveWait)
+	l.mu.Unlock()
+	select {
+	case <-time.After(pause):
+	case <-ctx.Done():
+	}
 }
 
 // update makes a change, and then gives a turn to whoever is due one.
@@ -103,7 +113,8 @@ func (l *lane) update(change func()) {
 	}
 	queue, pause := &l.bulk, time.Until(l.pausedUntil)
 	if len(l.live) > 0 {
-		queue, pause = &l.live, min(pause, time.Until(l.failedAt.Add(l.liveWait)))
+		// The failure may be one tenant's bad request, so live work pauses only before its own retries.
+		queue, pause = &l.live, 0
 	}
 	if l.busy || len(*queue) == 0 {
 		return
