@@ -39,6 +39,15 @@ func TestAllClearLapsesBeforeTheNextSlot(t *testing.T) {
 	wantEqual(h, "allClearUntil", forecast.Status.AllClearUntil, nil)
 }
 
+func TestAllClearFromTheFutureEnds(t *testing.T) {
+	h, forecast := clearForecast(t)
+	// Every pass ends with this, also while the forecast that replaces it is slow to come.
+	lapse(forecast, h.clock().Add(-time.Second))
+	h.want(forecast, "AllClear=True/UnderLimit")
+	lapse(forecast, h.clock().Add(-time.Hour))
+	h.want(forecast, "AllClear=Unknown/Lapsed", "clock")
+}
+
 func TestAllClearEndsWithWhatItRestedOn(t *testing.T) {
 	for patch, want := range map[string]string{
 		"spec: {allClearBelow: 0.000001}":     "AllClear=False/OverLimit",

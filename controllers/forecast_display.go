@@ -61,10 +61,13 @@ func showFailure(object *v1alpha1.FlareForecast, seen forecast.Forecast, err err
 	}
 }
 
-// lapse ends an all-clear whose data has grown stale and a forecast whose horizon has passed.
-// It returns when to look again.
+// lapse ends an all-clear whose data has grown stale or lies in the future, and a forecast whose horizon has
+// passed. It returns when to look again.
 func lapse(object *v1alpha1.FlareForecast, now time.Time) time.Time {
 	status := &object.Status
+	if status.AllClearUntil != nil && translate.When(status.IssuedAt).After(now.Add(punctual)) {
+		endAllClear(object, v1alpha1.ReasonLapsed, "The clock was set back to before this all-clear was issued")
+	}
 	if until := translate.When(status.AllClearUntil); now.Before(until) {
 		return until
 	} else if meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionAllClear) {
