@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -46,9 +47,15 @@ func Tool(t testing.TB, name string) string {
 // Start runs an empty cluster until the test ends.
 func Start(t testing.TB) *Cluster {
 	t.Helper()
+	return start(t, Tool(t, "kube-apiserver"))
+}
+
+func start(t testing.TB, apiServer string) *Cluster {
+	t.Helper()
 	c := &Cluster{t: t, Environment: &envtest.Environment{UseExistingCluster: new(false)}}
 	server := c.Environment.ControlPlane.GetAPIServer()
-	server.Path = Tool(t, "kube-apiserver")
+	server.Path = apiServer
+	c.Environment.ControlPlaneStartTimeout = 2 * time.Minute // the default is too short for a busy machine
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	var err error
 	c.Config, err = c.Environment.Start()
