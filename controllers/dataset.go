@@ -22,7 +22,7 @@ type datasetSteps struct {
 	Environment
 	builds jobs.Runner[client.ObjectKey, build]
 	// Builds from services take hours, and must not hold up those from files.
-	local, remote jobs.Lane
+	local, remote *jobs.Lane
 }
 
 type build struct {
@@ -114,7 +114,7 @@ func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *reso
 	if recipe.Remote {
 		lane = s.remote
 	}
-	leave, err := lane.Enter(ctx)
+	leave, err := lane.Enter(ctx, namespace)
 	if err != nil {
 		return build{}, err
 	}

@@ -30,7 +30,7 @@ type forecastSteps struct {
 	Environment
 	runs          jobs.Runner[client.ObjectKey, ledger.Entry]
 	verifications jobs.Runner[client.ObjectKey, verify.Summary]
-	verifying     jobs.Lane
+	verifying     *jobs.Lane
 	models        *revision.Cache
 	// pins holds promotions that were looked up in the store. They never change.
 	pins *lru.Cache

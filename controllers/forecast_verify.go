@@ -47,7 +47,7 @@ func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareF
 
 	book := s.ledger(key)
 	job := s.verifications.Poll(ctx, key, hash(inUse.Digest, due.String()), func(ctx context.Context) (verify.Summary, error) {
-		leave, err := s.verifying.Enter(ctx)
+		leave, err := s.verifying.Enter(ctx, key.Namespace)
 		if err != nil {
 			return verify.Summary{}, err
 		}

@@ -18,7 +18,7 @@ import (
 type modelSteps struct {
 	Environment
 	trainings jobs.Runner[client.ObjectKey, revision.Revision]
-	lane      jobs.Lane
+	lane      *jobs.Lane
 }
 
 func (s *modelSteps) Forget(key client.ObjectKey) { s.trainings.Forget(key) }

@@ -79,7 +79,7 @@ func attemptKey(object *v1alpha1.FlareModel, order revision.Order) string {
 
 // work trains in a Job if the spec asks for that, and otherwise here. The challenge is always held here.
 func (s *modelSteps) work(object *v1alpha1.FlareModel, order revision.Order) func(context.Context) (revision.Revision, error) {
-	history := s.history(object)
+	history, namespace := s.history(object), object.Namespace
 	var task *offload.Task
 	if object.Spec.Job != nil && s.Jobs != nil {
 		task = new(offload.TaskOf(object, order.Key, *object.Spec.Job))
@@ -90,7 +90,7 @@ func (s *modelSteps) work(object *v1alpha1.FlareModel, order revision.Order) fun
 				return trained, err
 			}
 		}
-		leave, err := s.lane.Enter(ctx)
+		leave, err := s.lane.Enter(ctx, namespace)
 		if err != nil {
 			return trained, err
 		}

@@ -59,9 +59,9 @@ type Controllers struct {
 
 // New makes the reconcilers.
 func New(env Environment) *Controllers {
-	datasets := &datasetSteps{Environment: env, local: make(jobs.Lane, 2), remote: make(jobs.Lane, 4)}
-	models := &modelSteps{Environment: env, lane: make(jobs.Lane, 2)}
-	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64), pins: lru.New(1024), verifying: make(jobs.Lane, 1)}
+	datasets := &datasetSteps{Environment: env, local: jobs.NewLane(2, 2), remote: jobs.NewLane(4, 4)}
+	models := &modelSteps{Environment: env, lane: jobs.NewLane(2, 2)}
+	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64), pins: lru.New(1024), verifying: jobs.NewLane(1, 1)}
 	c := &Controllers{
 		datasets:  newLoop[v1alpha1.FlareDataset](env, datasets, &datasets.builds),
 		models:    newLoop[v1alpha1.FlareModel](env, models, &models.trainings),

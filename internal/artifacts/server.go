@@ -16,7 +16,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
@@ -35,10 +34,8 @@ type Server struct {
 	// base is the path on the API server that leads to Handler.
 	base   string
 	secret string
-	// serving bounds the memory that downloads take.
-	serving jobs.Lane
-	// turns has a lane for each namespace, so that one's slow downloads cannot take all of serving.
-	turns sync.Map
+	// serving bounds the memory that downloads take. One namespace's slow readers cannot fill it.
+	serving *jobs.Lane
 }
 
 // New makes the installation's signing secret, or finds it in the store.
@@ -53,7 +50,7 @@ func New(ctx context.Context, kept *store.Store, base string) (*Server, error) {
 		secret = rand.Text() // statuses get new links at their next check
 		err = records.Replace(ctx, key, secret)
 	}
-	return &Server{store: kept, base: base, secret: secret, serving: make(jobs.Lane, 4)}, err
+	return &Server{store: kept, base: base, secret: secret, serving: jobs.NewLane(4, 2)}, err
 }
 
 // Link is the path, on the API server, of one artifact.
@@ -101,14 +98,11 @@ func (s *Server) Handler() http.Handler {
 
 func (s *Server) inTurn(serve http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		turn, _ := s.turns.LoadOrStore(r.PathValue("namespace"), make(jobs.Lane, 1))
-		for _, lane := range []jobs.Lane{turn.(jobs.Lane), s.serving} {
-			leave, err := lane.Enter(r.Context())
-			if err != nil {
-				return // the client has gone
-			}
-			defer leave()
+		leave, err := s.serving.Enter(r.Context(), r.PathValue("namespace"))
+		if err != nil {
+			return // the client has gone
 		}
+		defer leave()
 		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
 		serve(w, r)
 	}
