@@ -27,6 +27,7 @@ func upCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return up(command, options) },
 	}
 	options.AddFlags(command.Flags())
+	options.AddRetentionFlags(command.Flags())
 	command.Flags().StringVar(&options.StateDir, "state-dir", "flare-state", "directory for the objects, the store and the kubeconfig")
 	command.Flags().StringVar(&options.Store, "store", "", "directory or blob URL for artifacts (default: store in the state directory)")
 	command.Flags().StringVar(&options.At, "at", "", "start the clock at this past time")

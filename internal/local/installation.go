@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
@@ -54,13 +53,14 @@ func Start(ctx context.Context, options Options) (*Installation, error) {
 		return nil, errors.Join(err, env.Store.Close())
 	}
 	installation.Server.Handle(linkBase, env.Links.Handler())
-	if err := installation.startControllers(ctx, installation.Server.Config); err != nil {
+	if err := installation.startControllers(ctx, options); err != nil {
 		return nil, errors.Join(err, installation.Server.Close(), env.Store.Close())
 	}
 	return installation, nil
 }
 
-func (i *Installation) startControllers(ctx context.Context, access *rest.Config) error {
+func (i *Installation) startControllers(ctx context.Context, options Options) error {
+	access := i.Server.Config
 	mgr, err := ctrl.NewManager(access, ctrl.Options{
 		Scheme:     operator.Scheme(),
 		Metrics:    metricsserver.Options{BindAddress: "0"},
@@ -73,7 +73,7 @@ func (i *Installation) startControllers(ctx context.Context, access *rest.Config
 		return err
 	}
 	i.Env.Client = mgr.GetClient()
-	if err := controllers.New(i.Env).Register(ctx, mgr); err != nil {
+	if err := errors.Join(controllers.New(i.Env).Register(ctx, mgr), mgr.Add(options.Pruner(mgr, i.Env.Store, operator.Scope{}))); err != nil {
 		return err
 	}
 	ctx, i.stop = context.WithCancel(ctx)

@@ -16,7 +16,7 @@ import (
 	"gocloud.dev/gcerrors"
 )
 
-// bucket is a backend on S3.
+// bucket is a backend on gocloud, and by itself the one for S3.
 type bucket struct{ *blob.Bucket }
 
 // openBucket never repeats the URL in an error, in case a secret was put in it.

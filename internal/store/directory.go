@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -14,15 +13,19 @@ import (
 	"strings"
 	"syscall"
 
+	"gocloud.dev/blob/fileblob"
+	"gocloud.dev/gcerrors"
 	"k8s.io/utils/lru"
 )
 
 // temporaryFolder holds files until they are whole.
 const temporaryFolder = "tmp/"
 
-// directory is a backend that several processes can share. gocloud's creates once only within a process,
-// and syncs nothing.
+// directory is a backend that several processes can share. It reads through gocloud's driver, but writes and
+// lists for itself: that driver syncs nothing, creates once only within a process, and lists a folder that
+// it cannot read as empty.
 type directory struct {
+	bucket
 	root string
 	// durable holds the folders whose own names are known to be on disk.
 	durable *lru.Cache
@@ -40,40 +43,16 @@ func openDirectory(location string) (backend, error) {
 	if err := d.makeFolder(root); err != nil {
 		return nil, fmt.Errorf("creating its directory: %w", d.explain(err))
 	}
+	if d.Bucket, err = fileblob.OpenBucket(root, &fileblob.Options{Metadata: fileblob.MetadataDontWrite}); err != nil {
+		return nil, d.explain(err)
+	}
 	return d, nil
 }
 
 func (d *directory) path(key string) string { return filepath.Join(d.root, filepath.FromSlash(key)) }
 
+// Close skips the driver's, which holds nothing and would wait for a read that hangs on a dead volume.
 func (d *directory) Close() error { return nil }
-
-func (d *directory) open(_ context.Context, key string) (io.ReadCloser, int64, error) {
-	file, err := os.Open(d.path(key))
-	if err != nil {
-		return nil, 0, orMissing(err)
-	}
-	info, err := file.Stat()
-	if err != nil {
-		_ = file.Close() // it was only read
-		return nil, 0, err
-	}
-	return file, info.Size(), nil
-}
-
-func (d *directory) stat(_ context.Context, key string) (version, error) {
-	info, err := os.Stat(d.path(key))
-	if err != nil {
-		return version{}, orMissing(err)
-	}
-	return version{size: info.Size(), modified: info.ModTime().UTC()}, nil
-}
-
-func orMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return ErrMissing
-	}
-	return err
-}
 
 func (d *directory) write(_ context.Context, key string, data []byte, onlyOnce bool) error {
 	target, temporary := d.path(key), d.path(temporaryFolder+rand.Text())
@@ -160,9 +139,9 @@ func syncFolder(name string) error {
 	return cmp.Or(folder.Sync(), folder.Close())
 }
 
-func (d *directory) remove(_ context.Context, key string) error {
-	if err := os.Remove(d.path(key)); err != nil {
-		return orMissing(err)
+func (d *directory) remove(ctx context.Context, key string) error {
+	if err := d.Delete(ctx, key); err != nil {
+		return err
 	}
 	_ = syscall.Rmdir(filepath.Dir(d.path(key))) // works only for the last file
 	return nil
@@ -199,6 +178,8 @@ func (d *directory) listChild(ctx context.Context, key string, folders bool, vis
 func (d *directory) explain(err error) error {
 	var link *os.LinkError
 	switch cause := rootCause(err); {
+	case gcerrors.Code(err) == gcerrors.NotFound:
+		return ErrMissing
 	case errors.Is(cause, syscall.ENOSPC), errors.Is(cause, syscall.EDQUOT):
 		return fmt.Errorf("%w; enlarge its volume, or shorten --artifact-retention", cause)
 	case errors.As(err, &link) && link.Op == "link":
