@@ -65,7 +65,7 @@ func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, n
 		return verdict(status.Attempt)
 	}
 
-	job := s.trainings.Poll(ctx, key, next.key, next.work)
+	job := s.trainings.Poll(ctx, key, hash(object.Spec.Job, next.key), next.work)
 	if job.Running == 0 && job.RetryAt.IsZero() {
 		status.LastHandledReconcileAt, _ = v1alpha1.Request(object)
 	}

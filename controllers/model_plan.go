@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -62,19 +61,8 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 		order.Key, order.Recipe = hash(order.Key, gatedOn.Status.Artifact.Digest), hash(order.Recipe, recipeOf(gatedOn))
 		order.Calibration = new(originOf(gatedOn))
 	}
-	next.key, next.work = attemptKey(object, order), s.work(object, order)
+	next.key, next.work = order.Key, s.work(object, order)
 	return next, nil
-}
-
-// attemptKey lets a change of spec.job restart a training that is unfinished, and no other.
-func attemptKey(object *v1alpha1.FlareModel, order revision.Order) string {
-	switch {
-	case strings.HasPrefix(object.Status.Inputs, order.Key):
-		object.Status.Inputs = order.Key // by which retention knows the training's record
-	case object.Spec.Job != nil:
-		return order.Key + "-" + hash(object.Spec.Job)
-	}
-	return order.Key
 }
 
 // work trains in a Job if the spec asks for that, and otherwise here. The challenge is always held here.

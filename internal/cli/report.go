@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -22,6 +21,7 @@ import (
 func reportCommand() *cobra.Command {
 	var flags clusterFlags
 	var path string
+	var clock operator.Options
 	command := &cobra.Command{
 		Use:   "report [NAME | KIND/NAME]...",
 		Short: "Write the pages of forecasts and models as one self-contained HTML file",
@@ -44,13 +44,13 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return writeReport(command.Context(), command, reached, objects, path)
+			return writeReport(command, clock, reached, objects, path)
 		},
 	}
 	flags.add(command)
 	flags.addAllNamespaces(command)
 	command.Flags().StringVarP(&path, "output", "o", "report.html", "the file to write, or - for standard output")
-	command.Flags().String("at", "", "judge as of this past time, for replays")
+	command.Flags().StringVar(&clock.At, "at", "", "judge as of this past time, for replays")
 	return command
 }
 
@@ -84,14 +84,9 @@ func findAnyKind(ctx context.Context, reached *cluster, names []string) (objects
 	return objects, nil
 }
 
-// writeReport writes what it can, and then fails if any part is missing. It judges by the command's own clock.
-func writeReport(ctx context.Context, command *cobra.Command, reached *cluster, objects []v1alpha1.Object, path string) error {
-	var clock operator.Options
-	if at := command.Flags().Lookup("at"); at != nil {
-		clock.At = at.Value.String()
-	} else if command.Name() == "demo" {
-		clock.At = demoTime.Format(time.RFC3339)
-	}
+// writeReport writes what it can, and then fails if any part is missing.
+func writeReport(command *cobra.Command, clock operator.Options, reached *cluster, objects []v1alpha1.Object, path string) error {
+	ctx := command.Context()
 	now, err := clock.Clock()
 	if err != nil {
 		return err

@@ -163,7 +163,7 @@ func (r *run) print(command *cobra.Command, installation *local.Installation, ob
 	}
 	err = r.output.print(ctx, command.OutOrStdout(), reached, objects)
 	if err == nil && r.report != "" {
-		err = writeReport(ctx, command, reached, objects, r.report)
+		err = writeReport(command, r.Options, reached, objects, r.report)
 	}
 	return errors.Join(problems(objects), err)
 }

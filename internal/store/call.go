@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -64,6 +65,9 @@ func call[T any](ctx context.Context, space Space, slots *semaphore.Weighted, ke
 
 // rootCause drops the layers of an error that name paths, addresses and requests.
 func rootCause(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
+	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}

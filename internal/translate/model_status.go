@@ -13,10 +13,6 @@ import (
 // Attempt describes a revision that has just been trained.
 func Attempt(trained revision.Revision) v1alpha1.Attempt {
 	card, described := trained.Card, trained.Card.Model
-	trainedUnder := described.Protocol
-	if described.PaperValidation != nil {
-		trainedUnder = model.ProtocolPaper
-	}
 	attempt := v1alpha1.Attempt{
 		Target: described.Target.String(), Scale: v1alpha1.Scale(described.Target.Scale), Simulated: described.Simulated,
 		Algorithm: v1alpha1.Algorithm(described.Algorithm), Parameters: new(v1alpha1.Parameters(described.Params)),
@@ -25,7 +21,7 @@ func Attempt(trained revision.Revision) v1alpha1.Attempt {
 		Candidates: each(described.Candidates, func(candidate model.Candidate) v1alpha1.Candidate {
 			return v1alpha1.Candidate{
 				Algorithm: v1alpha1.Algorithm(candidate.Algorithm), Parameters: v1alpha1.Parameters(candidate.Params),
-				Skill: validation(trainedUnder, candidate.Validation),
+				Skill: validation(described.Protocol, candidate.Validation),
 			}
 		}),
 		Verdict: &v1alpha1.Verdict{Passed: card.Verdict.Passed, Message: card.Verdict.Message},
