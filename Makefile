@@ -1,9 +1,13 @@
 CONTROLLER_GEN = go tool -modfile=hack/tools/go.mod controller-gen
+# Real solar data, the manifests that go with it, and recorded replies. They are not in the repository.
+FLARE_SHARED_DIR ?= ../shared
+DATA = $(FLARE_SHARED_DIR)/data
+PEERS ?= bin/peers
+PYTHON = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/sklearn/bin/python
+WITH_TOOLS = KUBEBUILDER_ASSETS=$$(hack/install-tools.sh)
+BENCH = go test -run '^$$' -timeout 30m
 
--include hack/packaging.mk
-.DEFAULT_GOAL := build
-
-.PHONY: build test lint generate check-generated
+.PHONY: build test test-race test-faults lint generate check-generated peers bench-classifiers bench-data bench-commands bench-scale
 
 build: ## Build flare and the operator into bin/.
 	go build -o bin/ ./cmd/...
@@ -11,15 +15,45 @@ build: ## Build flare and the operator into bin/.
 test: ## Run every test. Those that need real data or a real cluster skip without them.
 	go test ./...
 
+test-race: ## Run the race detector over the code that shares state between goroutines.
+	CGO_ENABLED=1 go test -race -short -timeout 20m ./controllers ./internal/jobs ./internal/parallel ./internal/upstream \
+		./internal/source/files ./internal/forecast ./internal/ledger
+
+test-faults: ## Run 200 seeded faults against a real API server and S3.
+	$(WITH_TOOLS) go test ./test/faults -run '^TestFaults$$' -v -timeout 30m -seed 1 -faults 200
+
 lint:
 	go vet ./...
 	golangci-lint run ./...
+	cd hack/release && golangci-lint run ./...
+	cd hack/avo && golangci-lint run ./...
 
-generate: ## Regenerate deep copies, CRDs and RBAC.
-	$(CONTROLLER_GEN) object paths=./api/... \
-		crd:allowDangerousTypes=true output:crd:dir=config/crd/bases
+generate: ## Regenerate deep copies, CRDs and RBAC, and their copies in the chart.
+	$(CONTROLLER_GEN) object paths=./api/... crd:allowDangerousTypes=true output:crd:dir=config/crd/bases
 	$(CONTROLLER_GEN) rbac:roleName=flare-operator paths=./controllers paths=./internal/operator output:rbac:dir=config/rbac
+	$(MAKE) generate-packaging
 
 check-generated: generate
+	go generate ./internal/learn/...
 	git diff --exit-code
 	test -z "$$(git status --porcelain)"
+
+peers:
+	hack/peers/install.sh $(PEERS)
+
+bench-classifiers: peers ## Time the classifiers beside scikit-learn and Intel's extension.
+	go run ./hack/peers/classifiers -peers $(PEERS) -data $(DATA) $(ARGS)
+
+bench-data: peers ## Time dataset builds beside pandas, and magnetograms beside astropy.
+	$(BENCH) ./internal/dataset -bench BuildArchive -benchtime 5x
+	$(PYTHON) hack/peers/dataset.py $(DATA)
+	$(BENCH) ./internal/magnetogram -bench Features
+	$(PYTHON) hack/peers/magnetogram.py $(DATA)/sharp-fits
+
+bench-commands: ## Time each command of flare, start-up included.
+	$(BENCH) ./test/e2e -bench . -benchtime 3x
+
+bench-scale: ## Time 5,000 forecasts beside 5,000 CronJobs.
+	$(WITH_TOOLS) $(BENCH) ./test/scale -bench . -benchtime 1x
+
+include hack/packaging.mk

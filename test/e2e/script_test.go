@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -51,23 +52,29 @@ func TestScripts(t *testing.T) {
 					script.Fatalf("unexpected result: %v", err)
 				}
 			},
-			"apply":      apply,
+			"apply": func(script *testscript.TestScript, _ bool, arguments []string) {
+				script.Check(applyManifests(script.Getenv("KUBECONFIG"), script.ReadFile(arguments[0])))
+			},
 			"eventually": eventually,
 		},
 	})
 }
 
-// apply FILE stands in for kubectl, which a laptop may lack.
-func apply(script *testscript.TestScript, _ bool, arguments []string) {
-	access, err := clientcmd.BuildConfigFromFlags("", script.Getenv("KUBECONFIG"))
-	script.Check(err)
-	api, err := client.New(access, client.Options{Scheme: operator.Scheme()})
-	script.Check(err)
-	manifests, err := local.ReadManifests(arguments[0], strings.NewReader(script.ReadFile(arguments[0])))
-	script.Check(err)
-	for _, manifest := range manifests {
-		script.Check(local.Apply(context.Background(), api, manifest, false))
+// applyManifests stands in for kubectl, which a laptop may lack.
+func applyManifests(kubeconfig, text string) error {
+	access, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	if err != nil {
+		return err
 	}
+	api, err := client.New(access, client.Options{Scheme: operator.Scheme()})
+	if err != nil {
+		return err
+	}
+	manifests, err := local.ReadManifests("the test", strings.NewReader(text))
+	for _, manifest := range manifests {
+		err = errors.Join(err, local.Apply(context.Background(), api, manifest, false))
+	}
+	return err
 }
 
 // eventually TEXT PROGRAM ARGUMENTS... runs a program until it prints the text.
