@@ -73,6 +73,10 @@ func Run(ctx context.Context, plan Plan) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	target := plan.Model.Target
+	if err := verify.CheckList(past.flares, target, solar.Period{Start: plan.Period.Start, End: plan.Period.End.Add(target.Horizon)}); err != nil {
+		return Result{}, err
+	}
 	feeds := plan.Feeds
 	feeds.Sharp, feeds.Flares, feeds.Spots = past, past, nil
 
@@ -96,7 +100,6 @@ func Run(ctx context.Context, plan Plan) (Result, error) {
 		return Result{}, invalid.Errorf("none of the %d slots has a SHARP record younger than %s; choose a period that the source covers, and a delay under maxDataAge",
 			len(slots), solar.FormatDuration(feeds.MaxDataAge))
 	}
-	target := plan.Model.Target
 	verify.Label(cases, target, past.flares, plan.Period.End.Add(target.Horizon+verify.Settling))
 	result := Result{
 		ModelDigest: plan.ModelDigest, Slots: len(slots), NotFresh: len(slots) - len(cases),

@@ -203,3 +203,19 @@ func TestRefusals(t *testing.T) {
 	plan.Period.Start = firstAllowed
 	must(backtest.Run(t.Context(), plan))(t)
 }
+
+func TestAListWithoutTheTargetIsRefused(t *testing.T) {
+	plan := planFor(t, "0 0 * * *", 5)
+	large := *sun
+	large.List.Flares = slices.DeleteFunc(slices.Clone(sun.List.Flares), func(flare solar.Flare) bool { return !mClass.Includes(flare) })
+	plan.Feeds.Flares = &large
+	got := must(backtest.Run(t.Context(), plan))(t)
+	if got.Summary.Regions == nil || got.Summary.Disk != nil {
+		t.Errorf("an M target should score its regions and not the whole disk, got %+v", got.Summary)
+	}
+	plan.Model = new(*plan.Model)
+	plan.Model.Target.Class = solar.ClassC
+	if _, err := backtest.Run(t.Context(), plan); !invalid.Is(err) || !strings.Contains(err.Error(), "below M1.0") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -11,11 +11,13 @@ import (
 	"github.com/flare-operator/flare-operator/internal/skill"
 )
 
-const (
-	folds = 5
-	// block is about one passage of a region across the disk, in seconds. Forecasts within one are not independent.
-	block = 14 * 24 * 60 * 60
-)
+const folds = 5
+
+// BlockDays is about one passage of a region across the disk. Forecasts within one block are not independent.
+const BlockDays = 14
+
+// Block numbers the block that a time lies in, as the group for resampling whole-disk forecasts.
+func Block(at time.Time) int { return int(at.Unix() / (BlockDays * 24 * 60 * 60)) }
 
 // Example is one moment, and whether a target flare followed anywhere on the Sun.
 type Example struct {
@@ -65,7 +67,7 @@ func Fit(ctx context.Context, examples []Example) (*Stage, error) {
 func (s *Stage) Test(examples []Example) []skill.Outcome {
 	outcomes := make([]skill.Outcome, len(examples))
 	for i, example := range examples {
-		outcomes[i] = skill.Outcome{Probability: s.Probability(example.Inputs), Flared: example.Flared, Group: int(example.At.Unix() / block)}
+		outcomes[i] = skill.Outcome{Probability: s.Probability(example.Inputs), Flared: example.Flared, Group: Block(example.At)}
 	}
 	return outcomes
 }

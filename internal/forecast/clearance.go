@@ -33,6 +33,10 @@ func (f *Forecast) clear(blind []Unscored, flares flareView, spots *source.SpotR
 		f.answer(NotClear, "FlareInProgress", "A flare of class %s is in progress", flares.burning.ClassOn(f.Target.Scale))
 	case !(probability < limit):
 		f.answer(NotClear, "OverLimit", "The whole-disk probability of %.3g is not under the limit of %g", probability, limit)
+	case limit >= f.Disk.Rate && len(f.Predictions) > 0 && f.Predictions[0].Alarm:
+		// For a rare class, being under the limit can still be far more dangerous than usual.
+		f.answer(NotClear, "RegionInAlarm", "Region %s is in alarm, and the limit of %g is no stricter than the everyday chance of %.2g",
+			f.Predictions[0].Name(), limit, f.Disk.Rate)
 	case flares.rising:
 		f.answer(Unknown, "FlareRising", "A flare has begun, and its class is not known yet")
 	case len(blind) > 0:

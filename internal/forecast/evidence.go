@@ -86,12 +86,36 @@ func newestGood(track *solar.Track, best, now solar.Instant) solar.Instant {
 	return best
 }
 
+// flaringRegions stands in for NOAA's region list: the numbered regions that have just flared, and that no patch has held.
+func flaringRegions(recent solar.Flares, archive *solar.Archive, at time.Time) *source.SpotReport {
+	report, now := &source.SpotReport{Day: at}, solar.InstantOf(at)
+	seen := []solar.NOAA{0}
+	for _, flare := range slices.Backward(recent) {
+		if slices.Contains(seen, flare.Region) {
+			continue
+		}
+		seen = append(seen, flare.Region)
+		if !held(archive, flare.Region, now) {
+			report.Regions = append(report.Regions, source.SpotGroup{Region: flare.Region, Position: flare.Position.After(at.Sub(flare.Peak))})
+		}
+	}
+	return report
+}
+
+func held(archive *solar.Archive, region solar.NOAA, by solar.Instant) bool {
+	for i := range archive.Tracks {
+		for _, number := range archive.Tracks[i].Numbers {
+			if number.Region == region && number.Since <= by {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // addUntracked lists the regions that NOAA sees and that no patch accounts for. It returns those
 // that may lie within the angle.
 func (f *Forecast) addUntracked(spots *source.SpotReport, maxAngle float64) (blind []Unscored) {
-	if spots == nil {
-		return nil
-	}
 	for _, group := range spots.Regions {
 		position := group.Position.After(f.IssuedAt.Sub(spots.Day))
 		outOfSight := beyond(group.Position, spots.Day, f.IssuedAt, maxAngle)

@@ -107,6 +107,13 @@ func (s *scene) flare(flare solar.Flare) {
 	s.List.Flares = append(s.List.Flares, flare)
 }
 
+// listOld adds M and C flares that are too old to raise the probability.
+func (s *scene) listOld(m, c int) {
+	for i, class := range slices.Concat(slices.Repeat([]solar.Class{solar.ClassM}, m), slices.Repeat([]solar.Class{solar.ClassC}, c)) {
+		s.flare(solar.Flare{Peak: ago(float64(700 - i)), Class: class})
+	}
+}
+
 func (s *scene) listed(age float64, groups ...source.SpotGroup) {
 	s.spots = &source.SpotReport{Day: ago(age), Regions: groups}
 }

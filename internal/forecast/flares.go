@@ -20,6 +20,8 @@ const (
 	longestFlare = 24 * time.Hour
 	// assumedDecay is how long after its peak a flare goes on, if the list gives no end.
 	assumedDecay = time.Hour
+	// telling is how many of the latest flares show whether a list leaves out C flares.
+	telling = 400
 )
 
 // flareView is a flare list as it stood at one moment. Nothing else in a forecast sees the list.
@@ -33,6 +35,8 @@ type flareView struct {
 	rising bool
 	// burning is a target flare that had not ended, or nil.
 	burning *solar.Flare
+	// omission is set if the list plainly lacks the C flares that the whole-disk stage reads.
+	omission *solar.Omission
 }
 
 // askForFlares starts fetching the list, if the model has a use for it. The function that it returns waits for it.
@@ -64,6 +68,8 @@ func askForFlares(ctx context.Context, serving *model.Model, flares source.Flare
 
 func viewAt(list solar.FlareList, from, at time.Time, target solar.Target) flareView {
 	view := flareView{past: list.Flares.Within(solar.Period{Start: from, End: at})}
+	// As reported, since an active Sun hides the B flares that another scale would count as C.
+	view.omission = list.Flares.Latest(at, telling).Omission(solar.Target{Class: solar.ClassC, Scale: solar.ScaleAsReported})
 	for _, covered := range list.Coverage {
 		if !covered.Start.After(at) {
 			view.known = covered
@@ -104,6 +110,8 @@ func (f *Forecast) addDisk(serving *model.Model, regions survey, flares flareVie
 	case at.Sub(flares.known.Start) < disk.FlareMemory:
 		f.answer(Unknown, "FlaresIncomplete", "The flare list is complete for only the last %s, and the whole-disk stage needs %gh",
 			solar.FormatDuration(at.Sub(flares.known.Start)), disk.FlareMemory.Hours())
+	case flares.omission != nil:
+		f.answer(Unknown, "FlaresIncomplete", "The whole-disk stage needs every C flare, but %s; use a complete list", flares.omission)
 	default:
 		in := disk.Measure(at, regions.probabilities, flares.past, f.Target)
 		f.Disk = &Disk{Probability: stage.Probability(in), Inputs: []float64{in.Hazard, in.Activity}, Rate: stage.Rate}

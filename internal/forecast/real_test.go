@@ -90,6 +90,29 @@ func TestWholeDiskOn2015(t *testing.T) {
 	}
 }
 
+func TestRealListsThatLackCFlares(t *testing.T) {
+	m := must(model.Decode(must(pretrained.Load("M-24h"))(t)))(t)
+	for flares, lacking := range map[string]bool{
+		"flares/donki_flares_2010_2025.csv": true, "sinha2022/mx_flares_2010_2021.csv": true,
+		"flares/hek_flares_2010_2019.csv": false, pretrained.FlaresFile: false,
+	} {
+		feeds := fileFeeds(t, pretrained.SharpFile, flares)
+		var days, refused int
+		for at := year(2010).AddDate(0, 6, 0); at.Before(year(2016)); at = at.AddDate(0, 0, 1) {
+			f, err := Issue(t.Context(), m, feeds, at)
+			if errors.Is(err, ErrNotFresh) {
+				continue
+			}
+			if days++; must(f, err)(t).Clearance.Reason == "FlaresIncomplete" {
+				refused++
+			}
+		}
+		if days == 0 || lacking && refused != days || !lacking && refused != 0 {
+			t.Errorf("%s was found incomplete on %d of %d days", flares, refused, days)
+		}
+	}
+}
+
 func TestAWeekOfLiveRecords(t *testing.T) {
 	m := must(model.Decode(must(pretrained.Load("M-24h"))(t)))(t)
 	feeds := fileFeeds(t, "sharp-nrt/nrt_2026-04.csv", "sharp-nrt/nrt_2026-04_flares.csv")

@@ -33,7 +33,7 @@ type ArchiveBuilder struct {
 // maxNumbers is far more NOAA regions than any patch has held.
 const maxNumbers = 64
 
-// Add copies a record, whose values follow the builder's features.
+// Add copies a record, whose values follow the builder's features. An impossible value becomes a missing one.
 func (b *ArchiveBuilder) Add(record *Record) {
 	const longestRun = 4096
 	run := &b.run
@@ -43,6 +43,12 @@ func (b *ArchiveBuilder) Add(record *Record) {
 	}
 	run.Times = append(run.Times, record.Time)
 	run.Values = append(run.Values, record.Values...)
+	for i, value := range record.Values {
+		// A fill value such as -9999 would otherwise pass for a very quiet region.
+		if value < 0 && slices.Contains(unsigned, b.Features[i]) {
+			run.Values[len(run.Values)-len(record.Values)+i] = math.NaN()
+		}
+	}
 	if b.HasPositions {
 		run.Positions = append(run.Positions, record.Position)
 	}

@@ -1,5 +1,7 @@
 package solar
 
+import "slices"
+
 // Feature names one measured quantity, in upper case: a SHARP keyword, a value computed from
 // magnetograms, or a column of a labelled table.
 type Feature string
@@ -17,3 +19,8 @@ var Keywords = append(PaperKeywords[:len(PaperKeywords):len(PaperKeywords)],
 var MapFeatures = []Feature{
 	"TOTBSQ", "TOTFZ", "EPSZ", "TOTABSTWIST", "AVGABSTWIST", "AVGTWIST", "AVG90PABSTWIST", "VTWIST",
 }
+
+// unsigned are the features that cannot be negative.
+var unsigned = slices.Concat(PaperKeywords, []Feature{
+	"MEANGAM", "MEANGBT", "MEANGBZ", "MEANGBH", "MEANSHR", "TOTBSQ", "TOTABSTWIST", "AVGABSTWIST", "AVG90PABSTWIST", "VTWIST",
+})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/disk"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -15,8 +16,6 @@ const (
 	day = 24 * time.Hour
 	// seed is fixed, so that equal cases give equal intervals.
 	seed = 1
-	// block is about one passage of a region across the disk, in seconds. Forecasts within one are not independent.
-	block = 14 * 24 * 60 * 60
 	// fewestBlocks is how many it takes for their resamples to show how far a score varies.
 	fewestBlocks = 8
 )
@@ -128,7 +127,7 @@ func (s *Summary) scoreRegions(cases []Case) {
 }
 
 func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
-	var disk model.DiskSkill
+	var whole model.DiskSkill
 	var all []skill.Outcome
 	persistence := contest{name: Persistence, scope: WholeDisk, metric: ByTSS}
 	climatology := contest{name: Climatology, scope: WholeDisk, metric: ByBSS}
@@ -142,10 +141,10 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
 			continue
 		}
 		// Saying yes above the event rate is what gives a calibrated forecast its best TSS.
-		ours := skill.Outcome{Probability: c.Disk.Probability, Alarm: c.Disk.Probability > c.Disk.Rate, Flared: c.Outcome == Flared, Group: int(c.IssuedAt.Unix() / block)}
+		ours := skill.Outcome{Probability: c.Disk.Probability, Alarm: c.Disk.Probability > c.Disk.Rate, Flared: c.Outcome == Flared, Group: disk.Block(c.IssuedAt)}
 		all = append(all, ours)
-		disk.Tested = solar.Period{Start: cmp.Or(disk.Tested.Start, c.IssuedAt), End: c.IssuedAt}
-		disk.AllClears = countAllClear(disk.AllClears, c)
+		whole.Tested = solar.Period{Start: cmp.Or(whole.Tested.Start, c.IssuedAt), End: c.IssuedAt}
+		whole.AllClears = countAllClear(whole.AllClears, c)
 		persistence.addAlarm(ours, c.Disk.JustFlared)
 		climatology.addProbability(ours, c.Disk.Rate)
 		midnight := c.IssuedAt.Truncate(day)
@@ -158,11 +157,12 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
 		return
 	}
 	scores := skill.OverGroups(all, seed)
-	disk.Forecasts, disk.Flaring = len(all), scores.Confusion.Positives()
-	disk.BSS, disk.AUC, disk.Reliability = *scores.BSS, *scores.AUC, skill.Reliability(all)
-	s.Disk = &disk
+	whole.Forecasts, whole.Flaring = len(all), scores.Confusion.Positives()
+	whole.BSS, whole.AUC, whole.Reliability = *scores.BSS, *scores.AUC, skill.Reliability(all)
+	s.Disk = &whole
 	if blocks := len(slices.CompactFunc(slices.Clone(all), func(a, b skill.Outcome) bool { return a.Group == b.Group })); blocks < fewestBlocks {
-		s.note("The whole-disk intervals are likely too narrow: they take %d blocks of 14 days, and the scored forecasts touch %d.", fewestBlocks, blocks)
+		s.note("The whole-disk intervals are likely too narrow: they take %d blocks of %d days, and the scored forecasts touch %d.",
+			fewestBlocks, disk.BlockDays, blocks)
 	}
 	s.compare(persistence, all, scores)
 	s.compare(climatology, all, scores)
