@@ -160,7 +160,7 @@ func (b *builder) findRegions() (solar.Period, error) {
 	case !all.any:
 		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; change its start or end")
 	case !needed.any:
-		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period, only from %s; change its start or end", describe(all.period()))
+		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; those from %s lie before or after it, so change its start or end", describe(all.period()))
 	}
 	period := needed.period()
 	period.End = period.End.Add(b.spec.Target.Horizon)

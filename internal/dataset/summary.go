@@ -40,6 +40,10 @@ func describe(period solar.Period) string {
 
 func (b *builder) summarise(d *Dataset) {
 	d.Sampling, d.Target, d.MaxAngle, d.Simulated = b.spec.Sampling, b.spec.Target, b.spec.MaxAngle, b.archive.Simulated
+	if b.archive.Tracks[0].Positions == nil {
+		// The rows may reach further than was asked, and a model that scored fewer regions than it learnt from would under-forecast.
+		d.MaxAngle = max(d.MaxAngle, solar.DefaultMaxAngle)
+	}
 	if d.Sampling == Operational {
 		d.Cadence = b.spec.Cadence
 	}
