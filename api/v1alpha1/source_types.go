@@ -62,7 +62,7 @@ type FlareSource struct {
 	Scale Scale `json:"scale,omitempty"`
 
 	// Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
-	// to be quiet. The default is from each file's first event to its last.
+	// to be quiet. The default is from each file's first event to its last, but for plain holes.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +optional

@@ -18,7 +18,7 @@ type Verification struct {
 	// Unverifiable is how many could not be, because the flare list does not cover their horizon.
 	// +optional
 	Unverifiable int `json:"unverifiable,omitempty"`
-	// Regions is the skill per region and forecast.
+	// Regions is the skill per region and forecast. It is absent until some region has flared.
 	// +optional
 	Regions *Skill `json:"regions,omitempty"`
 	// WholeDisk is the skill of the whole-disk probability, and the record of the all-clears that were given.

@@ -63,15 +63,21 @@ func (r *Reading) List(period solar.Period, also ...solar.Period) solar.FlareLis
 			known = append(known, solar.Period{Start: flares[i-1].Peak, End: flares[i].Peak})
 		}
 	}
-	list.Coverage = clip(solar.Cover(known...), period)
-	for _, doubt := range r.Doubts {
-		nearby := solar.Period{Start: doubt.Start.Add(-repeatGap), End: doubt.End.Add(repeatGap)}
-		if !doubt.Start.Equal(doubt.End) || len(flares.Within(nearby)) == 0 {
-			list.Coverage = without(list.Coverage, doubt)
-		}
-	}
+	list.Coverage = WithoutDoubts(clip(solar.Cover(known...), period), r.Doubts, flares)
 	list.Flares = flares.Within(solar.Period{Start: period.Start.Add(-time.Nanosecond), End: period.End})
 	return list
+}
+
+// WithoutDoubts takes out of the coverage the times at which a flare of unknown class may have peaked, unless
+// another report of that very moment settles it.
+func WithoutDoubts(coverage solar.Coverage, doubts []solar.Period, flares solar.Flares) solar.Coverage {
+	for _, doubt := range doubts {
+		nearby := solar.Period{Start: doubt.Start.Add(-repeatGap), End: doubt.End.Add(repeatGap)}
+		if !doubt.Start.Equal(doubt.End) || len(flares.Within(nearby)) == 0 {
+			coverage = without(coverage, doubt)
+		}
+	}
+	return coverage
 }
 
 // clip keeps the part of the coverage within a closed period.

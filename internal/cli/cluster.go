@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -70,6 +71,9 @@ func (f *clusterFlags) connect() (*cluster, error) {
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errors.New("no cluster is configured; pass --kubeconfig or set KUBECONFIG (`flare up` writes one in its state directory)")
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w (`flare up` removes its kubeconfig when it stops)", err)
 	}
 	if err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ func describeVerification(verified *v1alpha1.Verification) string {
 		rows = append(rows, []string{baseline.Scope, baseline.Metric, interval(baseline.Ours), baseline.Name, interval(baseline.Theirs), fmt.Sprint(baseline.Cases)})
 	}
 	if len(rows) == 1 {
-		return "Too little flared to give scores.\n" + notes(verified.Notes)
+		return "Too little flared to give scores.\n" + allClears + notes(verified.Notes)
 	}
 	return formatRows(rows) + allClears + notes(verified.Notes)
 }

@@ -62,6 +62,9 @@ func (e *exporter) run(command *cobra.Command, names []string) error {
 	if e.path == "-" && (kind != v1alpha1.KindForecast || strings.EqualFold(e.format, string(export.Parquet))) && term.IsTerminal(int(os.Stdout.Fd())) {
 		return errors.New("this is not for a terminal; name a file with -o")
 	}
+	if kind == v1alpha1.KindDataset && strings.EqualFold(filepath.Ext(e.path), ".csv") {
+		return errors.New("a dataset is exported as Parquet; give the file that ending")
+	}
 	if kind == v1alpha1.KindForecast {
 		return e.ledger(command, name)
 	}

@@ -25,7 +25,7 @@ func (s sun) Flares(context.Context, solar.Period) (solar.FlareList, error) { re
 // randomSun has three patches 40° apart, of which the third is unnumbered. Values from changeFrom on are negated.
 func randomSun(t *testing.T, seed uint64, changeFrom solar.Instant) (sun, int) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	builder := solar.ArchiveBuilder{Features: []solar.Feature{"USFLUX"}, HasPositions: true, HasQuality: true}
+	builder := solar.ArchiveBuilder{Features: []solar.Feature{"MEANJZH"}, HasPositions: true, HasQuality: true}
 	const records = 1500
 	for range records {
 		harp, at := random.IntN(3), epoch+720*solar.Instant(random.IntN(600))

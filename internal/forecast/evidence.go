@@ -87,11 +87,14 @@ func newestGood(track *solar.Track, best, now solar.Instant) solar.Instant {
 }
 
 // flaringRegions stands in for NOAA's region list: the numbered regions that have just flared, and that no patch has held.
-func flaringRegions(recent solar.Flares, archive *solar.Archive, at time.Time) *source.SpotReport {
+func (f *Forecast) flaringRegions(recent solar.Flares, archive *solar.Archive) *source.SpotReport {
+	at := f.IssuedAt
+	// Live patches get their numbers late, so one without any may be the region of a flare that has no position.
+	anonymous := slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return len(p.NOAA) == 0 })
 	report, now := &source.SpotReport{Day: at}, solar.InstantOf(at)
 	seen := []solar.NOAA{0}
 	for _, flare := range slices.Backward(recent) {
-		if slices.Contains(seen, flare.Region) {
+		if slices.Contains(seen, flare.Region) || anonymous && !flare.Position.Known {
 			continue
 		}
 		seen = append(seen, flare.Region)

@@ -103,12 +103,12 @@ func TestRealListsThatLackCFlares(t *testing.T) {
 			if errors.Is(err, ErrNotFresh) {
 				continue
 			}
-			if days++; must(f, err)(t).Clearance.Reason == "FlaresIncomplete" {
+			if days++; must(f, err)(t).Disk == nil {
 				refused++
 			}
 		}
-		if days == 0 || lacking && refused != days || !lacking && refused != 0 {
-			t.Errorf("%s was found incomplete on %d of %d days", flares, refused, days)
+		if days == 0 || lacking && refused != days || !lacking && refused > days/20 {
+			t.Errorf("%s gave no whole-disk probability on %d of %d days", flares, refused, days)
 		}
 	}
 }
@@ -135,8 +135,8 @@ func TestAWeekOfLiveRecords(t *testing.T) {
 		}
 	}
 	t.Log(reasons, unscored)
-	if reasons["UnderLimit"] < 48 {
-		t.Errorf("live records should allow an all-clear most of the time, got %v", reasons)
+	if reasons["UnderLimit"]+reasons["RegionInAlarm"] < 48 {
+		t.Errorf("live records should allow an answer most of the time, got %v", reasons)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -75,7 +77,18 @@ func Apply(ctx context.Context, api client.Client, manifest Manifest, dryRun boo
 		options = append(options, client.DryRunAll)
 	}
 	if err := api.Apply(ctx, client.ApplyConfigurationFromUnstructured(manifest.DeepCopy()), options...); err != nil {
-		return fmt.Errorf("%s: %s %s: %w", manifest.File, manifest.GetKind(), manifest.GetName(), err)
+		return fmt.Errorf("%s: %s %s: %s", manifest.File, manifest.GetKind(), manifest.GetName(), plain(err.Error()))
 	}
 	return nil
+}
+
+var (
+	patchPreamble = regexp.MustCompile(`^failed to create typed patch object \([^)]*\): `)
+	notText       = regexp.MustCompile(`expected string, got &value\.\w+\{Value:(.*?)\}`)
+)
+
+// plain rewords the API server's two commonest refusals, which speak of its own internals.
+func plain(refusal string) string {
+	refusal = notText.ReplaceAllString(patchPreamble.ReplaceAllString(refusal, ""), "$1 is not text; give a duration its unit, as in 24h, and quote anything else")
+	return strings.ReplaceAll(refusal, "field not declared in schema", "there is no such field; check its spelling and letter case")
 }

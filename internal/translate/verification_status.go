@@ -21,7 +21,8 @@ func Verification(summary verify.Summary, checked time.Time) *v1alpha1.Verificat
 		}),
 		Notes: first(summary.Notes, maxNotes),
 	}
-	if summary.Regions != nil {
+	// With one outcome alone, the scores are undefined.
+	if regions := summary.Regions; regions != nil && regions.TestPositives > 0 && regions.TestPositives < regions.TestRows {
 		status.Regions = new(validation(model.ProtocolOperational, *summary.Regions))
 	}
 	return status

@@ -3,13 +3,13 @@ package files
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
 	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/tabular"
@@ -20,14 +20,18 @@ type FlareOptions struct {
 	// Scale is that of the classes. Empty means AsReported, but Current for NCEI's science reports.
 	Scale solar.Scale
 	// Coverage is when the list is complete; an open end stands for the first or last event.
-	// Without it, each file covers its first event to its last.
+	// Without it, each file covers its first event to its last, but for plain holes.
 	Coverage []solar.Period
 }
 
 // NoClass counts entries with no GOES class, such as the HEK's from other instruments.
 const NoClass solar.Reason = "NoClass"
 
-const maxFlareRows = 1_000_000
+const (
+	maxFlareRows = 1_000_000
+	// maxDoubts is the most entries of blank class that a file may have.
+	maxDoubts = 2000
+)
 
 // The names of each column, the preferred one first.
 var (
@@ -65,8 +69,10 @@ func ParseFlares(ctx context.Context, name string, r tabular.File, options Flare
 
 // flarePart is the flares of one file, the preferred copy of each first.
 type flarePart struct {
-	name    string
-	flares  []solar.Flare
+	name   string
+	flares []solar.Flare
+	// doubts are the peaks of entries whose class is blank.
+	doubts  []solar.Period
 	dropped solar.Tally
 }
 
@@ -101,6 +107,14 @@ func readFlares(name string, table *tabular.Table, scale solar.Scale) (flarePart
 		flare := solar.Flare{Class: c.readClass(), Scale: cmp.Or(scale, solar.ScaleAsReported)}
 		if flare.Class == 0 {
 			part.dropped.Add(NoClass, 1)
+			// The HEK leaves the class blank for other instruments' reports. Elsewhere, a blank could be any flare.
+			if table.Text(c.class) == "" && table.Column("fl_goescls") != c.class {
+				if len(part.doubts) == maxDoubts {
+					table.Reject(c.class, fmt.Sprintf("is blank, and %d classes before it are too; fill them in, or remove the rows that are not GOES flares", maxDoubts))
+				}
+				c.readTimes(&flare)
+				part.doubts = append(part.doubts, solar.Period{Start: flare.Peak, End: flare.Peak})
+			}
 			continue
 		}
 		c.readTimes(&flare)
@@ -225,43 +239,4 @@ func parseLocation(table *tabular.Table, column int) solar.Position {
 		table.Reject(column, "is not a position; write it like S16E22 or (-22, -16), or leave it empty")
 	}
 	return position
-}
-
-func joinFlares(parts []flarePart, declared []solar.Period) (solar.FlareList, error) {
-	var list solar.FlareList
-	var flares []solar.Flare
-	var periods []solar.Period
-	byPeak := func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) }
-	for _, part := range parts {
-		flares = append(flares, part.flares...)
-		list.Dropped.Merge(part.dropped)
-		if len(part.flares) > 0 {
-			periods = append(periods, solar.Period{Start: slices.MinFunc(part.flares, byPeak).Peak, End: slices.MaxFunc(part.flares, byPeak).Peak})
-		}
-	}
-	list.Coverage = solar.Cover(periods...)
-	if len(declared) > 0 {
-		list.Coverage = closeEnds(declared, list.Coverage)
-	}
-	if len(flares) == 0 && len(list.Coverage) == 0 {
-		return solar.FlareList{}, invalid.Errorf("%s: there are no flares under the header; if there really were none, declare the list's coverage",
-			describeFiles(parts[0].name, len(parts)))
-	}
-	var repeats int
-	list.Flares, repeats = catalog.Merge(flares)
-	list.Dropped.Add(solar.Duplicate, repeats)
-	return list, nil
-}
-
-func closeEnds(declared []solar.Period, events solar.Coverage) solar.Coverage {
-	var closed []solar.Period
-	for _, period := range declared {
-		if len(events) > 0 {
-			period = solar.Period{Start: cmp.Or(period.Start, events[0].Start), End: cmp.Or(period.End, events[len(events)-1].End)}
-		}
-		if !period.Start.IsZero() && !period.End.Before(period.Start) {
-			closed = append(closed, period)
-		}
-	}
-	return solar.Cover(closed...)
 }

@@ -88,7 +88,7 @@ spec:
                       coverage:
                         description: |-
                           Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
-                          to be quiet. The default is from each file's first event to its last.
+                          to be quiet. The default is from each file's first event to its last, but for plain holes.
                         items:
                           description: Period is a stretch of time in a spec.
                           properties:
@@ -196,7 +196,7 @@ spec:
                   coverage:
                     description: |-
                       Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
-                      to be quiet. The default is from each file's first event to its last.
+                      to be quiet. The default is from each file's first event to its last, but for plain holes.
                     items:
                       description: Period is a stretch of time in a spec.
                       properties:

@@ -95,7 +95,7 @@ spec:
                   coverage:
                     description: |-
                       Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
-                      to be quiet. The default is from each file's first event to its last.
+                      to be quiet. The default is from each file's first event to its last, but for plain holes.
                     items:
                       description: Period is a stretch of time in a spec.
                       properties:
@@ -669,7 +669,8 @@ spec:
                     - start
                     type: object
                   regions:
-                    description: Regions is the skill per region and forecast.
+                    description: Regions is the skill per region and forecast. It
+                      is absent until some region has flared.
                     properties:
                       auc:
                         description: AUC is the area under the ROC curve.
