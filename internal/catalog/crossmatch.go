@@ -37,9 +37,9 @@ type Counts struct {
 	Unchecked int `json:"unchecked"`
 }
 
-// CrossMatch pairs the primary list's flares of at least minimum's class one to one with the reference's.
+// crossMatch pairs the primary list's flares of at least minimum's class one to one with the reference's.
 // It also returns which of the primary's flares were checked and found no partner.
-func CrossMatch(primary, reference solar.FlareList, minimum solar.Target) (counts Counts, unmatched []bool) {
+func crossMatch(primary, reference solar.FlareList, minimum solar.Target) (counts Counts, unmatched []bool) {
 	unmatched = make([]bool, len(primary.Flares))
 	for i, flare := range primary.Flares {
 		peak := solar.Period{Start: flare.Peak, End: flare.Peak}
@@ -142,7 +142,7 @@ func (c *CrossCheck) Flares(ctx context.Context, period solar.Period) (solar.Fla
 	// A source may return more than it was asked for, and that must not be counted.
 	outside := func(f solar.Flare) bool { return !period.Contains(f.Peak) && !f.Peak.Equal(period.End) }
 	asked := solar.FlareList{Flares: slices.DeleteFunc(slices.Clone(primary.Flares), outside), Coverage: primary.Coverage}
-	counts, unmatched := CrossMatch(asked, reference, c.Minimum)
+	counts, unmatched := crossMatch(asked, reference, c.Minimum)
 	c.mu.Lock()
 	c.counts = counts
 	c.mu.Unlock()

@@ -63,7 +63,7 @@ func (r *Reading) List(period solar.Period, also ...solar.Period) solar.FlareLis
 			known = append(known, solar.Period{Start: flares[i-1].Peak, End: flares[i].Peak})
 		}
 	}
-	list.Coverage = WithoutDoubts(clip(solar.Cover(known...), period), r.Doubts, flares)
+	list.Coverage = WithoutDoubts(solar.Cover(known...).Clip(period), r.Doubts, flares)
 	list.Flares = flares.Within(solar.Period{Start: period.Start.Add(-time.Nanosecond), End: period.End})
 	return list
 }
@@ -81,22 +81,6 @@ func WithoutDoubts(coverage solar.Coverage, doubts []solar.Period, flares solar.
 }
 
 // clip keeps the part of the coverage within a closed period.
-func clip(coverage solar.Coverage, period solar.Period) solar.Coverage {
-	var clipped solar.Coverage
-	for _, known := range coverage {
-		if known.Start.Before(period.Start) {
-			known.Start = period.Start
-		}
-		if known.End.After(period.End) {
-			known.End = period.End
-		}
-		if known.Start.Before(known.End) {
-			clipped = append(clipped, known)
-		}
-	}
-	return clipped
-}
-
 // without takes a closed period, and a second on either side, out of the coverage.
 func without(coverage solar.Coverage, hole solar.Period) solar.Coverage {
 	if len(coverage) == 0 {
@@ -104,7 +88,7 @@ func without(coverage solar.Coverage, hole solar.Period) solar.Coverage {
 	}
 	before := solar.Period{End: hole.Start.Add(-time.Second)}
 	after := solar.Period{Start: hole.End.Add(time.Second), End: coverage[len(coverage)-1].End}
-	return append(clip(coverage, before), clip(coverage, after)...)
+	return append(coverage.Clip(before), coverage.Clip(after)...)
 }
 
 // Bound closes a period: an open start becomes first, and the end is no later than now.

@@ -83,7 +83,7 @@ func Build(ctx context.Context, spec Spec, sources Sources) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.columns, err = NewColumns(b.archive, spec.Features, sources.Maps); err != nil {
+	if b.columns, err = newColumns(b.archive, spec.Features, sources.Maps); err != nil {
 		return nil, err
 	}
 	if b.flares, err = sources.Flares.Flares(ctx, needed); err != nil {
@@ -160,7 +160,7 @@ func (b *builder) findRegions() (solar.Period, error) {
 	case !all.any:
 		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; change its start or end")
 	case !needed.any:
-		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; those from %s lie before or after it, so change its start or end", describe(all.period()))
+		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; those from %s lie before or after it, so change its start or end", all.period().Dates())
 	}
 	period := needed.period()
 	period.End = period.End.Add(b.spec.Target.Horizon)

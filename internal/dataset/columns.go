@@ -25,9 +25,9 @@ type Columns struct {
 	maps source.Maps
 }
 
-// NewColumns plans rows of the wanted features, or of all the archive's if none is named. Maps may be
+// newColumns plans rows of the wanted features, or of all the archive's if none is named. Maps may be
 // nil, and is used only if the archive lacks a wanted feature.
-func NewColumns(archive *solar.Archive, wanted []solar.Feature, maps source.Maps) (*Columns, error) {
+func newColumns(archive *solar.Archive, wanted []solar.Feature, maps source.Maps) (*Columns, error) {
 	c := &Columns{features: wanted}
 	if len(wanted) == 0 {
 		c.features = archive.Features

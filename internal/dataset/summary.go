@@ -34,10 +34,6 @@ func (e *extent) period() solar.Period {
 	return solar.Period{Start: e.first.Time(), End: e.last.Time()}
 }
 
-func describe(period solar.Period) string {
-	return period.Start.Format(time.DateOnly) + " to " + period.End.Format(time.DateOnly)
-}
-
 func (b *builder) summarise(d *Dataset) {
 	d.Sampling, d.Target, d.MaxAngle, d.Simulated = b.spec.Sampling, b.spec.Target, b.spec.MaxAngle, b.archive.Simulated
 	if b.archive.Tracks[0].Positions == nil {
@@ -186,7 +182,7 @@ func (b *builder) notes(d *Dataset) []string {
 	for i := 1; i < len(flares); i++ {
 		silence := solar.Period{Start: flares[i-1].Peak, End: flares[i].Peak}
 		if silence.End.Sub(silence.Start) > longSilence && b.flares.Coverage.Covers(silence) {
-			return append(notes, fmt.Sprintf("The flare list has no event from %s, which counts as quiet. If that is a hole in the list, declare its coverage.", describe(silence)))
+			return append(notes, fmt.Sprintf("The flare list has no event from %s, which counts as quiet. If that is a hole in the list, declare its coverage.", silence.Dates()))
 		}
 	}
 	return notes

@@ -95,9 +95,7 @@ func (t *trainer) splitByTime() error {
 }
 
 func (t *trainer) checkSides(p part) error {
-	covered := t.span(t.rows)
-	where := fmt.Sprintf("%s (the rows cover %s to %s)",
-		p.from.Format(time.RFC3339), covered.Start.Format(time.DateOnly), covered.End.Format(time.DateOnly))
+	where := fmt.Sprintf("%s (the rows cover %s)", p.from.Format(time.RFC3339), t.span(t.rows).Dates())
 	switch flaring := len(flaringOnly(t.regions(p.train))); {
 	case len(p.train) == 0:
 		return invalid.Errorf("there are no rows to train on before %s: use a later testFrom or a longer dataset", where)

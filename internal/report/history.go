@@ -65,11 +65,11 @@ func (h History) turns() ([]turn, solar.Flares) {
 		if h.Schedule != nil {
 			due = h.Schedule.Next(e.IssuedAt)
 		}
-		end := earlier(due, window.End)
+		end := solar.Earlier(due, window.End)
 		if i+1 < len(entries) && !entries[i+1].Slot.After(end) {
-			end = earlier(entries[i+1].IssuedAt, window.End)
+			end = solar.Earlier(entries[i+1].IssuedAt, window.End)
 		}
-		turns[i] = turn{Period: solar.Period{Start: e.IssuedAt, End: earlier(end, h.Period.End)}, Entry: e}
+		turns[i] = turn{Period: solar.Period{Start: e.IssuedAt, End: solar.Earlier(end, h.Period.End)}, Entry: e}
 		if len(flares.Within(window)) > 0 {
 			turns[i].outcome = verify.Flared
 		} else if quiet[e.IssuedAt.Unix()] && h.Book.Coverage.Covers(window) {
@@ -77,13 +77,6 @@ func (h History) turns() ([]turn, solar.Flares) {
 		}
 	}
 	return turns, flares
-}
-
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
 }
 
 func (h History) describe(p painter) section {
@@ -100,7 +93,7 @@ func (h History) describe(p painter) section {
 	}
 	turns, flares := h.turns()
 	// A short history is not squeezed into a corner.
-	shown := solar.Period{Start: earlier(turns[0].Start, h.Period.End.Add(-24*time.Hour)), End: h.Period.End}
+	shown := solar.Period{Start: solar.Earlier(turns[0].Start, h.Period.End.Add(-24*time.Hour)), End: h.Period.End}
 	chart := timeline{shown: shown, turns: turns, flares: flares.Within(shown), coverage: h.Book.Coverage}
 	fig.Panels = []panel{chart.draw(p, wide), chart.draw(p, narrow)}
 	fig.Panels[0].Only, fig.Panels[1].Only = "roomy", "cramped"
@@ -150,5 +143,5 @@ func (t turn) cleared() solar.Period {
 	if t.Clearance.Answer != forecast.Clear {
 		return solar.Period{}
 	}
-	return solar.Period{Start: t.Start, End: earlier(t.End, t.Clearance.Until)}
+	return solar.Period{Start: t.Start, End: solar.Earlier(t.End, t.Clearance.Until)}
 }

@@ -73,6 +73,27 @@ func (p Period) Contains(t time.Time) bool {
 	return !t.Before(p.Start) && (p.End.IsZero() || t.Before(p.End))
 }
 
+// Dates words a closed period by its days: 2015-01-01 to 2015-03-11.
+func (p Period) Dates() string {
+	return p.Start.Format(time.DateOnly) + " to " + p.End.Format(time.DateOnly)
+}
+
+// Earlier returns the earlier time, in UTC.
+func Earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a.UTC()
+	}
+	return b.UTC()
+}
+
+// Later returns the later time, in UTC.
+func Later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a.UTC()
+	}
+	return b.UTC()
+}
+
 // Coverage is a set of closed periods in time order, none touching another.
 type Coverage []Period
 
@@ -110,4 +131,15 @@ func FormatDuration(d time.Duration) string {
 		return fmt.Sprintf("%dh", minutes/60)
 	}
 	return fmt.Sprintf("%dh%dm", minutes/60, minutes%60)
+}
+
+// Clip returns the part that lies in a period, which must have an end.
+func (c Coverage) Clip(to Period) Coverage {
+	var clipped Coverage
+	for _, period := range c {
+		if period = (Period{Start: Later(period.Start, to.Start), End: Earlier(period.End, to.End)}); period.Start.Before(period.End) {
+			clipped = append(clipped, period)
+		}
+	}
+	return clipped
 }

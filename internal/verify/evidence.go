@@ -30,7 +30,7 @@ func (e *evidence) join(later evidence) {
 // during returns the part that lies in a period. A flare at its very end belongs to it, as with a window.
 func (e *evidence) during(period solar.Period) evidence {
 	return evidence{
-		Flares: e.Flares.Within(period), Coverage: clip(e.Coverage, period),
+		Flares: e.Flares.Within(period), Coverage: e.Coverage.Clip(period),
 		Outlooks: slices.DeleteFunc(slices.Clone(e.Outlooks), func(o Outlook) bool { return !period.Contains(o.Day) }),
 	}
 }
@@ -41,7 +41,7 @@ func (e *evidence) correct(list solar.FlareList, target solar.Target, period sol
 	for _, covered := range list.Coverage {
 		firm = append(firm, solar.Period{Start: covered.Start.Add(fraying), End: covered.End})
 	}
-	firm, complete := clip(firm, period), clip(list.Coverage, period)
+	firm, complete := firm.Clip(period), list.Coverage.Clip(period)
 	within := func(coverage solar.Coverage, flare solar.Flare) bool {
 		return coverage.Covers(solar.Period{Start: flare.Peak, End: flare.Peak})
 	}
@@ -66,28 +66,4 @@ func (e *evidence) addOutlooks(published []swpc.Outlook, target solar.Target, pe
 			e.Outlooks = slices.Insert(e.Outlooks, at, outlook)
 		}
 	}
-}
-
-func clip(coverage solar.Coverage, to solar.Period) solar.Coverage {
-	var clipped solar.Coverage
-	for _, period := range coverage {
-		if period = (solar.Period{Start: later(period.Start, to.Start), End: earlier(period.End, to.End)}); period.Start.Before(period.End) {
-			clipped = append(clipped, period)
-		}
-	}
-	return clipped
-}
-
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a.UTC()
-	}
-	return b.UTC()
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a.UTC()
-	}
-	return b.UTC()
 }

@@ -157,10 +157,10 @@ func (j Job) gather(ctx context.Context, kept *evidence, cases []Case) (notes []
 		return nil, nil
 	}
 	first, last := cases[0].IssuedAt, cases[len(cases)-1].IssuedAt
-	settled := solar.Period{Start: first, End: earlier(last.Add(j.Target.Horizon), j.Now.Add(-Settling))}
-	asked := solar.Period{Start: later(first, j.Now.Add(-reread)), End: settled.End}
+	settled := solar.Period{Start: first, End: solar.Earlier(last.Add(j.Target.Horizon), j.Now.Add(-Settling))}
+	asked := solar.Period{Start: solar.Later(first, j.Now.Add(-reread)), End: settled.End}
 	if open := slices.IndexFunc(cases, func(c Case) bool { return !c.Outcome.Known() }); open >= 0 {
-		asked.Start = earlier(asked.Start, cases[open].IssuedAt)
+		asked.Start = solar.Earlier(asked.Start, cases[open].IssuedAt)
 	}
 	if !asked.Start.Before(asked.End) {
 		return nil, nil
@@ -182,7 +182,7 @@ func (j Job) gather(ctx context.Context, kept *evidence, cases []Case) (notes []
 		if err != nil {
 			return []string{fmt.Sprintf("SWPC's recent forecasts could not be read: %v.", err)}, nil
 		}
-		kept.addOutlooks(published, j.Target, solar.Period{Start: first.Truncate(day), End: earlier(last, j.Now)})
+		kept.addOutlooks(published, j.Target, solar.Period{Start: first.Truncate(day), End: solar.Earlier(last, j.Now)})
 	}
 	return nil, nil
 }

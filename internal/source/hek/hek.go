@@ -74,8 +74,7 @@ func (s *Source) Flares(ctx context.Context, period solar.Period) (solar.FlareLi
 	reading := all.reconcile()
 	reading.Flares = slices.DeleteFunc(reading.Flares, func(f solar.Flare) bool { return f.Peak.After(now) })
 	if len(reading.Flares) == 0 {
-		return solar.FlareList{}, fmt.Errorf("HEK lists no flare of any class from %s to %s, which cannot be told from an outage",
-			wider.Start.Format(time.DateOnly), wider.End.Format(time.DateOnly))
+		return solar.FlareList{}, fmt.Errorf("HEK lists no flare of any class from %s, which cannot be told from an outage", wider.Dates())
 	}
 	return reading.List(period), nil
 }
