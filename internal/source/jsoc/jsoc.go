@@ -125,7 +125,7 @@ type assembly struct {
 }
 
 func (a *assembly) add(rows *table, wanted span) {
-	a.builder.HasPositions, a.builder.HasQuality = true, true
+	a.builder.Features, a.builder.HasPositions, a.builder.HasQuality = solar.Keywords, true, true
 	a.dropped.Merge(rows.Dropped)
 	for i := range rows.Records {
 		if record := &rows.Records[i]; wanted.contains(record.Time.TAI()) {
