@@ -7,7 +7,7 @@ PYTHON = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/sklearn/bin/pytho
 WITH_TOOLS = KUBEBUILDER_ASSETS=$$(hack/install-tools.sh)
 BENCH = go test -run '^$$' -timeout 30m
 
-.PHONY: build test test-race test-faults lint generate check-generated peers bench-classifiers bench-data bench-commands bench-scale
+.PHONY: build test test-race test-faults test-pandas lint generate check-generated peers bench-classifiers bench-data bench-commands bench-scale
 
 build: ## Build flare and the operator into bin/.
 	go build -o bin/ ./cmd/...
@@ -22,8 +22,11 @@ test-race: ## Run the race detector over the code that shares state between goro
 test-faults: ## Run 200 seeded faults against a real API server and S3.
 	$(WITH_TOOLS) go test ./test/faults -run '^TestFaults$$' -v -timeout 30m -seed 1 -faults 200
 
+test-pandas: peers ## Check that pandas reads an exported ledger.
+	PATH=$(abspath $(PEERS))/sklearn/bin:$$PATH go test -tags pandas -count=1 ./internal/export
+
 lint:
-	go vet ./...
+	go vet -tags pandas ./...
 	golangci-lint run ./...
 	cd hack/release && golangci-lint run ./...
 	cd hack/avo && golangci-lint run ./...

@@ -86,8 +86,8 @@ func newestGood(track *solar.Track, best, now solar.Instant) solar.Instant {
 	return best
 }
 
-// flaringRegions stands in for NOAA's region list: the numbered regions that have just flared, and that no patch has held.
-func (f *Forecast) flaringRegions(recent solar.Flares, archive *solar.Archive) *source.SpotReport {
+// flaringRegions stands in for NOAA's region list: the numbered regions that have just flared, and that no recent patch holds.
+func (f *Forecast) flaringRegions(recent solar.Flares, tracks []*solar.Track) *source.SpotReport {
 	at := f.IssuedAt
 	// Live patches get their numbers late, so one without any may be the region of a flare that has no position.
 	anonymous := slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return len(p.NOAA) == 0 })
@@ -98,16 +98,16 @@ func (f *Forecast) flaringRegions(recent solar.Flares, archive *solar.Archive) *
 			continue
 		}
 		seen = append(seen, flare.Region)
-		if !held(archive, flare.Region, now) {
+		if !held(tracks, flare.Region, now) {
 			report.Regions = append(report.Regions, source.SpotGroup{Region: flare.Region, Position: flare.Position.After(at.Sub(flare.Peak))})
 		}
 	}
 	return report
 }
 
-func held(archive *solar.Archive, region solar.NOAA, by solar.Instant) bool {
-	for i := range archive.Tracks {
-		for _, number := range archive.Tracks[i].Numbers {
+func held(tracks []*solar.Track, region solar.NOAA, by solar.Instant) bool {
+	for _, track := range tracks {
+		for _, number := range track.Numbers {
 			if number.Region == region && number.Since <= by {
 				return true
 			}

@@ -63,7 +63,7 @@ func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time)
 	if err != nil {
 		return f, err
 	}
-	regions.blind = append(regions.blind, f.addUntracked(cmp.Or(spots, f.flaringRegions(flares.past, archive)), serving.MaxAngle)...)
+	regions.blind = append(regions.blind, f.addUntracked(cmp.Or(spots, f.flaringRegions(flares.past, tracks)), serving.MaxAngle)...)
 	f.addNotes(serving)
 	if f.addDisk(serving, regions, flares, feeds.MaxDataAge) {
 		f.clear(regions.blind, flares, spots, feeds.MaxDataAge)

@@ -13,6 +13,7 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 // Schedule is an endless series of slots.
@@ -96,7 +97,7 @@ func (s *Schedule) Next(after time.Time) time.Time {
 		if slot := s.firstFrom(from, offset); ends.IsZero() || slot.Before(ends) {
 			return slot
 		}
-		from = later(ends, from.Add(time.Second))
+		from = solar.Later(ends, from.Add(time.Second))
 	}
 }
 
@@ -108,13 +109,6 @@ func (s *Schedule) firstFrom(from time.Time, offset time.Duration) time.Time {
 func (s *Schedule) offset(at time.Time) time.Duration {
 	_, seconds := at.In(s.zone).Zone()
 	return time.Duration(seconds) * time.Second
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
 
 // maxCounted bounds the work after a clock has jumped by years.
