@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,6 +30,7 @@ const firstRunPatience = 10 * time.Second
 type forecastSteps struct {
 	Environment
 	runs          jobs.Runner[client.ObjectKey, ledger.Entry]
+	starting      *semaphore.Weighted
 	verifications jobs.Runner[client.ObjectKey, verify.Summary]
 	verifying     *jobs.Lane
 	models        *revision.Cache

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,8 +30,25 @@ func (s *forecastSteps) ledger(key client.ObjectKey) ledger.Ledger {
 	return ledger.Ledger{Space: s.Store.Namespace(key.Namespace), Name: key.Name}
 }
 
+// admit paces runs, since thousands at once would take hundreds of megabytes. One that is slow, because a
+// service is, gives up its place and carries on.
+func (s *forecastSteps) admit(ctx context.Context) (leave func(), err error) {
+	const longestStay = 250 * time.Millisecond
+	if err := s.starting.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	release := sync.OnceFunc(func() { s.starting.Release(1) })
+	overstay := time.AfterFunc(longestStay, release)
+	return func() { overstay.Stop(); release() }, nil
+}
+
 // issue puts a forecast in the ledger, or finds that an earlier process did so and lost its status write.
 func (s *forecastSteps) issue(ctx context.Context, next run) (ledger.Entry, error) {
+	leave, err := s.admit(ctx)
+	if err != nil {
+		return ledger.Entry{}, err
+	}
+	defer leave()
 	book := s.ledger(next.key)
 	now := s.Now().UTC().Truncate(time.Second)
 	entry := ledger.Entry{Trigger: next.trigger, Slot: now, Inputs: next.inputs, ModelDigest: next.model}

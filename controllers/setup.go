@@ -9,6 +9,7 @@ import (
 	"errors"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -61,7 +62,7 @@ type Controllers struct {
 func New(env Environment) *Controllers {
 	datasets := &datasetSteps{Environment: env, local: jobs.NewLane(2, 2), remote: jobs.NewLane(4, 4)}
 	models := &modelSteps{Environment: env, lane: jobs.NewLane(2, 2)}
-	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64), pins: lru.New(1024), verifying: jobs.NewLane(1, 1)}
+	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64), pins: lru.New(1024), starting: semaphore.NewWeighted(64), verifying: jobs.NewLane(1, 1)}
 	c := &Controllers{
 		datasets:  newLoop[v1alpha1.FlareDataset](env, datasets, &datasets.builds),
 		models:    newLoop[v1alpha1.FlareModel](env, models, &models.trainings),

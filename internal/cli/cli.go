@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -28,6 +29,9 @@ type exitError struct {
 
 // Main runs the command line and returns its exit status.
 func Main() int {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // the heap is mostly tables of numbers, which cost little to collect
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
@@ -44,7 +48,7 @@ func Main() int {
 }
 
 func root() *cobra.Command {
-	var debug bool
+	var verbose bool
 	command := &cobra.Command{
 		Use:   "flare",
 		Short: "Forecast solar flares, on this machine or in a cluster",
@@ -55,7 +59,7 @@ func root() *cobra.Command {
 		SilenceUsage:  true,
 		PersistentPreRun: func(*cobra.Command, []string) {
 			logger := logr.Discard()
-			if debug {
+			if verbose {
 				logger = funcr.New(func(prefix, line string) { fmt.Fprintln(os.Stderr, prefix, line) }, funcr.Options{LogTimestamp: true})
 			}
 			ctrl.SetLogger(logger)
@@ -65,7 +69,7 @@ func root() *cobra.Command {
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
 		command.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl flare"}
 	}
-	command.PersistentFlags().BoolVar(&debug, "debug", false, "log what the controllers and the local API server do")
+	command.PersistentFlags().BoolVar(&verbose, "debug", false, "log what the controllers and the local API server do")
 	addGroup(command, "On this machine:", demoCommand(), runCommand(), upCommand(), backtestCommand())
 	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), triggerCommand(), uiCommand(), reportCommand(), exportCommand())
 	return command

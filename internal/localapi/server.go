@@ -67,7 +67,7 @@ func Start(ctx context.Context, stateDir string) (*Server, error) {
 }
 
 func (s *Server) build() error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := listen()
 	if err != nil {
 		return err
 	}
@@ -76,8 +76,7 @@ func (s *Server) build() error {
 	storage.StorageConfig.Transport.ServerList = []string{s.db.socket.String()}
 	serving.Listener, serving.BindAddress = listener, net.IPv4(127, 0, 0, 1)
 	serving.ServerCert.CertDirectory = "" // the key stays in memory
-	// Each of these would cost a second: HTTP/2 on stopping, and the watch cache in turning early clients away.
-	serving.DisableHTTP2Serving, storage.EnableWatchCache = true, false
+	storage.EnableWatchCache = false      // while it fills, it turns clients away for a second
 
 	config := generic.NewRecommendedConfig(apiextensions.Codecs)
 	if err := errors.Join(

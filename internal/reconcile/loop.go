@@ -131,6 +131,8 @@ func (l *Loop[T]) Builder(manager ctrl.Manager, workers int) *builder.Builder {
 		})).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](100*time.Millisecond, 10*time.Second),
+			// In order of arrival, every due slot is started before the finished ones' slow status writes.
+			UsePriorityQueue: new(false),
+			RateLimiter:      workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](100*time.Millisecond, 10*time.Second),
 		})
 }

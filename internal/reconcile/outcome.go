@@ -73,9 +73,12 @@ func Working(message string) Outcome {
 	return Outcome{state: working, reason: v1alpha1.ReasonProgressing, message: message}
 }
 
-// briefJob is how long a job may run before its object's status says so. Most forecasts take less, and so
-// cost one write.
-const briefJob = 250 * time.Millisecond
+// A job may run for a while before its object's status says so, and longer if the object stays Ready meanwhile.
+// Most forecasts take less, and so cost one write.
+const (
+	briefJob           = 250 * time.Millisecond
+	briefJobWhileReady = 5 * time.Second
+)
 
 // During is the outcome of a pass that finds a job unfinished: meanwhile, with the job's progress, until an
 // attempt fails, and from then on that failure, under the given reason.
@@ -88,7 +91,7 @@ func During[T any](job jobs.State[T], meanwhile Outcome, failureReason string) O
 		return outcome.WakeAt(job.RetryAt)
 	}
 	outcome.running = true
-	if job.Running < briefJob {
+	if job.Running < briefJob || outcome.state == ready && job.Running < briefJobWhileReady {
 		outcome.state = held
 	}
 	if job.Step.Name != "" {

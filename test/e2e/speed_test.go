@@ -9,11 +9,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/testcluster"
 )
 
-// timeCommand times whole runs of flare, and reports their peak memory as Linux counts it.
+// timeCommand times whole runs of flare, and reports their peak memory as Linux counts it, which is never less than this process's.
 func timeCommand(b *testing.B, name string, arguments ...string) {
 	b.Run(name, func(b *testing.B) {
 		var peak int64
@@ -54,6 +57,7 @@ func BenchmarkLocalCommands(b *testing.B) {
 }
 
 func BenchmarkClusterCommands(b *testing.B) {
+	log.SetLogger(logr.Discard())
 	state := b.TempDir()
 	kubeconfig := filepath.Join(state, "kubeconfig")
 	b.Setenv("KUBECONFIG", kubeconfig)

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/fakesun"
@@ -48,6 +50,7 @@ type bench struct {
 }
 
 func newBench(b *testing.B) *bench {
+	log.SetLogger(logr.Discard())
 	s := &bench{B: b, cluster: testcluster.Start(b), store: b.TempDir()}
 	sun := simulate.New(0, solar.Period{Start: slot.AddDate(0, -2, 0), End: slot.AddDate(0, 0, 1)})
 	s.fake = fakesun.Start(b, fakesun.Data{NearRealTime: sun.Archive, Flares: sun.List})
@@ -173,7 +176,7 @@ func (s *bench) issueAll() (seconds float64) {
 	s.createForecasts(*schedules)
 	first, _ := s.startOperator(50 * time.Minute)
 	s.awaitReady()
-	peak := s.peakMiB(first)
+	s.ReportMetric(s.peakMiB(first), "first-MiB")
 	first.Stop(syscall.SIGTERM)
 
 	// The second operator has time to look at every object before the slot, and should find nothing to write.
@@ -185,7 +188,7 @@ func (s *bench) issueAll() (seconds float64) {
 	seconds = s.since(due, seen)
 	s.ReportMetric(s.ledgerComplete().Sub(due).Seconds(), "ledger-s")
 	s.ReportMetric(float64(s.requests()-requests), "upstream-requests")
-	s.ReportMetric(max(peak, s.peakMiB(process)), "peak-MiB")
+	s.ReportMetric(s.peakMiB(process), "slot-MiB")
 	process.Stop(syscall.SIGTERM)
 
 	for _, forecast := range s.forecasts() {
