@@ -198,7 +198,12 @@ func (g globe) trace(style draw.LineStyle, curve func(along float64) solar.Posit
 }
 
 func (g globe) drawRegions(markers []marker) {
+	all := len(markers)
 	markers = slices.DeleteFunc(markers, func(m marker) bool { return !m.Position.Known })
+	if len(markers) < all { // or the disk would pass for spotless
+		g.FillText(centred(titleSize), g.at(0, -0.65), fmt.Sprintf("%d of %d regions have no position", all-len(markers), all))
+		g.FillText(centred(titleSize), g.at(0, -0.75), "and are NOT DRAWN")
+	}
 	taken := each(markers, func(m marker) vg.Rectangle {
 		x, y, _ := project(m.Position, g.centre)
 		return around(g.at(x, y), markerRadius+1, markerRadius+1)
