@@ -16,7 +16,7 @@ import (
 // backtest replays 2015 with the benchmark's manifests, and returns the table without its header.
 func backtest(t testing.TB) [][]string {
 	path := filepath.Join(t.TempDir(), "2015.csv")
-	output(t, "flare", "backtest", "-f", realdata.Path(t, "manifests", "operational.yaml"), "--data-dir", realdata.Path(t, "data"),
+	flare(t, "backtest", "-f", realdata.Path(t, "manifests", "operational.yaml"), "--data-dir", realdata.Path(t, "data"),
 		"--from", "2015-01-01", "--to", "2016-01-01", "--csv", path)
 	text, err := os.ReadFile(path)
 	must(t, err)
@@ -55,7 +55,7 @@ func TestBacktest(t *testing.T) {
 		for _, at := range []time.Time{time.Date(2015, 3, 11, 0, 0, 0, 0, time.UTC), time.Date(2015, 10, 2, 19, 0, 0, 0, time.UTC)} {
 			runShared(t, "operational.yaml", "--store", store, "--at", at.Format(time.RFC3339))
 		}
-		issued, err := csv.NewReader(strings.NewReader(output(t, "flare", "export", "hourly", "--store", store))).ReadAll()
+		issued, err := csv.NewReader(strings.NewReader(flare(t, "export", "hourly", "--store", store))).ReadAll()
 		must(t, err)
 		column := func(name string) int { return slices.Index(issued[0], name) }
 		var fromLedger, fromBacktest []string

@@ -27,14 +27,14 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// output runs a program that should succeed.
-func output(t testing.TB, program string, arguments ...string) string {
+// flare runs a command that should succeed, and returns its output.
+func flare(t testing.TB, arguments ...string) string {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	command := exec.CommandContext(t.Context(), program, arguments...)
+	command := exec.CommandContext(t.Context(), "flare", arguments...)
 	command.Stdout, command.Stderr = &stdout, &stderr
 	if err := command.Run(); err != nil {
-		t.Fatalf("%s %v: %v\n%s%s", program, arguments, err, &stdout, &stderr)
+		t.Fatalf("flare %v: %v\n%s%s", arguments, err, &stdout, &stderr)
 	}
 	return stdout.String()
 }
@@ -65,7 +65,7 @@ func parseResults(t testing.TB, list string) (parsed results) {
 func flareRun(t testing.TB, arguments ...string) results {
 	t.Helper()
 	flags := append([]string{"run", "-o", "json"}, fakesun.Start(t, fakesun.Data{}).Flags()...)
-	return parseResults(t, output(t, "flare", append(flags, arguments...)...))
+	return parseResults(t, flare(t, append(flags, arguments...)...))
 }
 
 func between[T int | float64](t testing.TB, what string, got T, least, most float64) {

@@ -96,7 +96,7 @@ func TestServicesPassTheCheckWhenTheyServeTheRealSun(t *testing.T) {
 	must(t, err)
 	fake := fakesun.Start(t, fakesun.Data{Definitive: archive, NearRealTime: archive, Flares: flares})
 	fake.SetTime(time.Date(2015, 3, 11, 0, 0, 0, 0, time.UTC))
-	printed := output(t, "flare", append([]string{"run", "--check-services", "--at", benchmarkTime}, fake.Flags()...)...)
+	printed := flare(t, append([]string{"run", "--check-services", "--at", benchmarkTime}, fake.Flags()...)...)
 	between(t, "services that are ok", strings.Count(printed, " ok  "), 6, 6)
 }
 
