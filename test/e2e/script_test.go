@@ -8,9 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"github.com/rogpeppe/go-internal/testscript"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/flare-operator/flare-operator/config"
 	"github.com/flare-operator/flare-operator/internal/fakesun"
@@ -62,6 +64,7 @@ func TestScripts(t *testing.T) {
 
 // applyManifests stands in for kubectl, which a laptop may lack.
 func applyManifests(kubeconfig, text string) error {
+	log.SetLogger(logr.Discard())
 	access, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	if err != nil {
 		return err

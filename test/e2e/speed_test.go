@@ -9,9 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-
 	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/testcluster"
 )
@@ -57,7 +54,6 @@ func BenchmarkLocalCommands(b *testing.B) {
 }
 
 func BenchmarkClusterCommands(b *testing.B) {
-	log.SetLogger(logr.Discard())
 	state := b.TempDir()
 	kubeconfig := filepath.Join(state, "kubeconfig")
 	b.Setenv("KUBECONFIG", kubeconfig)
