@@ -15,9 +15,11 @@ build: ## Build flare and the operator into bin/.
 test: ## Run every test. Those that need real data or a real cluster skip without them.
 	go test ./...
 
+# The detector makes training ten times slower, and distorts the tests that count allocations.
 test-race: ## Run the race detector over the code that shares state between goroutines.
-	CGO_ENABLED=1 go test -race -short -timeout 20m ./controllers ./internal/jobs ./internal/parallel ./internal/upstream \
-		./internal/source/files ./internal/forecast ./internal/ledger
+	CGO_ENABLED=1 go test -race ./controllers -run 'ShareTheirRequests|AcrossARestart|AnyOrder|Refresh|Outage|Stalls'
+	CGO_ENABLED=1 go test -race -skip 'TestLimit|ThatLies' ./internal/jobs ./internal/parallel ./internal/upstream \
+		./internal/source/files ./internal/ledger
 
 test-faults: ## Run 200 seeded faults against a real API server and S3.
 	$(WITH_TOOLS) go test ./test/faults -run '^TestFaults$$' -v -timeout 30m -seed 1 -faults 200

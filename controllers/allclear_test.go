@@ -64,9 +64,6 @@ func TestAllClearEndsWithWhatItRestedOn(t *testing.T) {
 }
 
 func TestLostSkillIsAnnounced(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it verifies 200 days")
-	}
 	h := newHarness(t, "2025-03-02")
 	forecast := h.forecast(fromFiles + ", schedule: '@daily'")
 	h.want(forecast, "Skillful=Unknown/NotVerified")

@@ -100,9 +100,6 @@ func (m *month) outage(service upstream.Service, until string) {
 }
 
 func TestAMonthOfRealData(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it issues 720 forecasts")
-	}
 	m := newMonth(t)
 	first := m.model.Status.Serving.Digest
 	m.runUntil("2015-02-17")
