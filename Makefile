@@ -18,14 +18,14 @@ test: ## Run every test. Those that need real data or a real cluster skip withou
 # The detector makes training ten times slower, and distorts the tests that count allocations.
 test-race: ## Run the race detector over the code that shares state between goroutines.
 	CGO_ENABLED=1 go test -race ./controllers -run 'ShareTheirRequests|AcrossARestart|AnyOrder|Refresh|Outage|Stalls'
-	CGO_ENABLED=1 go test -race -skip 'TestLimit|ThatLies' ./internal/jobs ./internal/parallel ./internal/upstream \
-		./internal/source/files ./internal/ledger
+	CGO_ENABLED=1 go test -race -skip 'TestLimit|ThatLies' ./internal/task ./internal/task/parallel ./internal/source/upstream \
+		./internal/source/files ./internal/forecast/ledger
 
 test-faults: ## Run 200 seeded faults against a real API server and S3.
 	$(WITH_TOOLS) go test ./test/faults -run '^TestFaults$$' -v -timeout 30m -seed 1 -faults 200
 
 test-pandas: peers ## Check that pandas reads an exported ledger.
-	PATH=$(abspath $(PEERS))/sklearn/bin:$$PATH go test -tags pandas -count=1 ./internal/export
+	PATH=$(abspath $(PEERS))/sklearn/bin:$$PATH go test -tags pandas -count=1 ./internal/forecast/export
 
 lint:
 	go vet -tags pandas ./...
@@ -35,11 +35,11 @@ lint:
 
 generate: ## Regenerate deep copies, CRDs and RBAC, and their copies in the chart.
 	$(CONTROLLER_GEN) object paths=./api/... crd:allowDangerousTypes=true output:crd:dir=config/crd/bases
-	$(CONTROLLER_GEN) rbac:roleName=flare-operator paths=./controllers paths=./internal/operator output:rbac:dir=config/rbac
+	$(CONTROLLER_GEN) rbac:roleName=flare-operator paths=./controllers paths=./internal/kube/operator output:rbac:dir=config/rbac
 	$(MAKE) generate-packaging
 
 check-generated: generate
-	go generate ./internal/learn/...
+	go generate ./internal/model/learn/...
 	git diff --exit-code
 	test -z "$$(git status --porcelain)"
 
@@ -52,7 +52,7 @@ bench-classifiers: peers ## Time the classifiers beside scikit-learn and Intel's
 bench-data: peers ## Time dataset builds beside pandas, and magnetograms beside astropy.
 	$(BENCH) ./internal/dataset -bench BuildArchive -benchtime 5x
 	$(PYTHON) hack/peers/dataset.py $(DATA)
-	$(BENCH) ./internal/magnetogram -bench Features
+	$(BENCH) ./internal/source/magnetogram -bench Features
 	$(PYTHON) hack/peers/magnetogram.py $(DATA)/sharp-fits
 
 bench-commands: ## Time each command of flare, start-up included.

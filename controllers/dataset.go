@@ -9,24 +9,24 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/jobs"
-	"github.com/flare-operator/flare-operator/internal/offload"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/resolve"
-	"github.com/flare-operator/flare-operator/internal/schedule"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
+	"github.com/flare-operator/flare-operator/internal/kube/batch"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 type datasetSteps struct {
 	Environment
-	builds jobs.Runner[client.ObjectKey, build]
+	builds task.Runner[client.ObjectKey, build]
 	// Builds from services take hours, and must not hold up those from files.
-	local, remote *jobs.Lane
+	local, remote *task.Lane
 }
 
 type build struct {
-	offload.Built
+	batch.Built
 	started time.Time
 }
 
@@ -79,7 +79,7 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 		return reconcile.During(job, meanwhile, v1alpha1.ReasonBuildFailed)
 	}
 	status.Inputs, status.DatasetSummary = inputs, job.Result.Summary
-	status.Artifact, status.BuiltAt = translate.Artifact(job.Result.Artifact), translate.Time(job.Result.started)
+	status.Artifact, status.BuiltAt = convert.Artifact(job.Result.Artifact), convert.Time(job.Result.started)
 	return datasetReady(status).WakeAt(now) // the next pass plans the refresh
 }
 
@@ -101,7 +101,7 @@ func (s *datasetSteps) work(object *v1alpha1.FlareDataset, attempt string, recip
 	if spec.Job == nil || s.Jobs == nil {
 		return func(ctx context.Context) (build, error) { return s.build(ctx, namespace, recipe) }
 	}
-	task := offload.TaskOf(object, attempt, spec.Job.Job)
+	task := batch.TaskOf(object, attempt, spec.Job.Job)
 	return func(ctx context.Context) (build, error) {
 		started := s.Now()
 		built, err := s.Jobs.Build(ctx, task, spec, recipe.Remote)
@@ -120,7 +120,7 @@ func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *reso
 	}
 	defer leave()
 	started := s.Now()
-	built, err := offload.BuildHere(ctx, s.Store.Namespace(namespace), recipe, nil)
+	built, err := batch.BuildHere(ctx, s.Store.Namespace(namespace), recipe, nil)
 	return build{built, started}, err
 }
 

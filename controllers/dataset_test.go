@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
 
 func TestBadDatasetStallsAlone(t *testing.T) {

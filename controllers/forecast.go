@@ -12,16 +12,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/jobs"
-	"github.com/flare-operator/flare-operator/internal/ledger"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/resolve"
-	"github.com/flare-operator/flare-operator/internal/revision"
-	"github.com/flare-operator/flare-operator/internal/schedule"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
-	"github.com/flare-operator/flare-operator/internal/verify"
+	"github.com/flare-operator/flare-operator/internal/task"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // firstRunPatience is how long Ready waits for a first forecast. Beyond it, a slow service would block a rollout.
@@ -29,11 +29,11 @@ const firstRunPatience = 10 * time.Second
 
 type forecastSteps struct {
 	Environment
-	runs          jobs.Runner[client.ObjectKey, ledger.Entry]
+	runs          task.Runner[client.ObjectKey, ledger.Entry]
 	starting      *semaphore.Weighted
-	verifications jobs.Runner[client.ObjectKey, verify.Summary]
-	verifying     *jobs.Lane
-	models        *revision.Cache
+	verifications task.Runner[client.ObjectKey, verify.Summary]
+	verifying     *task.Lane
+	models        *registry.Cache
 	// pins holds promotions that were looked up in the store. They never change.
 	pins *lru.Cache
 }
@@ -45,7 +45,7 @@ func (s *forecastSteps) Forget(key client.ObjectKey) {
 
 func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Outcome {
 	outcome := s.keepSchedule(ctx, object, now)
-	return outcome.WakeAt(lapse(object, now)).WakeAt(translate.When(object.Status.NextRunAt))
+	return outcome.WakeAt(lapse(object, now)).WakeAt(convert.When(object.Status.NextRunAt))
 }
 
 func (s *forecastSteps) keepSchedule(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Outcome {
@@ -97,7 +97,7 @@ func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareFo
 		next.trigger, next.slot = ledger.OnSchedule, status.PendingSlot.UTC()
 	case requested:
 		next.trigger = ledger.OnRequest
-	case status.Inputs == next.inputs && !translate.When(status.IssuedAt).After(now.Add(punctual)):
+	case status.Inputs == next.inputs && !convert.When(status.IssuedAt).After(now.Add(punctual)):
 		s.runs.Forget(key)
 		return ready
 	}
@@ -130,7 +130,7 @@ func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareFo
 }
 
 // whileIssuing leaves the status as it is while a run is under way, unless it speaks of another spec or model.
-func whileIssuing(object *v1alpha1.FlareForecast, job jobs.State[ledger.Entry], inputs string, ready reconcile.Outcome) reconcile.Outcome {
+func whileIssuing(object *v1alpha1.FlareForecast, job task.State[ledger.Entry], inputs string, ready reconcile.Outcome) reconcile.Outcome {
 	retrying := v1alpha1.Condition(object, v1alpha1.ConditionDataFresh).Status == metav1.ConditionFalse
 	if object.Status.Inputs != inputs && !retrying {
 		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonProgressing, "Issuing a forecast")

@@ -10,15 +10,15 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/ledger"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // show puts an issued forecast in the status.
 func show(object *v1alpha1.FlareForecast, entry ledger.Entry) {
-	object.Status.Inputs, object.Status.Forecast = entry.Inputs, translate.Forecast(entry)
+	object.Status.Inputs, object.Status.Forecast = entry.Inputs, convert.Forecast(entry)
 	reason := string(entry.Data)
 	if entry.Simulated {
 		reason = v1alpha1.ReasonSimulated
@@ -53,7 +53,7 @@ func showFailure(object *v1alpha1.FlareForecast, seen forecast.Forecast, err err
 	switch {
 	case errors.Is(err, forecast.ErrNotFresh):
 		withdraw(object, metav1.ConditionFalse, string(seen.Data), labelled(seen.Simulated, seen.Evidence))
-		object.Status.Forecast = translate.NoForecast(seen)
+		object.Status.Forecast = convert.NoForecast(seen)
 	case invalid.Is(err):
 		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonInvalidInput, err.Error())
 	default:
@@ -65,15 +65,15 @@ func showFailure(object *v1alpha1.FlareForecast, seen forecast.Forecast, err err
 // passed. It returns when to look again.
 func lapse(object *v1alpha1.FlareForecast, now time.Time) time.Time {
 	status := &object.Status
-	if status.AllClearUntil != nil && translate.When(status.IssuedAt).After(now.Add(punctual)) {
+	if status.AllClearUntil != nil && convert.When(status.IssuedAt).After(now.Add(punctual)) {
 		endAllClear(object, v1alpha1.ReasonLapsed, "The clock was set back to before this all-clear was issued")
 	}
-	if until := translate.When(status.AllClearUntil); now.Before(until) {
+	if until := convert.When(status.AllClearUntil); now.Before(until) {
 		return until
 	} else if meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionAllClear) {
 		endAllClear(object, v1alpha1.ReasonLapsed, fmt.Sprintf("The all-clear lapsed at %s, when its data grew stale", until.Format(time.RFC3339)))
 	}
-	validUntil := translate.When(status.ValidUntil)
+	validUntil := convert.When(status.ValidUntil)
 	if validUntil.IsZero() || now.Before(validUntil) {
 		return validUntil
 	}

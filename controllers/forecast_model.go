@@ -8,9 +8,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 // model returns the FlareModel that a forecast names. It is the cache's own copy, and so read-only.
@@ -30,7 +30,7 @@ func (s *forecastSteps) revisionInUse(ctx context.Context, object *v1alpha1.Flar
 	case err != nil:
 		return v1alpha1.Revision{}, err
 	case pinned != "":
-		return s.pinned(ctx, revision.History{Space: s.Store.Namespace(object.Namespace), Name: trained.Name}, pinned)
+		return s.pinned(ctx, registry.History{Space: s.Store.Namespace(object.Namespace), Name: trained.Name}, pinned)
 	case trained.Status.Serving == nil:
 		return v1alpha1.Revision{}, fmt.Errorf("FlareModel %s has no revision to serve; see its status", trained.Name)
 	}
@@ -38,9 +38,9 @@ func (s *forecastSteps) revisionInUse(ctx context.Context, object *v1alpha1.Flar
 }
 
 // pinned accepts only what was once promoted, so that a pin is no way around the gate.
-func (s *forecastSteps) pinned(ctx context.Context, history revision.History, digest store.Digest) (v1alpha1.Revision, error) {
+func (s *forecastSteps) pinned(ctx context.Context, history registry.History, digest store.Digest) (v1alpha1.Revision, error) {
 	key := struct {
-		revision.History
+		registry.History
 		store.Digest
 	}{history, digest}
 	if known, ok := s.pins.Get(key); ok {
@@ -53,7 +53,7 @@ func (s *forecastSteps) pinned(ctx context.Context, history revision.History, di
 	if err != nil {
 		return v1alpha1.Revision{}, err
 	}
-	found := translate.Revision(promotion)
+	found := convert.Revision(promotion)
 	s.pins.Add(key, found)
 	return found, nil
 }

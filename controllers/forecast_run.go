@@ -10,10 +10,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/ledger"
-	"github.com/flare-operator/flare-operator/internal/resolve"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/upstream"
 )
 
 // run is one attempt to issue a forecast.

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/schedule"
-	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 )
 
 // punctual is how soon after its slot a forecast still counts as issued at the slot. That makes it the
@@ -19,7 +19,7 @@ func advance(status *v1alpha1.ScheduleStatus, slots *schedule.Schedule, name str
 	case status.ObservedSchedule == "":
 		// A new object's first forecast serves a slot that has only just come.
 		slot, _ := slots.Due(now.Add(-punctual), now)
-		status.PendingSlot = translate.Time(slot)
+		status.PendingSlot = convert.Time(slot)
 	case status.ObservedSchedule != name || status.NextRunAt == nil || status.NextRunAt.After(next):
 		// After a new schedule, a suspension or a clock set back, only the future counts.
 		status.PendingSlot = nil
@@ -29,9 +29,9 @@ func advance(status *v1alpha1.ScheduleStatus, slots *schedule.Schedule, name str
 		if status.PendingSlot != nil {
 			status.MissedSlots++
 		}
-		status.PendingSlot = translate.Time(slot)
+		status.PendingSlot = convert.Time(slot)
 	}
-	status.ObservedSchedule, status.NextRunAt = name, translate.Time(next)
+	status.ObservedSchedule, status.NextRunAt = name, convert.Time(next)
 }
 
 // pause stops a schedule, so that its slots are neither issued nor missed.

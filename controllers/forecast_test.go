@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 )
 
 // issued lists the ledger's entries for the object named forecast, as day and time, with the trigger if
@@ -198,6 +198,6 @@ func TestBadForecastStalls(t *testing.T) {
 		h.must(h.send(forecast, "modelRef: {name: model}, "+test.spec))
 		h.settle()
 		h.want(forecast, "Stalled=True/InvalidInput", test.word)
-		wantEqual(h, "issuedAt", translate.When(forecast.Status.IssuedAt), time.Time{})
+		wantEqual(h, "issuedAt", convert.When(forecast.Status.IssuedAt), time.Time{})
 	}
 }

@@ -11,11 +11,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/resolve"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
-	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 const verifyEvery = 6 * time.Hour
@@ -30,7 +30,7 @@ func nextVerification(key client.ObjectKey, now time.Time) time.Time {
 func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareForecast, feeds resolve.Feeds, inUse v1alpha1.Revision, now time.Time) bool {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
 	next := nextVerification(key, now)
-	due := translate.When(status.NextVerificationAt)
+	due := convert.When(status.NextVerificationAt)
 	if status.Verification != nil && status.Verification.Target != inUse.Target {
 		status.Verification, due = nil, time.Time{}
 	}
@@ -38,7 +38,7 @@ func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareF
 		reconcile.Mark(object, v1alpha1.ConditionSkillful, metav1.ConditionUnknown, v1alpha1.ReasonNotVerified, "No forecast has been verified yet")
 	}
 	if due.IsZero() || due.After(next) {
-		status.NextVerificationAt = translate.Time(next)
+		status.NextVerificationAt = convert.Time(next)
 	}
 	if now.Before(status.NextVerificationAt.Time) {
 		s.verifications.Forget(key)
@@ -62,7 +62,7 @@ func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareF
 	if job.Running > 0 || err != nil {
 		return job.Running > 0
 	}
-	status.NextVerificationAt = translate.Time(next)
+	status.NextVerificationAt = convert.Time(next)
 	if job.Err != nil {
 		if !meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionSkillful) { // an outage does not win skill back
 			reconcile.Mark(object, v1alpha1.ConditionSkillful, metav1.ConditionUnknown, v1alpha1.ReasonVerificationFailed,
@@ -70,8 +70,8 @@ func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareF
 		}
 		return false
 	}
-	status.Verification = translate.Verification(job.Result, now)
-	showStanding(object, job.Result.Judge(translate.Gate(trained.Spec.Thresholds)), job.Result.Simulated)
+	status.Verification = convert.Verification(job.Result, now)
+	showStanding(object, job.Result.Judge(convert.Gate(trained.Spec.Thresholds)), job.Result.Simulated)
 	return false
 }
 

@@ -29,15 +29,15 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/datadir"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/localapi"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/resolve"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded/apiserver"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
 
 var (
@@ -59,7 +59,7 @@ func TestMain(m *testing.M) {
 }
 
 func withServer(m *testing.M) error {
-	server, err := localapi.Start(context.Background(), "")
+	server, err := apiserver.Start(context.Background(), "")
 	if err != nil {
 		return err
 	}

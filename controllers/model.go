@@ -8,17 +8,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/jobs"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 type modelSteps struct {
 	Environment
-	trainings jobs.Runner[client.ObjectKey, revision.Revision]
-	lane      *jobs.Lane
+	trainings task.Runner[client.ObjectKey, registry.Revision]
+	lane      *task.Lane
 }
 
 func (s *modelSteps) Forget(key client.ObjectKey) { s.trainings.Forget(key) }
@@ -77,7 +77,7 @@ func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, n
 			return reconcile.Failed(v1alpha1.ReasonStoreFailed, err)
 		}
 	}
-	status.Inputs, status.Attempt = next.key, translate.Attempt(job.Result)
+	status.Inputs, status.Attempt = next.key, convert.Attempt(job.Result)
 	return verdict(status.Attempt)
 }
 

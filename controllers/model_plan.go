@@ -9,19 +9,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/catalog"
-	"github.com/flare-operator/flare-operator/internal/offload"
-	"github.com/flare-operator/flare-operator/internal/resolve"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/kube/batch"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 // plan is how a model's spec, as things stand, becomes a revision.
 type plan struct {
 	// key changes whenever the revision would.
 	key  string
-	work func(context.Context) (revision.Revision, error)
+	work func(context.Context) (registry.Revision, error)
 	// target is what the spec asks for. It is zero if that cannot be told yet.
 	target target
 }
@@ -46,14 +46,14 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 	if gatedOn != nil {
 		next.target = targetOf(gatedOn)
 	}
-	spec, specErr := translate.ModelSpec(object.Spec)
+	spec, specErr := convert.ModelSpec(object.Spec)
 	if err := cmp.Or(specErr, err, gatedOnErr); err != nil {
 		return next, err
 	}
 	token, _ := v1alpha1.Request(object)
 	wanted := object.Spec
 	wanted.Job = nil
-	order := revision.Order{
+	order := registry.Order{
 		Key: hash(wanted, rows.Status.Artifact.Digest, token), Recipe: hash(wanted, recipeOf(rows)),
 		Origin: originOf(rows), Spec: spec, Study: object.Spec.Study,
 	}
@@ -66,13 +66,13 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 }
 
 // work trains in a Job if the spec asks for that, and otherwise here. The challenge is always held here.
-func (s *modelSteps) work(object *v1alpha1.FlareModel, order revision.Order) func(context.Context) (revision.Revision, error) {
+func (s *modelSteps) work(object *v1alpha1.FlareModel, order registry.Order) func(context.Context) (registry.Revision, error) {
 	history, namespace := s.history(object), object.Namespace
-	var task *offload.Task
+	var task *batch.Task
 	if object.Spec.Job != nil && s.Jobs != nil {
-		task = new(offload.TaskOf(object, order.Key, *object.Spec.Job))
+		task = new(batch.TaskOf(object, order.Key, *object.Spec.Job))
 	}
-	return func(ctx context.Context) (trained revision.Revision, err error) {
+	return func(ctx context.Context) (trained registry.Revision, err error) {
 		if task != nil {
 			if trained, err = s.Jobs.Train(ctx, *task, order); err != nil {
 				return trained, err
@@ -84,7 +84,7 @@ func (s *modelSteps) work(object *v1alpha1.FlareModel, order revision.Order) fun
 		}
 		defer leave()
 		if task == nil {
-			trained, err = revision.Train(ctx, history.Space, order)
+			trained, err = registry.Train(ctx, history.Space, order)
 		}
 		if err == nil {
 			trained.Contest, err = history.Challenge(ctx, trained)
@@ -96,14 +96,14 @@ func (s *modelSteps) work(object *v1alpha1.FlareModel, order revision.Order) fun
 func (s *modelSteps) planImport(object *v1alpha1.FlareModel) plan {
 	finished, space := s.Sources.Pretrained(*object.Spec.Pretrained), s.Store.Namespace(object.Namespace)
 	token, _ := v1alpha1.Request(object)
-	order := revision.Order{Key: hash(object.Spec, finished.Fingerprint, token), Origin: revision.Origin{Sources: []string{finished.Source}}}
-	order.Spec.Gate = translate.Gate(object.Spec.Thresholds)
-	return plan{key: order.Key, work: func(ctx context.Context) (revision.Revision, error) {
+	order := registry.Order{Key: hash(object.Spec, finished.Fingerprint, token), Origin: registry.Origin{Sources: []string{finished.Source}}}
+	order.Spec.Gate = convert.Gate(object.Spec.Thresholds)
+	return plan{key: order.Key, work: func(ctx context.Context) (registry.Revision, error) {
 		encoded, err := finished.Read()
 		if err != nil {
-			return revision.Revision{}, err
+			return registry.Revision{}, err
 		}
-		return revision.Import(ctx, space, order, encoded)
+		return registry.Import(ctx, space, order, encoded)
 	}}
 }
 
@@ -126,15 +126,15 @@ func targetOf(rows *v1alpha1.FlareDataset) target {
 	if rows.Spec.Suspend && rows.Status.Artifact != nil {
 		return target{rows.Status.Target, rows.Status.Scale}
 	}
-	wanted, err := translate.Target(rows.Spec)
+	wanted, err := convert.Target(rows.Spec)
 	if err != nil {
 		return target{}
 	}
 	return target{wanted.String(), v1alpha1.Scale(wanted.Scale)}
 }
 
-func originOf(rows *v1alpha1.FlareDataset) revision.Origin {
-	return revision.Origin{
+func originOf(rows *v1alpha1.FlareDataset) registry.Origin {
+	return registry.Origin{
 		Name: rows.Name, Digest: store.Digest(rows.Status.Artifact.Digest), Sources: resolve.Describe(rows.Spec),
 		CrossCheck: (*catalog.Counts)(rows.Status.CrossCheck),
 	}

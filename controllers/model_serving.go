@@ -7,22 +7,22 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 const historyLength = 5
 
-func (s *modelSteps) history(object *v1alpha1.FlareModel) revision.History {
-	return revision.History{Space: s.Store.Namespace(object.Namespace), Name: object.Name}
+func (s *modelSteps) history(object *v1alpha1.FlareModel) registry.History {
+	return registry.History{Space: s.Store.Namespace(object.Namespace), Name: object.Name}
 }
 
 // checkAttempt makes sure that the store holds all that the status says of the latest attempt.
 func (s *modelSteps) checkAttempt(ctx context.Context, object *v1alpha1.FlareModel) error {
-	history, files := s.history(object), translate.Files(object.Status.Attempt)
+	history, files := s.history(object), convert.Files(object.Status.Attempt)
 	if err := files.Check(ctx, history.Space); err != nil || !object.Status.Verdict.Passed {
 		return err
 	}
@@ -51,7 +51,7 @@ func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, nex
 		return err
 	}
 	if len(promotions) > 0 {
-		status.History = translate.History(promotions)
+		status.History = convert.History(promotions)
 	}
 	for i := range status.History {
 		s.link(object, store.Models, &status.History[i].Artifact)

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 func TestObjectsApplyInAnyOrder(t *testing.T) {
@@ -131,7 +131,7 @@ func TestLostModelIsTrainedAgain(t *testing.T) {
 		h.want(model, "Ready=True/GatePassed")
 		h.want(model, "Serving=True/Promoted")
 		wantEqual(h, "the digest after losing the "+name, model.Status.Serving.Digest, digest)
-		h.must(translate.Files(model.Status.Attempt).Check(t.Context(), h.env.Store.Namespace(h.namespace)))
+		h.must(convert.Files(model.Status.Attempt).Check(t.Context(), h.env.Store.Namespace(h.namespace)))
 	}
 }
 

@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/datadir"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 // month runs the real Sun of early 2015 through the controllers: a quiet fortnight, then NOAA 12297.

@@ -18,13 +18,13 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/export"
-	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
+	"github.com/flare-operator/flare-operator/internal/model/study"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/study"
 )
 
 // releases holds, for each release that changed a format, the objects and the store that it wrote for a
@@ -90,13 +90,13 @@ func (h *harness) open(key string) {
 	case store.Models:
 		_, err = store.Load(ctx, space, kind, digest, model.Decode)
 	case store.Reports:
-		_, err = store.Load(ctx, space, kind, digest, revision.DecodeCard)
+		_, err = store.Load(ctx, space, kind, digest, registry.DecodeCard)
 	case store.Studies:
 		_, err = store.Load(ctx, space, kind, digest, study.Decode)
 	case "promotions":
-		_, err = revision.History{Space: space, Name: path.Base(path.Dir(key))}.Latest(ctx, 1)
+		_, err = registry.History{Space: space, Name: path.Base(path.Dir(key))}.Latest(ctx, 1)
 	case "trainings":
-		_, err = store.Records[revision.Files]{Space: space, Format: 1}.Read(ctx, key)
+		_, err = store.Records[registry.Files]{Space: space, Format: 1}.Read(ctx, key)
 	case "ledger", "verified": // checkLedger reads them all
 	default:
 		h.Errorf("nothing opens %s", key)

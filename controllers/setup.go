@@ -21,13 +21,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/artifacts"
-	"github.com/flare-operator/flare-operator/internal/jobs"
-	"github.com/flare-operator/flare-operator/internal/offload"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/resolve"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/kube/artifacts"
+	"github.com/flare-operator/flare-operator/internal/kube/batch"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 // +kubebuilder:rbac:groups=flare-operator.io,resources=flaredatasets;flaremodels;flareforecasts,verbs=get;list;watch
@@ -40,7 +40,7 @@ type Environment struct {
 	Store   *store.Store
 	Sources *resolve.Resolver
 	// Jobs is nil outside a cluster, where work with a spec.job is done in this process like any other.
-	Jobs *offload.Dispatcher
+	Jobs *batch.Dispatcher
 	// Links is nil if artifacts are not served.
 	Links  *artifacts.Server
 	Now    func() time.Time
@@ -60,9 +60,9 @@ type Controllers struct {
 
 // New makes the reconcilers.
 func New(env Environment) *Controllers {
-	datasets := &datasetSteps{Environment: env, local: jobs.NewLane(2, 2), remote: jobs.NewLane(4, 4)}
-	models := &modelSteps{Environment: env, lane: jobs.NewLane(2, 2)}
-	forecasts := &forecastSteps{Environment: env, models: revision.NewCache(64), pins: lru.New(1024), starting: semaphore.NewWeighted(64), verifying: jobs.NewLane(1, 1)}
+	datasets := &datasetSteps{Environment: env, local: task.NewLane(2, 2), remote: task.NewLane(4, 4)}
+	models := &modelSteps{Environment: env, lane: task.NewLane(2, 2)}
+	forecasts := &forecastSteps{Environment: env, models: registry.NewCache(64), pins: lru.New(1024), starting: semaphore.NewWeighted(64), verifying: task.NewLane(1, 1)}
 	c := &Controllers{
 		datasets:  newLoop[v1alpha1.FlareDataset](env, datasets, &datasets.builds),
 		models:    newLoop[v1alpha1.FlareModel](env, models, &models.trainings),
@@ -77,7 +77,7 @@ func New(env Environment) *Controllers {
 func newLoop[O any, T interface {
 	*O
 	v1alpha1.Object
-}, Result any](env Environment, steps reconcile.Steps[T], runner *jobs.Runner[client.ObjectKey, Result]) *reconcile.Loop[T] {
+}, Result any](env Environment, steps reconcile.Steps[T], runner *task.Runner[client.ObjectKey, Result]) *reconcile.Loop[T] {
 	loop := &reconcile.Loop[T]{Client: env.Client, Now: env.Now, Notify: env.Notify, Owns: env.Owns, New: func() T { return new(O) }, Steps: steps}
 	runner.Now, runner.Finished = env.Now, loop.Wake
 	return loop

@@ -12,7 +12,7 @@ GO_BUILD ?= CGO_ENABLED=0 go build -trimpath
 # $(call build-for,PLATFORMS,PACKAGES)
 build-for = set -e; for platform in $(1); do \
 	GOOS=$${platform%/*} GOARCH=$${platform\#*/} $(GO_BUILD) -o "$(DIST)/build/$$platform/" \
-	-ldflags '-s -w -X github.com/flare-operator/flare-operator/internal/operator.Version=$(VERSION)' $(2); done
+	-ldflags '-s -w -X github.com/flare-operator/flare-operator/internal/kube/operator.Version=$(VERSION)' $(2); done
 PACK = go -C hack/release run . -version '$(VERSION)' -dir '$(abspath $(DIST))' -license '$(abspath LICENSE)'
 
 .PHONY: generate-packaging image release verify-release test-packaging test-flux

@@ -11,7 +11,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
-	"github.com/flare-operator/flare-operator/internal/operator"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 )
 
 func main() {

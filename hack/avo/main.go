@@ -1,4 +1,4 @@
-// Command avo writes the AVX2 and FMA kernels of internal/learn/vec. Run "go run ." in this folder.
+// Command avo writes the AVX2 and FMA kernels of internal/model/learn/vec. Run "go run ." in this folder.
 //
 // Each kernel does what its plain Go twin in that package does, and relies on the package's checks
 // that lengths match and are positive multiples of 16.
@@ -21,7 +21,7 @@ const (
 )
 
 func main() {
-	const target = "../../internal/learn/vec/avx2_amd64"
+	const target = "../../internal/model/learn/vec/avx2_amd64"
 	for name, value := range map[string]string{"out": target + ".s", "stubs": target + ".go", "pkg": "vec"} {
 		if err := flag.Set(name, value); err != nil {
 			log.Fatal(err)

@@ -10,12 +10,12 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/simulate"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
 
 func main() {

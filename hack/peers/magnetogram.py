@@ -3,7 +3,7 @@
 
 Usage: magnetogram.py DIR [--runs N]
 DIR holds the five segments of one record. The output is JSON: seconds a record, and the features.
-The Go counterpart is BenchmarkFeatures in internal/magnetogram.
+The Go counterpart is BenchmarkFeatures in internal/source/magnetogram.
 """
 
 import argparse

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/pretrained"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/pretrained"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
 
@@ -79,7 +79,7 @@ func rebuild(ctx context.Context, name string, archive dataset.Sources) (*model.
 	if err != nil {
 		return nil, err
 	}
-	return m, write("internal/pretrained/models/"+name+".json", encoded)
+	return m, write("internal/model/pretrained/models/"+name+".json", encoded)
 }
 
 func write(path string, content []byte) error { return os.WriteFile(path, content, 0o600) }

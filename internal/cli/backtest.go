@@ -14,13 +14,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/backtest"
-	"github.com/flare-operator/flare-operator/internal/local"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded"
+	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/revision"
-	"github.com/flare-operator/flare-operator/internal/schedule"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 type replay struct {
@@ -65,8 +65,8 @@ func (r *replay) start(command *cobra.Command, more []string) (err error) {
 	if err != nil {
 		return err
 	}
-	isForecast := func(manifest local.Manifest) bool { return manifest.GetKind() == v1alpha1.KindForecast }
-	manifests = slices.DeleteFunc(manifests, func(m local.Manifest) bool { return isForecast(m) && r.name != "" && m.GetName() != r.name })
+	isForecast := func(manifest embedded.Manifest) bool { return manifest.GetKind() == v1alpha1.KindForecast }
+	manifests = slices.DeleteFunc(manifests, func(m embedded.Manifest) bool { return isForecast(m) && r.name != "" && m.GetName() != r.name })
 	first := slices.IndexFunc(manifests, isForecast)
 	if first < 0 || slices.ContainsFunc(manifests[first+1:], isForecast) {
 		return errors.New("a backtest needs exactly one FlareForecast; add one, or choose one with --forecast")
@@ -79,7 +79,7 @@ func (r *replay) start(command *cobra.Command, more []string) (err error) {
 	return r.apply(command, manifests, r.replay)
 }
 
-func (r *replay) replay(command *cobra.Command, installation *local.Installation, objects []v1alpha1.Object) error {
+func (r *replay) replay(command *cobra.Command, installation *embedded.Installation, objects []v1alpha1.Object) error {
 	forecast := objects[len(objects)-1].(*v1alpha1.FlareForecast)
 	if err := problems(objects[:len(objects)-1]); err != nil {
 		return err
@@ -103,14 +103,14 @@ func (r *replay) replay(command *cobra.Command, installation *local.Installation
 	}
 	summary := fmt.Sprintf("%s with revision %s: %d slots, %d of them without fresh data",
 		result.Summary.Target, result.ModelDigest.Short(), result.Slots, result.NotFresh)
-	_, err = fmt.Fprint(out, heading(forecast, result.Summary.Simulated, summary)[1:], describeVerification(translate.Verification(result.Summary, time.Now())))
+	_, err = fmt.Fprint(out, heading(forecast, result.Summary.Simulated, summary)[1:], describeVerification(convert.Verification(result.Summary, time.Now())))
 	if result.Slots == result.NotFresh {
 		return errors.New("no slot in the period had fresh data")
 	}
 	return err
 }
 
-func (r *replay) prepare(ctx context.Context, installation *local.Installation, forecast *v1alpha1.FlareForecast) error {
+func (r *replay) prepare(ctx context.Context, installation *embedded.Installation, forecast *v1alpha1.FlareForecast) error {
 	spec, trained := forecast.Spec, &v1alpha1.FlareModel{}
 	feeds, feedsErr := installation.Env.Sources.Forecast(spec)
 	slots, scheduleErr := schedule.Parse(spec.Schedule, spec.TimeZone)
@@ -121,7 +121,7 @@ func (r *replay) prepare(ctx context.Context, installation *local.Installation, 
 	if trained.Status.Serving == nil {
 		return fmt.Errorf("%s has no revision to serve", shortName(trained))
 	}
-	history := revision.History{Space: installation.Env.Store.Namespace(forecast.Namespace), Name: trained.Name}
+	history := registry.History{Space: installation.Env.Store.Namespace(forecast.Namespace), Name: trained.Name}
 	promotion, err := history.Find(ctx, store.Digest(cmp.Or(string(spec.ModelRef.Digest), trained.Status.Serving.Digest)))
 	if err != nil {
 		return err

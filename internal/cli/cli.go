@@ -18,7 +18,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/flare-operator/flare-operator/internal/operator"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 )
 
 // exitError ends the program with a status other than 1.

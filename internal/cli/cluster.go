@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/operator"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 )
 
 // cluster is an API server, reached with the user's own credentials.

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flare-operator/flare-operator/config"
-	"github.com/flare-operator/flare-operator/internal/local"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
 )
 
 // The demo's Sun runs a little past its forecast, as an archive would.
@@ -49,7 +49,7 @@ func (r *run) demo(command *cobra.Command) error {
 		return err
 	}
 	const name = "simulated.yaml"
-	manifests, err := local.ReadManifests(name, bytes.NewReader(config.Demo))
+	manifests, err := embedded.ReadManifests(name, bytes.NewReader(config.Demo))
 	if err := errors.Join(err,
 		simulate.New(0, demoPeriod).WriteFiles(r.DataDir),
 		os.WriteFile(filepath.Join(r.DataDir, name), config.Demo, 0o600),

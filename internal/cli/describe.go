@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 )
 
 func heading(object v1alpha1.Object, simulated bool, text string) string {
@@ -43,8 +43,8 @@ func describeModel(object *v1alpha1.FlareModel) (text string) {
 	}
 	if study := status.Study; study != nil {
 		text += heading(object, status.Simulated, "study") + formatRows([][]string{
-			{"Features, best first", strings.Join(translate.Texts[string](study.Ranking), " ")},
-			{"Reduced set", strings.Join(translate.Texts[string](study.ReducedFeatures), " ")},
+			{"Features, best first", strings.Join(convert.Texts[string](study.Ranking), " ")},
+			{"Reduced set", strings.Join(convert.Texts[string](study.ReducedFeatures), " ")},
 		})
 	}
 	return text
@@ -104,7 +104,7 @@ func describeDrivers(predicted v1alpha1.Prediction) string {
 		parts = append(parts, fmt.Sprintf("%s %+.1f", driver.Feature, driver.Effect))
 	}
 	if len(predicted.Estimated) > 0 {
-		parts = append(parts, "estimated: "+strings.Join(translate.Texts[string](predicted.Estimated), " "))
+		parts = append(parts, "estimated: "+strings.Join(convert.Texts[string](predicted.Estimated), " "))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/export"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
@@ -43,12 +43,12 @@ func (c *cluster) download(ctx context.Context, artifact v1alpha1.Artifact) ([]b
 	return data, err
 }
 
-func (c *cluster) card(ctx context.Context, artifact v1alpha1.Artifact) (*revision.Card, error) {
+func (c *cluster) card(ctx context.Context, artifact v1alpha1.Artifact) (*registry.Card, error) {
 	data, err := c.download(ctx, artifact)
 	if err != nil {
 		return nil, err
 	}
-	return revision.DecodeCard(data)
+	return registry.DecodeCard(data)
 }
 
 func (c *cluster) book(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) (book export.Book, err error) {

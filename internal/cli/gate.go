@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/allclear"
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/operator"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 )
 
 // exitNotClear is the exit status for a danger. Not knowing is 1, like any other error.

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/translate"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 )
 
 func TestGate(t *testing.T) {
@@ -36,7 +36,7 @@ func TestGate(t *testing.T) {
 			object := &forecast{ObjectMeta: metav1.ObjectMeta{Name: "f"}}
 			object.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionAllClear, Status: metav1.ConditionTrue}}
 			object.Status.Forecast = v1alpha1.Forecast{
-				IssuedAt: translate.Time(issued), AllClearUntil: translate.Time(issued.Add(3 * time.Hour)), ValidUntil: translate.Time(issued.AddDate(0, 0, 1)),
+				IssuedAt: convert.Time(issued), AllClearUntil: convert.Time(issued.Add(3 * time.Hour)), ValidUntil: convert.Time(issued.AddDate(0, 0, 1)),
 			}
 			if test.change != nil {
 				test.change(object)

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 )
 
 // Where progress lines cannot overwrite each other, they are spaced out, and quick work has none.

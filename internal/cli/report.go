@@ -13,9 +13,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/operator"
+	"github.com/flare-operator/flare-operator/internal/cli/serve"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/report"
-	"github.com/flare-operator/flare-operator/internal/ui"
 )
 
 func reportCommand() *cobra.Command {
@@ -91,7 +91,7 @@ func writeReport(command *cobra.Command, clock operator.Options, reached *cluste
 	if err != nil {
 		return err
 	}
-	page, lacking := ui.New(viewed{reached}, now).Report(ctx, objects)
+	page, lacking := serve.New(viewed{reached}, now).Report(ctx, objects)
 	var html bytes.Buffer
 	if err := errors.Join(ctx.Err(), report.Write(&html, page)); err != nil {
 		return err

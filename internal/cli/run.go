@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/local"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 )
 
 // run applies manifests to a throw-away installation.
@@ -73,8 +73,8 @@ func (r *run) addOutputFlags(command *cobra.Command) {
 }
 
 // manifests reads -f, and the further files that a shell's glob puts after it.
-func (r *run) manifests(command *cobra.Command, more []string) ([]local.Manifest, error) {
-	var manifests []local.Manifest
+func (r *run) manifests(command *cobra.Command, more []string) ([]embedded.Manifest, error) {
+	var manifests []embedded.Manifest
 	for _, path := range slices.Concat(r.files, more) {
 		read, err := readManifests(command, path)
 		if err != nil {
@@ -88,9 +88,9 @@ func (r *run) manifests(command *cobra.Command, more []string) ([]local.Manifest
 	return manifests, nil
 }
 
-func readManifests(command *cobra.Command, path string) ([]local.Manifest, error) {
+func readManifests(command *cobra.Command, path string) ([]embedded.Manifest, error) {
 	if path == "-" {
-		return local.ReadManifests("standard input", command.InOrStdin())
+		return embedded.ReadManifests("standard input", command.InOrStdin())
 	}
 	paths := []string{path}
 	if entries, err := os.ReadDir(path); err == nil {
@@ -101,13 +101,13 @@ func readManifests(command *cobra.Command, path string) ([]local.Manifest, error
 			}
 		}
 	}
-	var manifests []local.Manifest
+	var manifests []embedded.Manifest
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		read, err := local.ReadManifests(path, bytes.NewReader(text))
+		read, err := embedded.ReadManifests(path, bytes.NewReader(text))
 		if err != nil {
 			return nil, err
 		}
@@ -117,10 +117,10 @@ func readManifests(command *cobra.Command, path string) ([]local.Manifest, error
 }
 
 // useSettled is what a command does with settled objects, while their installation still runs.
-type useSettled func(*cobra.Command, *local.Installation, []v1alpha1.Object) error
+type useSettled func(*cobra.Command, *embedded.Installation, []v1alpha1.Object) error
 
-func (r *run) apply(command *cobra.Command, manifests []local.Manifest, use useSettled) (err error) {
-	options := local.Options{Options: r.Options, Now: time.Now}
+func (r *run) apply(command *cobra.Command, manifests []embedded.Manifest, use useSettled) (err error) {
+	options := embedded.Options{Options: r.Options, Now: time.Now}
 	at, err := r.Start()
 	if err != nil {
 		return err
@@ -142,7 +142,7 @@ func (r *run) apply(command *cobra.Command, manifests []local.Manifest, use useS
 		}
 	}
 
-	installation, err := local.Start(command.Context(), options)
+	installation, err := embedded.Start(command.Context(), options)
 	if err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (r *run) apply(command *cobra.Command, manifests []local.Manifest, use useS
 	return use(command, installation, objects)
 }
 
-func (r *run) print(command *cobra.Command, installation *local.Installation, objects []v1alpha1.Object) error {
+func (r *run) print(command *cobra.Command, installation *embedded.Installation, objects []v1alpha1.Object) error {
 	ctx := command.Context()
 	reached, err := connect(installation.Server.Config)
 	if err != nil {
@@ -171,7 +171,7 @@ func (r *run) print(command *cobra.Command, installation *local.Installation, ob
 func problems(objects []v1alpha1.Object) error {
 	var all []error
 	for _, object := range objects {
-		all = append(all, local.Problem(object))
+		all = append(all, embedded.Problem(object))
 	}
 	return errors.Join(all...)
 }

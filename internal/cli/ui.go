@@ -9,11 +9,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/export"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/cli/serve"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/ui"
 )
 
 func uiCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func uiCommand() *cobra.Command {
 			if err := errors.Join(clockErr, clusterErr); err != nil {
 				return err
 			}
-			server, err := ui.New(viewed{reached}, now).Listen(port)
+			server, err := serve.New(viewed{reached}, now).Listen(port)
 			if err != nil {
 				return fmt.Errorf("%w; choose another --port", err)
 			}
@@ -65,7 +65,7 @@ func (v viewed) Get(ctx context.Context, kind, namespace, name string) (v1alpha1
 	return object, v.reached.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
 }
 
-func (v viewed) Card(ctx context.Context, artifact v1alpha1.Artifact) (*revision.Card, error) {
+func (v viewed) Card(ctx context.Context, artifact v1alpha1.Artifact) (*registry.Card, error) {
 	return v.reached.card(ctx, artifact)
 }
 

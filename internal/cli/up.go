@@ -9,11 +9,11 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
-	"github.com/flare-operator/flare-operator/internal/local"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded"
 )
 
 func upCommand() *cobra.Command {
-	var options local.Options
+	var options embedded.Options
 	command := &cobra.Command{
 		Use:   "up",
 		Short: "Stay running as a one-machine installation that kubectl can use",
@@ -34,7 +34,7 @@ func upCommand() *cobra.Command {
 	return command
 }
 
-func up(command *cobra.Command, options local.Options) (err error) {
+func up(command *cobra.Command, options embedded.Options) (err error) {
 	if options.Now, err = options.Clock(); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func up(command *cobra.Command, options local.Options) (err error) {
 	if err := os.RemoveAll(kubeconfig); err != nil {
 		return err
 	}
-	installation, err := local.Start(command.Context(), options)
+	installation, err := embedded.Start(command.Context(), options)
 	if err != nil {
 		return err
 	}

@@ -6,11 +6,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/parallel"
-	"github.com/flare-operator/flare-operator/internal/progress"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // Sources are where a dataset's rows come from.

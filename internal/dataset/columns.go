@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // Columns makes rows of features from an archive's records. Datasets and forecasts share it, so that

@@ -1,8 +1,8 @@
 package dataset
 
 import (
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // checkCompleteness refuses a list that plainly lacks flares that matter, since each would read as a quiet region.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/flare-operator/flare-operator/internal/parallel"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 // The Parquet file's metadata.

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/simulate"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 type mapsFunc func(solar.HARP, solar.Instant) (map[solar.Feature]float64, error)

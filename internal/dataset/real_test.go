@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 const (

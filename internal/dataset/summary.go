@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 const day = 24 * time.Hour

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/disk"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 )
@@ -47,7 +47,7 @@ func askForFlares(ctx context.Context, serving *model.Model, flares source.Flare
 	answer := make(chan flareView, 1)
 	go func() {
 		// In a replay, a flare that is rising is listed under its later peak.
-		period := solar.Period{Start: at.Add(-max(disk.FlareMemory, serving.Target.Horizon)), End: at.Add(longestFlare)}
+		period := solar.Period{Start: at.Add(-max(outlook.FlareMemory, serving.Target.Horizon)), End: at.Add(longestFlare)}
 		if list, err := flares.Flares(ctx, period); err != nil {
 			answer <- flareView{err: err}
 		} else {
@@ -107,13 +107,13 @@ func (f *Forecast) addDisk(serving *model.Model, regions survey, flares flareVie
 	case at.Sub(flares.known.End) > maxAge:
 		f.answer(Unknown, "FlaresStale", "The flare list ends %s ago, past the limit of %s",
 			solar.FormatDuration(at.Sub(flares.known.End)), solar.FormatDuration(maxAge))
-	case at.Sub(flares.known.Start) < disk.FlareMemory:
+	case at.Sub(flares.known.Start) < outlook.FlareMemory:
 		f.answer(Unknown, "FlaresIncomplete", "The flare list is complete for only the last %s, and the whole-disk stage needs %gh",
-			solar.FormatDuration(at.Sub(flares.known.Start)), disk.FlareMemory.Hours())
+			solar.FormatDuration(at.Sub(flares.known.Start)), outlook.FlareMemory.Hours())
 	case flares.omission != nil:
 		f.answer(Unknown, "FlaresIncomplete", "The whole-disk stage needs every C flare, but %s; use a complete list", flares.omission)
 	default:
-		in := disk.Measure(at, regions.probabilities, flares.past, f.Target)
+		in := outlook.Measure(at, regions.probabilities, flares.past, f.Target)
 		f.Disk = &Disk{Probability: stage.Probability(in), Inputs: []float64{in.Hazard, in.Activity}, Rate: stage.Rate}
 		f.addPersistence(flares)
 	}

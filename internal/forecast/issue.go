@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/disk"
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // remembered is how much longer than MaxDataAge a region that has lost its records stays listed as unscored.
@@ -39,7 +39,7 @@ func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time)
 	defer cancel()
 	awaitSpots, awaitFlares := askForSpots(ctx, feeds.Spots, at), askForFlares(ctx, serving, feeds.Flares, at)
 
-	memory := max(feeds.MaxDataAge+remembered, disk.RegionMemory)
+	memory := max(feeds.MaxDataAge+remembered, outlook.RegionMemory)
 	archive, err := feeds.Sharp.Records(ctx, source.Query{Period: solar.Period{Start: at.Add(-memory), End: at}})
 	if err != nil {
 		return f, err

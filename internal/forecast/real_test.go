@@ -9,14 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/pretrained"
-	"github.com/flare-operator/flare-operator/internal/realdata"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/pretrained"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 func fileFeeds(t testing.TB, sharp, flares string) Feeds {

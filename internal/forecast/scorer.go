@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/disk"
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 const (
@@ -69,7 +69,7 @@ func (s *scorer) add(ctx context.Context, f *Forecast, track *solar.Track) error
 		predicted.Drivers = s.drivers(predicted.Values)
 		f.Predictions = append(f.Predictions, *predicted)
 	} else if s.model.Disk != nil {
-		if predicted, _, err = s.predict(ctx, track, s.now.Add(-disk.RegionMemory), s.oldest-1); err != nil {
+		if predicted, _, err = s.predict(ctx, track, s.now.Add(-outlook.RegionMemory), s.oldest-1); err != nil {
 			return err
 		}
 	}
@@ -142,7 +142,7 @@ func (s *scorer) outOfSight(track *solar.Track, unscored Unscored) bool {
 	if unscored.Reason == solar.BeyondAngle {
 		return true
 	}
-	for record := track.Newest(s.now); record >= 0 && track.Times[record] >= s.now.Add(-disk.RegionMemory); record-- {
+	for record := track.Newest(s.now); record >= 0 && track.Times[record] >= s.now.Add(-outlook.RegionMemory); record-- {
 		if track.Flaw(record, math.Inf(1)) == "" {
 			return beyond(track.Position(record), track.Times[record].Time(), s.now.Time(), s.model.MaxAngle)
 		}

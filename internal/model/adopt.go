@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // Calibrate makes a paper-protocol model operational, with its classifier unchanged: it fits a calibration,

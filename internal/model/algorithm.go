@@ -5,12 +5,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/learn/forest"
-	"github.com/flare-operator/flare-operator/internal/learn/knn"
-	"github.com/flare-operator/flare-operator/internal/learn/logistic"
-	"github.com/flare-operator/flare-operator/internal/learn/svm"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn/forest"
+	"github.com/flare-operator/flare-operator/internal/model/learn/knn"
+	"github.com/flare-operator/flare-operator/internal/model/learn/logistic"
+	"github.com/flare-operator/flare-operator/internal/model/learn/svm"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // family is what training needs to know about one algorithm.

@@ -3,7 +3,7 @@ package model
 import (
 	"math"
 
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 // calibration is Platt's: the log odds are a straight line in the score.

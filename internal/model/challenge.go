@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 const formatVersion = 1

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flare-operator/flare-operator/internal/disk"
-	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 func TestDecodeRefusesDamage(t *testing.T) {
@@ -56,7 +56,7 @@ func FuzzDecode(f *testing.F) {
 		values := make([]float64, len(m.Features))
 		must(json.Marshal(m.Effects(values)))(t)
 		if stage := m.DiskStage(); stage != nil {
-			must(json.Marshal(stage.Probability(disk.Inputs{})))(t)
+			must(json.Marshal(stage.Probability(outlook.Inputs{})))(t)
 		}
 		values[0] = math.NaN()
 		if _, ok := m.Estimate(values); !ok {

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 

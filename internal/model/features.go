@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // paperFeatures are the fourteen that the paper's classifiers use.

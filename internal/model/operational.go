@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flare-operator/flare-operator/internal/progress"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // contest is the algorithms tuned on one set of training rows.

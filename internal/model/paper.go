@@ -9,11 +9,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/parallel"
-	"github.com/flare-operator/flare-operator/internal/progress"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // Each use of randomness has its own stream, so that none shifts another.

@@ -3,9 +3,9 @@ package model
 import (
 	"math"
 
-	"github.com/flare-operator/flare-operator/internal/disk"
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 // predictor is everything that training fits. Validation and serving both predict through it.
@@ -15,8 +15,8 @@ type predictor struct {
 	// Threshold is on the classifier's score. Zero is the classifier's own rule.
 	Threshold float64 `json:"threshold"`
 	// Population is nil under the paper's protocol.
-	Population *population `json:"population,omitempty"`
-	Stage      *disk.Stage `json:"stage,omitempty"`
+	Population *population    `json:"population,omitempty"`
+	Stage      *outlook.Stage `json:"stage,omitempty"`
 
 	classifier learn.Classifier
 }

@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/learn/logistic"
-	"github.com/flare-operator/flare-operator/internal/realdata"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn/logistic"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 func cycle24(t *testing.T) *dataset.Dataset {

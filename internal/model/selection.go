@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
 )
 
 // maxFScore stands in for the infinite score of a feature that is constant within each class.

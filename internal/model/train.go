@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/learn/svm"
+	"github.com/flare-operator/flare-operator/internal/model/learn/svm"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // Train tunes and validates a model under the protocol that suits the dataset. It returns the model

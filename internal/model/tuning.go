@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/parallel"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 // merit is how one classifier did on held-out training regions.

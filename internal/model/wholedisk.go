@@ -7,11 +7,11 @@ import (
 	"sort"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/disk"
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/parallel"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 const (
@@ -34,7 +34,7 @@ type moment struct {
 }
 
 // DiskStage is nil exactly when m.Disk is.
-func (m *Model) DiskStage() *disk.Stage { return m.predictor.Stage }
+func (m *Model) DiskStage() *outlook.Stage { return m.predictor.Stage }
 
 // momentStep is a multiple of the cadence, so that rows are as fresh at each moment as in a forecast.
 func (t *trainer) momentStep() time.Duration {
@@ -50,7 +50,7 @@ func (t *trainer) moments() []moment {
 	step, times := solar.Instant(t.momentStep()/time.Second), t.data.Times
 	rowsAt := map[solar.Instant][]int{}
 	for i, row := range t.rows {
-		last := times[row].Add(disk.RegionMemory)
+		last := times[row].Add(outlook.RegionMemory)
 		if i+1 < len(t.rows) && t.data.HARPs[t.rows[i+1]] == t.data.HARPs[row] {
 			last = min(last, times[t.rows[i+1]]-1)
 		}
@@ -60,7 +60,7 @@ func (t *trainer) moments() []moment {
 	}
 	var moments []moment
 	for at, rows := range rowsAt {
-		known := solar.Period{Start: at.Add(-disk.FlareMemory).Time(), End: at.Add(t.data.Target.Horizon).Time()}
+		known := solar.Period{Start: at.Add(-outlook.FlareMemory).Time(), End: at.Add(t.data.Target.Horizon).Time()}
 		if slices.ContainsFunc(rows, func(row int) bool { return times[row].Add(freshRow) >= at }) && t.data.Log.Coverage.Covers(known) {
 			moments = append(moments, moment{at.Time(), rows})
 		}
@@ -74,7 +74,7 @@ func countBefore(moments []moment, at time.Time) int {
 }
 
 // examples scores the moments' rows, which it passes to score in one list.
-func (t *trainer) examples(moments []moment, c *calibration, score func(rows []int) ([]float64, error)) ([]disk.Example, error) {
+func (t *trainer) examples(moments []moment, c *calibration, score func(rows []int) ([]float64, error)) ([]outlook.Example, error) {
 	var rows []int
 	for _, m := range moments {
 		rows = append(rows, m.rows...)
@@ -84,15 +84,15 @@ func (t *trainer) examples(moments []moment, c *calibration, score func(rows []i
 		return nil, err
 	}
 	flares, target := t.data.Log.Flares, t.data.Target
-	examples := make([]disk.Example, len(moments))
+	examples := make([]outlook.Example, len(moments))
 	for i, m := range moments {
 		regions := scores[:len(m.rows)]
 		scores = scores[len(m.rows):]
 		for j, score := range regions {
 			regions[j] = c.probability(score)
 		}
-		examples[i] = disk.Example{
-			At: m.at, Inputs: disk.Measure(m.at, regions, flares, target),
+		examples[i] = outlook.Example{
+			At: m.at, Inputs: outlook.Measure(m.at, regions, flares, target),
 			Flared: slices.ContainsFunc(flares.Within(target.Window(m.at)), target.Includes),
 		}
 	}
@@ -140,8 +140,8 @@ type stageTrial struct {
 	t       *trainer
 	moments []moment
 	// stage is the latest fit, and examples are what it learnt from.
-	stage    *disk.Stage
-	examples []disk.Example
+	stage    *outlook.Stage
+	examples []outlook.Example
 	tested   solar.Period
 	outcomes []skill.Outcome
 }
@@ -153,14 +153,14 @@ func (s *stageTrial) fit(ctx context.Context, c contest) (err error) {
 	// Near a hole some regions are missing, while their flares are not.
 	moments = slices.DeleteFunc(slices.Clone(moments), func(m moment) bool {
 		return slices.ContainsFunc(t.data.Gaps, func(gap solar.Period) bool {
-			return m.at.After(gap.Start) && m.at.Before(gap.End.Add(disk.RegionMemory))
+			return m.at.After(gap.Start) && m.at.Before(gap.End.Add(outlook.RegionMemory))
 		})
 	})
 	s.examples, err = t.examples(moments, c.entries[c.winner].predictor.Calibration, func(rows []int) ([]float64, error) {
 		return t.heldOutScores(ctx, c, rows)
 	})
 	if err == nil {
-		s.stage, err = disk.Fit(ctx, s.examples)
+		s.stage, err = outlook.Fit(ctx, s.examples)
 	}
 	return err
 }
@@ -188,7 +188,7 @@ func (s *stageTrial) test(ctx context.Context, c contest, i int) error {
 
 // conclude gives the model the stage if it has shown skill, and else a note.
 func (s *stageTrial) conclude(ctx context.Context, m *Model) error {
-	heldOut, err := disk.HeldOut(ctx, s.examples)
+	heldOut, err := outlook.HeldOut(ctx, s.examples)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 const (

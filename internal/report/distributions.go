@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/study"
+	"github.com/flare-operator/flare-operator/internal/model/study"
 )
 
 func (s subject) distributions() figure {

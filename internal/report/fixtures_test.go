@@ -16,10 +16,10 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/revision"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
+	"github.com/flare-operator/flare-operator/internal/model/study"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/study"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
 )
 
 var made = time.Date(2015, time.March, 11, 0, 0, 0, 0, time.UTC)
@@ -34,22 +34,22 @@ func check(t testing.TB, err error) {
 }
 
 // cardOf trains and studies a model, and passes the card through JSON as the store does.
-func cardOf(t testing.TB, data *dataset.Dataset) *revision.Card {
+func cardOf(t testing.TB, data *dataset.Dataset) *registry.Card {
 	t.Helper()
 	spec := model.Spec{Folds: 2, Splits: 2, Grid: model.Grid{C: []float64{1}, Gamma: []float64{0.1}, Neighbors: []int{3}, Trees: []int{5}}}
 	trained, err := model.Train(t.Context(), data, spec)
 	check(t, err)
-	card := &revision.Card{Model: trained, AlarmAbove: trained.AlarmProbability(), Verdict: spec.Gate.Check(trained), Dataset: data.Summary}
+	card := &registry.Card{Model: trained, AlarmAbove: trained.AlarmProbability(), Verdict: spec.Gate.Check(trained), Dataset: data.Summary}
 	card.Study, err = study.Run(t.Context(), data, spec, trained)
 	check(t, err)
 	stored, err := json.Marshal(card)
 	check(t, err)
-	card, err = revision.DecodeCard(stored)
+	card, err = registry.DecodeCard(stored)
 	check(t, err)
 	return card
 }
 
-func sunCard(t testing.TB) *revision.Card {
+func sunCard(t testing.TB) *registry.Card {
 	t.Helper()
 	start := time.Date(2012, time.January, 1, 0, 0, 0, 0, time.UTC)
 	sun := simulate.New(1, solar.Period{Start: start, End: start.AddDate(2, 0, 0)})
@@ -61,7 +61,7 @@ func sunCard(t testing.TB) *revision.Card {
 }
 
 // tableCard has 45 rows, of which every third flared. value turns a number that is higher for those into a cell.
-func tableCard(t testing.TB, features []solar.Feature, value func(column int, signal float64) float64) *revision.Card {
+func tableCard(t testing.TB, features []solar.Feature, value func(column int, signal float64) float64) *registry.Card {
 	t.Helper()
 	random := rand.New(rand.NewPCG(1, 0))
 	data := &dataset.Dataset{Summary: dataset.Summary{Sampling: dataset.Table, Target: mClass, Features: features, Rows: 45, Positives: 15}}

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/export"
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/ledger"
-	"github.com/flare-operator/flare-operator/internal/schedule"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 // History is a period of a forecast's ledger.

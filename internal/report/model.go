@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -14,7 +14,7 @@ import (
 type Model struct {
 	Object
 	// Card is nil if the model is not trained, if only the overview is wanted, or for the reason in Unavailable.
-	Card        *revision.Card
+	Card        *registry.Card
 	Unavailable string
 	// Serving says that this very revision is the one serving.
 	Serving bool
@@ -22,7 +22,7 @@ type Model struct {
 
 // subject is the revision that an article describes.
 type subject struct {
-	*revision.Card
+	*registry.Card
 	painter
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/revision"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -25,11 +25,11 @@ func (s subject) provenance() []section {
 	return sections
 }
 
-func sources(origin revision.Origin) []fact {
+func sources(origin registry.Origin) []fact {
 	return each(origin.Sources, func(source string) fact { return fact{"Source", source} })
 }
 
-func describeData(title string, origin revision.Origin, d dataset.Summary) section {
+func describeData(title string, origin registry.Origin, d dataset.Summary) section {
 	facts := append([]fact{{"FlareDataset", origin.Name}, {"Dataset digest", string(origin.Digest)}}, sources(origin)...)
 	facts = append(facts, fact{"Sampling", sampling(d)}, fact{"Rows", rows(d)}, fact{"Columns", featureList(d.Features)})
 	if d.Sampling != dataset.Table {

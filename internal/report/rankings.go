@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/skill"
-	"github.com/flare-operator/flare-operator/internal/study"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/model/study"
 )
 
 func (s subject) fScores() figure {

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/pretrained"
-	"github.com/flare-operator/flare-operator/internal/revision"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/pretrained"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/model/study"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/study"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
 )
 
 func TestEveryFigureIsDrawnAndStamped(t *testing.T) {
@@ -125,13 +125,13 @@ func TestModelWithoutCardSaysWhy(t *testing.T) {
 	wantText(t, render(t, Model{Unavailable: "the store is down"}), "Unavailable:</b> The store is down.")
 }
 
-func pretrainedCard(t *testing.T) *revision.Card {
+func pretrainedCard(t *testing.T) *registry.Card {
 	t.Helper()
 	encoded, err := pretrained.Load("M-24h")
 	check(t, err)
 	finished, err := model.Decode(encoded)
 	check(t, err)
-	return &revision.Card{Model: finished, Origin: revision.Origin{Sources: []string{"Built-in model: M-24h"}}}
+	return &registry.Card{Model: finished, Origin: registry.Origin{Sources: []string{"Built-in model: M-24h"}}}
 }
 
 func TestPretrainedModel(t *testing.T) {
@@ -149,7 +149,7 @@ func TestPretrainedModel(t *testing.T) {
 func TestCalibratedModelShowsBothScores(t *testing.T) {
 	card, operational := tableCard(t, numbered("F", 2), asIs), pretrainedCard(t).Model
 	operational.PaperValidation = &card.Model.Validation
-	card.Model, card.Calibration = operational, &revision.Calibration{Origin: revision.Origin{Name: "hourly-rows"}, Dataset: card.Dataset}
+	card.Model, card.Calibration = operational, &registry.Calibration{Origin: registry.Origin{Name: "hourly-rows"}, Dataset: card.Dataset}
 	paper := operational.PaperValidation.TSS
 	wantText(t, render(t, Model{Card: card}), "Where the calibration data came from", "hourly-rows", "TSS (paper protocol)",
 		fmt.Sprintf("<th>TSS</th><td>%.3f (", operational.Validation.TSS.Value), fmt.Sprintf("<th>TSS</th><td>%.3f ± %.3f</td></tr>", paper.Value, paper.Spread))

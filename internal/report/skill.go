@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 // uncertainty is a way to show how far an estimate varies.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 // studyFigures has the paper's numbers. Each draws an empty figure if it has nothing to show.

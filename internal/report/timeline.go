@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 // timeline draws probabilities over time, under three lanes of what was said and what came.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 // Verification is the skill of the forecasts that were issued.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // Record is one row of a SHARP series on its way into an archive.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/tests3"
+	"github.com/flare-operator/flare-operator/internal/testutil/tests3"
 )
 
 // fakeS3 returns the location of a store on a server that gives whatever answer it is told to.

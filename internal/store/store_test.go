@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/tests3"
+	"github.com/flare-operator/flare-operator/internal/testutil/tests3"
 )
 
 // contract is what every backend promises. Each test gets the location of an empty store.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/realdata"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 // backtest replays 2015 with the benchmark's manifests, and returns the table without its header.

@@ -8,9 +8,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/realdata"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 func TestOperatorOnARealAPIServer(t *testing.T) {

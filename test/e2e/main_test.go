@@ -12,7 +12,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
 
 // TestMain puts this binary on the PATH as flare, which saves linking the API server a second time.

@@ -15,12 +15,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/flare-operator/flare-operator/config"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/local"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // simulatedSun writes two years that end in June 2025, and serves them too.
@@ -73,9 +73,9 @@ func applyManifests(kubeconfig, text string) error {
 	if err != nil {
 		return err
 	}
-	manifests, err := local.ReadManifests("the test", strings.NewReader(text))
+	manifests, err := embedded.ReadManifests("the test", strings.NewReader(text))
 	for _, manifest := range manifests {
-		err = errors.Join(err, local.Apply(context.Background(), api, manifest, false))
+		err = errors.Join(err, embedded.Apply(context.Background(), api, manifest, false))
 	}
 	return err
 }

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/realdata"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // timeCommand times whole runs of flare, and reports their peak memory as Linux counts it, which is never less than this process's.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 // history is all that was seen from outside the operator: by a watch, and by the proxy in front of the store.
@@ -50,7 +50,7 @@ func (h *history) see(name string, at time.Time, status v1alpha1.FlareForecastSt
 }
 
 func (h *history) wrote(key string, body store.Digest, entry ledger.Entry) {
-	h.writes = append(h.writes, write{key, body, entry, content(ledgerOf(key), translate.Forecast(entry))})
+	h.writes = append(h.writes, write{key, body, entry, content(ledgerOf(key), convert.Forecast(entry))})
 }
 
 // ledgerOf takes the name out of ledger/NAME/MONTH/SLOT.json.
@@ -180,7 +180,7 @@ func (h *history) allClearIsCurrent() error {
 			problem = "no issued forecast that says so"
 		case !meta.IsStatusConditionTrue(seen.status.Conditions, v1alpha1.ConditionDataFresh):
 			problem = "data that is not fresh"
-		case !translate.When(seen.status.AllClearUntil).Equal(entry.Clearance.Until.Truncate(time.Second)):
+		case !convert.When(seen.status.AllClearUntil).Equal(entry.Clearance.Until.Truncate(time.Second)):
 			problem = "another end than the one issued"
 		case seen.at.After(entry.Clearance.Until.Add(clockSlack)):
 			problem = "a forecast that lapsed at " + entry.Clearance.Until.String()

@@ -8,10 +8,10 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 const slotKey = "ledger/hourly/2025-04/01T000000Z.json"
@@ -26,7 +26,7 @@ func clearEntry(probability float64) ledger.Entry {
 }
 
 func showing(entry ledger.Entry) v1alpha1.FlareForecastStatus {
-	status := v1alpha1.FlareForecastStatus{Forecast: translate.Forecast(entry)}
+	status := v1alpha1.FlareForecastStatus{Forecast: convert.Forecast(entry)}
 	status.Conditions = []metav1.Condition{
 		{Type: v1alpha1.ConditionDataFresh, Status: metav1.ConditionTrue}, {Type: v1alpha1.ConditionAllClear, Status: metav1.ConditionTrue},
 	}

@@ -13,11 +13,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
 
 // kind is one sort of fault.
@@ -174,7 +174,7 @@ func (w *world) awaitSlot() {
 	w.leader()
 	w.within(aim/3, func() bool {
 		status := w.forecast(working[0])
-		ahead := translate.When(status.NextRunAt).Sub(w.now())
+		ahead := convert.When(status.NextRunAt).Sub(w.now())
 		return ahead > 0 && ahead <= time.Minute && status.PendingSlot == nil
 	})
 }

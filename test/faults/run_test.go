@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
 )
 
 var (
@@ -148,7 +148,7 @@ func (w *world) unrecovered(since time.Time) string {
 	for _, id := range working {
 		status := w.forecast(id)
 		if status.ModelDigest != trained.Serving.Digest || status.Probability == nil || status.PendingSlot != nil ||
-			id != working[2] && translate.When(status.IssuedAt).Before(since) {
+			id != working[2] && convert.When(status.IssuedAt).Before(since) {
 			return id + " has no new forecast from the serving revision"
 		}
 	}

@@ -26,14 +26,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/ledger"
-	"github.com/flare-operator/flare-operator/internal/revision"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
-	"github.com/flare-operator/flare-operator/internal/tests3"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/tests3"
 )
 
 const (
@@ -263,7 +263,7 @@ func (w *world) accepted(key string, body []byte) {
 		}
 		w.history.wrote(key, store.DigestOf(body), sealed.Record)
 	case folder == string(store.Reports) && len(body) > 0:
-		card, err := revision.DecodeCard(body)
+		card, err := registry.DecodeCard(body)
 		if err != nil {
 			w.Errorf("%s: %v", key, err)
 			return

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 func TestFluxAppliesTheExample(t *testing.T) {

@@ -16,10 +16,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/local"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/reconcile"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 var healthComponent = testcluster.Repository("examples", "gitops", "argocd", "health")
@@ -97,7 +97,7 @@ func (w watched) change(spec string) {
 	}
 }
 
-func (w watched) apply(manifest local.Manifest) {
+func (w watched) apply(manifest embedded.Manifest) {
 	w.t.Helper()
 	manifest.DeepCopyInto(w.object)
 	check(w.t, w.api.Apply(w.t.Context(), client.ApplyConfigurationFromUnstructured(w.object), client.FieldOwner("gitops")))
@@ -109,10 +109,10 @@ func TestHealthAndDriftOfRealObjects(t *testing.T) {
 	options := operator.Options{DataDir: dataDir, Store: t.TempDir(), At: forecastTime} // with no service's address
 	now, err := options.Clock()
 	check(t, err)
-	installation, err := local.Start(t.Context(), local.Options{Options: options, Now: now, Notify: func(v1alpha1.Object, reconcile.Event) {}})
+	installation, err := embedded.Start(t.Context(), embedded.Options{Options: options, Now: now, Notify: func(v1alpha1.Object, reconcile.Event) {}})
 	check(t, err)
 	defer func() { check(t, installation.Close()) }()
-	manifests, err := local.ReadManifests("simulated.yaml", strings.NewReader(read(t, sample("simulated"))))
+	manifests, err := embedded.ReadManifests("simulated.yaml", strings.NewReader(read(t, sample("simulated"))))
 	check(t, err)
 
 	objects := make([]watched, len(manifests))

@@ -15,8 +15,8 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/flare-operator/flare-operator/internal/realdata"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 const operatorAccount = "system:serviceaccount:" + home + ":" + release

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 const imageVersion = "0.0.0-test"

@@ -18,8 +18,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/localapi"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded/apiserver"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // snippet is YAML that a user may copy.
@@ -102,7 +102,7 @@ func validateExcerpt(ctx context.Context, api client.Client, excerpt *unstructur
 
 func TestEveryPublishedManifestIsValid(t *testing.T) {
 	t.Parallel()
-	server, err := localapi.Start(t.Context(), "")
+	server, err := apiserver.Start(t.Context(), "")
 	check(t, err)
 	defer func() { check(t, server.Close()) }()
 	api, err := client.New(server.Config, client.Options{})

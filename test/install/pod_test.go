@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // cluster is a real API server. It has no node, so its methods do what a kubelet would.

@@ -15,9 +15,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/fits/fitstest"
-	"github.com/flare-operator/flare-operator/internal/magnetogram"
-	"github.com/flare-operator/flare-operator/internal/simulate"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/fits/fitstest"
+	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
 
 var (

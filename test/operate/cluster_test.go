@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // No model exists, so these forecasts ask nothing of any service.

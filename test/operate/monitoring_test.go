@@ -20,9 +20,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/metrics"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/kube/metrics"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // objects stands in for a cache that holds a model, and a forecast that was clear at midnight.

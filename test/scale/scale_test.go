@@ -27,13 +27,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/realdata"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 var schedules = flag.Int("schedules", 5000, "how many forecasts, and how many CronJobs")

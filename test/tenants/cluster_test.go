@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // lastHop stands in for the network from the API server to a Pod, since Kubernetes lets no Service lead to

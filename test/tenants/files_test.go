@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/pretrained"
+	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 

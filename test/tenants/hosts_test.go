@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/simulate"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
 )
 
 func TestOnlyAllowedHostsAreReached(t *testing.T) {

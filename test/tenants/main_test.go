@@ -25,11 +25,11 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // TestMain puts this binary on the PATH as flare.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
 
 func TestAnotherNamespacesArtifactsAreOutOfReach(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/realdata"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 // browser is one Chromium, driven through its DevTools pipe. Unlike --dump-dom, that can measure a layout,

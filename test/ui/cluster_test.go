@@ -14,18 +14,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/cli/serve"
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/export"
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/revision"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/translate"
-	"github.com/flare-operator/flare-operator/internal/ui"
-	"github.com/flare-operator/flare-operator/internal/verify"
 )
 
 const (
@@ -44,7 +44,7 @@ func must(t testing.TB, err error) {
 
 // past is a model, and the forecasts that it issued up to now, with an outage among them.
 type past struct {
-	card    *revision.Card
+	card    *registry.Card
 	book    export.Book
 	summary verify.Summary
 }
@@ -67,7 +67,7 @@ var simulatedPast = sync.OnceValues(func() (p past, err error) {
 	if err != nil {
 		return p, err
 	}
-	p.card = &revision.Card{Digest: store.DigestOf(encoded), Model: trained, AlarmAbove: trained.AlarmProbability(),
+	p.card = &registry.Card{Digest: store.DigestOf(encoded), Model: trained, AlarmAbove: trained.AlarmProbability(),
 		Verdict: model.Gate{}.Check(trained), Dataset: rows.Summary}
 	dir, err := os.MkdirTemp("", "flare-ui")
 	if err != nil {
@@ -125,8 +125,8 @@ func newCluster(t *testing.T) *cluster {
 		forecast: &v1alpha1.FlareForecast{ObjectMeta: named}, model: &v1alpha1.FlareModel{ObjectMeta: named}, dataset: &v1alpha1.FlareDataset{ObjectMeta: named}}
 	c.forecast.Spec.ModelRef.Name, c.forecast.Spec.Schedule, c.forecast.Spec.TimeZone = named.Name, "0 */3 * * *", "UTC"
 	status := &c.forecast.Status
-	status.Forecast, status.Verification, status.NextRunAt = translate.Forecast(newest), translate.Verification(p.summary, now), translate.Time(newest.Slot.Add(cadence))
-	c.model.Status.Attempt = translate.Attempt(revision.Revision{Card: p.card})
+	status.Forecast, status.Verification, status.NextRunAt = convert.Forecast(newest), convert.Verification(p.summary, now), convert.Time(newest.Slot.Add(cadence))
+	c.model.Status.Attempt = convert.Attempt(registry.Revision{Card: p.card})
 	c.model.Status.Serving = &v1alpha1.Revision{Artifact: v1alpha1.Artifact{Digest: string(p.card.Digest)}}
 	c.dataset.Status.Simulated = true
 	mark(c.dataset, v1alpha1.ConditionReady, metav1.ConditionTrue, fmt.Sprint(p.card.Dataset.Rows, " rows"))
@@ -144,7 +144,7 @@ func newCluster(t *testing.T) *cluster {
 // clear makes the status an all-clear of the real Sun that lasts for some time.
 func (c *cluster) clear(lasts time.Duration) {
 	status := &c.forecast.Status
-	status.Simulated, status.Probability, status.AllClearUntil = false, new(0.012), translate.Time(c.now.Add(lasts))
+	status.Simulated, status.Probability, status.AllClearUntil = false, new(0.012), convert.Time(c.now.Add(lasts))
 	status.Predictions, status.Verification, c.book = status.Predictions[len(status.Predictions)-1:], nil, export.Book{}
 	mark(c.forecast, v1alpha1.ConditionAllClear, metav1.ConditionTrue, "The whole-disk probability of 0.012 is under the limit of 0.1")
 }
@@ -167,7 +167,7 @@ func (c *cluster) Get(ctx context.Context, kind, _, _ string) (v1alpha1.Object, 
 	return objects[0], nil
 }
 
-func (c *cluster) Card(context.Context, v1alpha1.Artifact) (*revision.Card, error) {
+func (c *cluster) Card(context.Context, v1alpha1.Artifact) (*registry.Card, error) {
 	return c.card, c.noArtifacts
 }
 
@@ -175,7 +175,7 @@ func (c *cluster) Book(context.Context, *v1alpha1.FlareForecast, solar.Period) (
 	return c.book, c.noArtifacts
 }
 
-func (c *cluster) viewer() *ui.Viewer { return ui.New(c, func() time.Time { return c.now }) }
+func (c *cluster) viewer() *serve.Viewer { return serve.New(c, func() time.Time { return c.now }) }
 
 // serve returns the overview's address, and a function that stops the server.
 func (c *cluster) serve(t *testing.T) (string, context.CancelFunc) {

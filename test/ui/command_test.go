@@ -14,12 +14,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/internal/cli"
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/local"
-	"github.com/flare-operator/flare-operator/internal/operator"
-	"github.com/flare-operator/flare-operator/internal/simulate"
+	"github.com/flare-operator/flare-operator/internal/cli/embedded"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/testcluster"
+	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // TestMain puts this binary on the PATH as flare.
@@ -53,10 +53,10 @@ func TestCommandsAgainstAnInstallation(t *testing.T) {
 	must(t, err)
 	api, err := client.New(access, client.Options{Scheme: operator.Scheme()})
 	must(t, err)
-	read, err := local.ReadManifests("manifests", strings.NewReader(manifests))
+	read, err := embedded.ReadManifests("manifests", strings.NewReader(manifests))
 	must(t, err)
 	for _, manifest := range read {
-		must(t, local.Apply(t.Context(), api, manifest, false))
+		must(t, embedded.Apply(t.Context(), api, manifest, false))
 	}
 
 	at = "--at=" + now.Add(10*time.Minute).Format(time.RFC3339)

@@ -5,12 +5,12 @@ import (
 	"math"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/learn/forest"
-	"github.com/flare-operator/flare-operator/internal/learn/knn"
-	"github.com/flare-operator/flare-operator/internal/learn/logistic"
-	"github.com/flare-operator/flare-operator/internal/learn/svm"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn/forest"
+	"github.com/flare-operator/flare-operator/internal/model/learn/knn"
+	"github.com/flare-operator/flare-operator/internal/model/learn/logistic"
+	"github.com/flare-operator/flare-operator/internal/model/learn/svm"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 type classifier struct {

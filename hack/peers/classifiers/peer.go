@@ -15,7 +15,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
 )
 
 // peer names an environment made by install.sh.

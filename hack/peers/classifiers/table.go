@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/flare-operator/flare-operator/internal/learn"
-	"github.com/flare-operator/flare-operator/internal/skill"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 const unknown = "–"

@@ -7,8 +7,8 @@ import (
 	"time"
 	"weak"
 
-	"github.com/flare-operator/flare-operator/internal/parallel"
-	"github.com/flare-operator/flare-operator/internal/progress"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // cache shares work in flight and keeps the latest results. Unlike with package singleflight, the work

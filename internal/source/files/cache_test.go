@@ -10,7 +10,7 @@ import (
 	"time"
 	"weak"
 
-	"github.com/flare-operator/flare-operator/internal/progress"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // parsed reports whether asking for the key did the work.

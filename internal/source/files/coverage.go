@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 func joinFlares(parts []flarePart, declared []solar.Period) (solar.FlareList, error) {

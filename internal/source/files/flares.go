@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/tabular"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // FlareOptions declare what a flare list does not say itself.

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/tabular"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // FuzzReaders wants from every reader either a result of the right shape or a fault marked invalid.

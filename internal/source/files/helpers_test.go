@@ -11,11 +11,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 func check(t testing.TB, err error) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/tabular"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // Labelled is a table that the user has labelled, in the order of its files.

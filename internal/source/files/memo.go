@@ -1,6 +1,6 @@
 package files
 
-import "github.com/flare-operator/flare-operator/internal/tabular"
+import "github.com/flare-operator/flare-operator/internal/source/tabular"
 
 // memo parses each of a column's few distinct values once.
 type memo[T any] map[string]T

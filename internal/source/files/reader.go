@@ -7,13 +7,13 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/parallel"
-	"github.com/flare-operator/flare-operator/internal/progress"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
-	"github.com/flare-operator/flare-operator/internal/tabular"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // cacheBytes bounds what a Reader keeps. It holds a solar cycle of 12-minute records of numbered regions.

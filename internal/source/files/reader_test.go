@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/flare-operator/flare-operator/internal/invalid"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 func TestFilesAreParsedOnceUntilTheyChange(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 // The expected values were read off the files.

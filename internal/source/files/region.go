@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/flare-operator/flare-operator/internal/tabular"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
 )
 
 var regionPattern = regexp.MustCompile(`^(?:NOAA)?(?:AR)?(\d{1,5})(?:\.0*)?$`)

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
-	"github.com/flare-operator/flare-operator/internal/progress"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // DefaultURL is the public service.

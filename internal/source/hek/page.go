@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 const eventFields = "event_starttime,event_peaktime,event_endtime,fl_goescls,ar_noaanum,hgs_x,hgs_y,frm_name"

@@ -10,13 +10,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/fakesun"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/magnetogram"
-	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 // origin is the start of a window, for steps of 12 minutes and of an hour.

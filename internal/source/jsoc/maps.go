@@ -9,10 +9,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/flare-operator/flare-operator/internal/magnetogram"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 const maxSegmentBytes = 64 << 20

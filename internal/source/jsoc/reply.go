@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 // unknownKeyword fills the column of a keyword that the series does not have.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 // The columns that come before solar.Keywords.

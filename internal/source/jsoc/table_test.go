@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flare-operator/flare-operator/internal/magnetogram"
-	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 var hour = span{first: 16000 * day, last: 16000*day + 5*slot, step: slot}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 const (

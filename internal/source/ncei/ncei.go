@@ -9,11 +9,11 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/progress"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
 // Report is one of NCEI's two flare lists.

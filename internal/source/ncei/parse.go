@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
 	"github.com/flare-operator/flare-operator/internal/source/files"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 const (

@@ -9,14 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/datadir"
-	"github.com/flare-operator/flare-operator/internal/fits"
-	"github.com/flare-operator/flare-operator/internal/fits/fitstest"
-	"github.com/flare-operator/flare-operator/internal/invalid"
-	"github.com/flare-operator/flare-operator/internal/magnetogram"
-	"github.com/flare-operator/flare-operator/internal/realdata"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
+	"github.com/flare-operator/flare-operator/internal/source/fits"
+	"github.com/flare-operator/flare-operator/internal/source/fits/fitstest"
+	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 const stem = "a/hmi.sharp_cea_720s.377.20110215_020000_TAI."

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/catalog"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 // Outlook is NOAA's own whole-disk forecast of one date.

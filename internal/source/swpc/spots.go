@@ -10,7 +10,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
-	"github.com/flare-operator/flare-operator/internal/upstream"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 const (

@@ -1,0 +1,160 @@
+// Package apiserver runs a real Kubernetes API server, for custom resources only, inside this process.
+// It has no Events, Secrets, Leases or garbage collection.
+package apiserver
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	apiextensions "k8s.io/apiextensions-apiserver/pkg/apiserver"
+	crdoptions "k8s.io/apiextensions-apiserver/pkg/cmd/server/options"
+	crdopenapi "k8s.io/apiextensions-apiserver/pkg/generated/openapi"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/apiserver/pkg/authentication/authenticatorfactory"
+	"k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/apiserver/pkg/authorization/authorizerfactory"
+	"k8s.io/apiserver/pkg/endpoints/discovery/aggregated"
+	"k8s.io/apiserver/pkg/endpoints/openapi"
+	generic "k8s.io/apiserver/pkg/server"
+	genericoptions "k8s.io/apiserver/pkg/server/options"
+	"k8s.io/apiserver/pkg/util/webhook"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/component-base/compatibility"
+)
+
+// Server is a running API server with the flare kinds installed. It listens on loopback.
+type Server struct {
+	// Config lets a client in with every right.
+	Config *rest.Config
+
+	api  *generic.GenericAPIServer
+	db   *database
+	stop func() error
+}
+
+// Start keeps objects in stateDir across restarts, or nowhere if that is empty.
+func Start(ctx context.Context, stateDir string) (*Server, error) {
+	db, err := startDatabase(ctx, stateDir)
+	if err != nil {
+		return nil, err
+	}
+	server := &Server{db: db}
+	if err := server.build(); err != nil {
+		db.close()
+		return nil, fmt.Errorf("setting up the local API server: %w", err)
+	}
+
+	// The server outlives ctx, so that its clients can shut down first.
+	serving, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stopped := make(chan error, 1)
+	prepared := server.api.PrepareRun()
+	go func() { stopped <- prepared.RunWithContext(serving) }()
+	server.stop = func() error { cancel(); return <-stopped }
+
+	// Stopping the server before its start-up hooks have run would make it exit the process.
+	if err := installKinds(serving, server.Config); err != nil {
+		return nil, errors.Join(fmt.Errorf("installing the flare kinds: %w", err), server.Close())
+	}
+	return server, nil
+}
+
+func (s *Server) build() error {
+	listener, err := listen()
+	if err != nil {
+		return err
+	}
+	options := crdoptions.NewCustomResourceDefinitionsServerOptions(io.Discard, io.Discard)
+	storage, serving := options.RecommendedOptions.Etcd, options.RecommendedOptions.SecureServing
+	storage.StorageConfig.Transport.ServerList = []string{s.db.socket.String()}
+	serving.Listener, serving.BindAddress = listener, net.IPv4(127, 0, 0, 1)
+	serving.ServerCert.CertDirectory = "" // the key stays in memory
+	storage.EnableWatchCache = false      // while it fills, it turns clients away for a second
+
+	config := generic.NewRecommendedConfig(apiextensions.Codecs)
+	if err := errors.Join(
+		options.Complete(),
+		serving.MaybeDefaultWithSelfSignedCerts("localhost", nil, []net.IP{serving.BindAddress}),
+		options.ServerRunOptions.ApplyTo(&config.Config),
+		storage.ApplyTo(&config.Config),
+		serving.ApplyTo(&config.SecureServing, &config.LoopbackClientConfig),
+		genericoptions.NewAPIEnablementOptions().ApplyTo(&config.Config, apiextensions.DefaultAPIResourceConfigSource(), apiextensions.Scheme),
+	); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	certificate, _ := serving.ServerCert.GeneratedCert.CurrentCertKeyContent()
+	s.Config = &rest.Config{
+		Host: "https://" + listener.Addr().String(), BearerToken: rand.Text(), QPS: -1,
+		TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
+	}
+	admitOnly(&config.Config, s.Config.BearerToken)
+	suitKubectl(&config.Config)
+	config.ShutdownWatchTerminationGracePeriod = time.Second // by default an open watch delays shutdown for a minute
+
+	completed := (&apiextensions.Config{GenericConfig: config, ExtraConfig: apiextensions.ExtraConfig{
+		CRDRESTOptionsGetter: crdoptions.NewCRDRESTOptionsGetter(*storage, config.ResourceTransformers, config.StorageObjectCountTracker),
+		ServiceResolver:      webhook.NewDefaultServiceResolver(),
+		AuthResolverWrapper:  webhook.NewDefaultAuthenticationInfoResolverWrapper(nil, nil, config.LoopbackClientConfig, config.TracerProvider),
+	}}).Complete()
+	completed.GenericConfig.EnableDiscovery = true // Complete leaves /apis to an aggregator, and there is none
+	built, err := completed.New(generic.NewEmptyDelegate())
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	s.api = built.GenericAPIServer
+	return nil
+}
+
+func admitOnly(config *generic.Config, token string) {
+	owner := &user.DefaultInfo{Name: "flare", Groups: []string{user.SystemPrivilegedGroup}}
+	config.Authentication.Authenticator = authenticatorfactory.NewFromTokens(map[string]*user.DefaultInfo{token: owner}, nil)
+	config.Authorization.Authorizer = authorizerfactory.NewPrivilegedGroups(user.SystemPrivilegedGroup)
+	config.EnableProfiling = false
+}
+
+// suitKubectl publishes the discovery, schemas and version that kubectl asks for.
+func suitKubectl(config *generic.Config) {
+	names := openapi.NewDefinitionNamer(apiextensions.Scheme)
+	config.OpenAPIConfig = generic.DefaultOpenAPIConfig(crdopenapi.GetOpenAPIDefinitions, names)
+	config.OpenAPIV3Config = generic.DefaultOpenAPIV3Config(crdopenapi.GetOpenAPIDefinitions, names)
+	config.AggregatedDiscoveryGroupManager = aggregated.NewResourceManager("apis")
+	config.EffectiveVersion = releaseVersion{config.EffectiveVersion}
+}
+
+// releaseVersion replaces the placeholder that Kubernetes' own build fills in with linker flags.
+type releaseVersion struct{ compatibility.EffectiveVersion }
+
+func (v releaseVersion) Info() *version.Info {
+	info := *v.EffectiveVersion.Info()
+	info.GitVersion = fmt.Sprintf("v%s.%s.0", info.Major, info.Minor)
+	return &info
+}
+
+// Handle serves the paths under prefix to authenticated clients, in place of a cluster's service proxy.
+func (s *Server) Handle(prefix string, handler http.Handler) {
+	s.api.Handler.NonGoRestfulMux.UnlistedHandlePrefix(prefix+"/", http.StripPrefix(prefix, handler))
+}
+
+// WriteKubeconfig saves Config for kubectl, readable by the user alone.
+func (s *Server) WriteKubeconfig(path string) error {
+	const name = "flare"
+	return clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: s.Config.Host, CertificateAuthorityData: s.Config.CAData}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: s.Config.BearerToken}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name, Namespace: "default"}},
+		CurrentContext: name,
+	}, path)
+}
+
+// Close stops the server.
+func (s *Server) Close() error {
+	defer s.db.close()
+	return s.stop()
+}

@@ -1,0 +1,162 @@
+// Package serve turns a cluster's objects into report pages, to be served on loopback or saved as a file.
+package serve
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"k8s.io/utils/lru"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
+	"github.com/flare-operator/flare-operator/internal/report"
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+const (
+	// historyLength is one turn of the Sun.
+	historyLength = 27 * 24 * time.Hour
+	cachedCards   = 32
+	cachedBooks   = 8
+)
+
+// Cluster reads with the user's own rights.
+type Cluster interface {
+	List(ctx context.Context, kind string) ([]v1alpha1.Object, error)
+	Get(ctx context.Context, kind, namespace, name string) (v1alpha1.Object, error)
+	Card(ctx context.Context, artifact v1alpha1.Artifact) (*registry.Card, error)
+	Book(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) (export.Book, error)
+}
+
+// Viewer makes pages. It keeps artifacts, but never an object. It is safe for concurrent use.
+type Viewer struct {
+	cluster      Cluster
+	now          func() time.Time
+	cards, books *lru.Cache
+}
+
+// New returns a Viewer that judges forecasts by the given clock.
+func New(cluster Cluster, now func() time.Time) *Viewer {
+	return &Viewer{cluster: cluster, now: now, cards: lru.New(cachedCards), books: lru.New(cachedBooks)}
+}
+
+// Report makes a page to be saved, of the objects and of the forecasts' models. It also says what it had to leave out.
+func (v *Viewer) Report(ctx context.Context, objects []v1alpha1.Object) (page report.Page, lacking []string) {
+	all := slices.Clone(objects)
+	for _, object := range objects {
+		f, ok := object.(*v1alpha1.FlareForecast)
+		if !ok || slices.ContainsFunc(all, func(o v1alpha1.Object) bool {
+			return v1alpha1.KindOf(o) == v1alpha1.KindModel && o.GetNamespace() == f.Namespace && o.GetName() == f.Spec.ModelRef.Name
+		}) {
+			continue
+		}
+		if used, err := v.cluster.Get(ctx, v1alpha1.KindModel, f.Namespace, f.Spec.ModelRef.Name); err != nil {
+			lacking = append(lacking, explain(err))
+		} else {
+			all = append(all, used)
+		}
+	}
+	page = v.page(ctx, all, false)
+	for _, f := range page.Forecasts {
+		lacking = append(lacking, f.History.Unavailable)
+	}
+	for _, m := range page.Models {
+		lacking = append(lacking, m.Unavailable)
+	}
+	return page, slices.DeleteFunc(lacking, func(why string) bool { return why == "" })
+}
+
+// page fetches no artifacts for an overview.
+func (v *Viewer) page(ctx context.Context, objects []v1alpha1.Object, overview bool) report.Page {
+	page := report.Page{Overview: overview}
+	histories := map[*v1alpha1.FlareForecast]report.History{}
+	for _, object := range objects {
+		switch object := object.(type) {
+		case *v1alpha1.FlareDataset:
+			page.Datasets = append(page.Datasets, describe(object, object.Status.Simulated))
+		case *v1alpha1.FlareModel:
+			page.Models = append(page.Models, v.model(ctx, object, overview))
+		case *v1alpha1.FlareForecast:
+			if !overview {
+				histories[object] = v.history(ctx, object)
+			}
+		}
+	}
+	// The clock is read last, since an all-clear may lapse during a download.
+	page.Made, page.Now = time.Now(), v.now()
+	for _, object := range objects {
+		if f, ok := object.(*v1alpha1.FlareForecast); ok {
+			page.Forecasts = append(page.Forecasts, describeForecast(f, histories[f], page.Now))
+		}
+	}
+	return page
+}
+
+func describe(object v1alpha1.Object, simulated bool) report.Object {
+	return report.Object{
+		Namespace: object.GetNamespace(), Name: object.GetName(), Simulated: simulated,
+		Ready: v1alpha1.Holds(object, v1alpha1.ConditionReady), Message: message(object, v1alpha1.ConditionReady),
+	}
+}
+
+func (v *Viewer) model(ctx context.Context, object *v1alpha1.FlareModel, overview bool) report.Model {
+	status := object.Status
+	m := report.Model{Object: describe(object, status.Simulated)}
+	if overview || status.Report == nil {
+		return m
+	}
+	card, err := cached(v.cards, status.Report.Digest, func() (*registry.Card, error) { return v.cluster.Card(ctx, *status.Report) })
+	if err != nil {
+		m.Unavailable = fmt.Sprintf("cannot fetch the report of %s: %s", object.Name, explain(err))
+		return m
+	}
+	m.Card, m.Serving = card, status.Serving != nil && status.Serving.Digest == string(card.Digest)
+	return m
+}
+
+func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) report.History {
+	status, end := object.Status, v.now()
+	if issued := convert.When(status.IssuedAt); !issued.IsZero() && end.Sub(issued) > historyLength {
+		end = issued
+	}
+	h := report.History{Period: solar.Period{Start: end.Add(-historyLength).Truncate(time.Hour), End: end}}
+	if status.LedgerURL == "" && status.Target == "" {
+		return h // nothing was ever issued
+	}
+	h.Schedule, _ = schedule.Parse(object.Spec.Schedule, object.Spec.TimeZone) // the Ready condition reports a bad one
+	// The link changes with each forecast, and the outcomes with each check.
+	key := fmt.Sprint(object.Namespace, "/", object.Name, status.LedgerURL, h.Period.Start.Unix())
+	if status.Verification != nil {
+		key += status.Verification.CheckedAt.String()
+	}
+	var err error
+	h.Book, err = cached(v.books, key, func() (export.Book, error) {
+		return v.cluster.Book(ctx, object, solar.Period{Start: h.Period.Start})
+	})
+	if err != nil {
+		h.Unavailable = fmt.Sprintf("cannot fetch the ledger of %s: %s", object.Name, explain(err))
+	}
+	return h
+}
+
+func cached[T any](cache *lru.Cache, key string, fetch func() (T, error)) (T, error) {
+	if kept, found := cache.Get(key); found {
+		return kept.(T), nil
+	}
+	fetched, err := fetch()
+	if err == nil {
+		cache.Add(key, fetched)
+	}
+	return fetched, err
+}
+
+var signature = regexp.MustCompile(`signature=\w+`)
+
+// explain keeps signed links out of pages, which get passed around.
+func explain(err error) string { return signature.ReplaceAllString(err.Error(), "signature=…") }

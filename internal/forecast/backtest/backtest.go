@@ -1,0 +1,161 @@
+// Package backtest replays a schedule over a past period, through the code that issues and verifies live forecasts.
+package backtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
+)
+
+// The limits of one run.
+const (
+	maxSlots = 200_000
+	maxYears = 30
+	maxDelay = 7 * 24 * time.Hour
+)
+
+// Plan says what to replay.
+type Plan struct {
+	Model       *model.Model
+	ModelDigest store.Digest
+	// Feeds' Spots is not used: what NOAA's region list said at the time is no longer to be had.
+	Feeds    forecast.Feeds
+	Schedule *schedule.Schedule
+	// Period holds the slots from Start up to, but not at, End.
+	Period solar.Period
+	// Delay is how long a SHARP record takes to arrive.
+	Delay time.Duration
+	// AllowTrained permits a period that the model learnt from.
+	AllowTrained bool
+}
+
+// Result is what the schedule would have issued, and how well that did.
+type Result struct {
+	ModelDigest store.Digest `json:"modelDigest"`
+	// Slots counts all of the period's, and NotFresh those that gave no forecast for lack of fresh data.
+	Slots    int `json:"slots"`
+	NotFresh int `json:"notFresh"`
+	// Summary's Notes include those on the replay itself.
+	Summary verify.Summary `json:"summary"`
+	// Cases has the other slots, oldest first.
+	Cases []verify.Case `json:"-"`
+}
+
+// WriteCSV writes the columns issuedAt, harp, noaa, probability, alarm and flared.
+func (r Result) WriteCSV(w io.Writer) error { return export.WriteCases(w, r.Cases) }
+
+// Run issues a forecast for every slot, and scores them.
+func Run(ctx context.Context, plan Plan) (Result, error) {
+	if err := plan.check(); err != nil {
+		return Result{}, err
+	}
+	slots, err := plan.slots()
+	if err != nil {
+		return Result{}, err
+	}
+	past, err := readPast(ctx, plan, slots[0], slots[len(slots)-1])
+	if err != nil {
+		return Result{}, err
+	}
+	target := plan.Model.Target
+	if err := verify.CheckList(past.flares, target, solar.Period{Start: plan.Period.Start, End: plan.Period.End.Add(target.Horizon)}); err != nil {
+		return Result{}, err
+	}
+	feeds := plan.Feeds
+	feeds.Sharp, feeds.Flares, feeds.Spots = past, past, nil
+
+	cases := make([]verify.Case, len(slots))
+	var done atomic.Int64
+	err = parallel.For(ctx, len(slots), func(i int) error {
+		issued, err := forecast.Issue(ctx, plan.Model, feeds, slots[i])
+		if err == nil {
+			cases[i] = verify.NewCase(ledger.Entry{Slot: slots[i], Forecast: issued})
+		} else if !errors.Is(err, forecast.ErrNotFresh) {
+			return fmt.Errorf("the forecast of %s: %w", slots[i].Format(time.RFC3339), err)
+		}
+		progress.Report(ctx, "replaying forecasts", int(done.Add(1)), len(slots))
+		return nil
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	cases = slices.DeleteFunc(cases, func(c verify.Case) bool { return c.Slot.IsZero() })
+	if len(cases) == 0 {
+		return Result{}, invalid.Errorf("none of the %d slots has a SHARP record younger than %s; choose a period that the source covers, and a delay under maxDataAge",
+			len(slots), solar.FormatDuration(feeds.MaxDataAge))
+	}
+	verify.Label(cases, target, past.flares, plan.Period.End.Add(target.Horizon+verify.Settling))
+	result := Result{
+		ModelDigest: plan.ModelDigest, Slots: len(slots), NotFresh: len(slots) - len(cases),
+		Summary: verify.Summarize(cases, target, nil), Cases: cases,
+	}
+	result.Summary.Notes = append(result.Summary.Notes, plan.notes()...)
+	return result, nil
+}
+
+func (p Plan) check() error {
+	from, to := p.Period.Start, p.Period.End
+	switch {
+	case from.IsZero() || !to.After(from):
+		return invalid.Errorf("the period is empty; give a --from, and a --to that is later")
+	case to.After(from.AddDate(maxYears, 0, 0)):
+		return invalid.Errorf("the period is longer than %d years; shorten it", maxYears)
+	case p.Delay < 0 || p.Delay > maxDelay:
+		return invalid.Errorf("a delay of %s is out of range; give one from 0 to %s, such as 80m", p.Delay, solar.FormatDuration(maxDelay))
+	case p.overlapsTraining() && !p.AllowTrained:
+		trained := p.Model.Trained
+		return invalid.Errorf("the model learnt from data since %s, so this period would overstate its skill; start at %s or later, or pass --allow-trained",
+			trained.Start.UTC().Format(time.DateOnly), trained.End.Add(time.Second-1).UTC().Format(time.RFC3339))
+	}
+	return nil
+}
+
+// overlapsTraining also counts a last window that reaches into the training period, as it shares its flares.
+func (p Plan) overlapsTraining() bool {
+	trained := p.Model.Trained
+	return p.Period.Start.Before(trained.End) && p.Period.End.Add(p.Model.Target.Horizon).After(trained.Start)
+}
+
+func (p Plan) slots() ([]time.Time, error) {
+	var slots []time.Time
+	for slot := p.Schedule.Next(p.Period.Start.Add(-time.Nanosecond)); p.Period.Contains(slot); slot = p.Schedule.Next(slot) {
+		if len(slots) == maxSlots {
+			return nil, invalid.Errorf("the period has more than %d slots; end it by %s, or use a sparser schedule", maxSlots, slot.Format(time.RFC3339))
+		}
+		slots = append(slots, slot)
+	}
+	if len(slots) == 0 {
+		return nil, invalid.Errorf("the schedule has no slot in the period; lengthen it")
+	}
+	return slots, nil
+}
+
+func (p Plan) notes() []string {
+	var notes []string
+	switch {
+	case p.overlapsTraining():
+		notes = append(notes, "The model learnt from this period, so these scores overstate its skill.")
+	case p.Model.Trained.End.IsZero():
+		notes = append(notes, "The model learnt from a table without times, so whether it has seen this period is unknown.")
+	}
+	if p.Delay > 0 {
+		notes = append(notes, fmt.Sprintf("SHARP records were delayed by %s.", solar.FormatDuration(p.Delay)))
+	}
+	return notes
+}

@@ -1,0 +1,74 @@
+package backtest_test
+
+import (
+	"io"
+	"testing"
+
+	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
+	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
+)
+
+// realPlan replays each hour of 2015 with a model of the years before.
+func realPlan(t testing.TB) (backtest.Plan, dataset.Sources) {
+	reader := files.NewReader(must(datadir.Open(realdata.Path(t, "data")))(t))
+	sources := dataset.Sources{
+		Sharp:  reader.Sharp([]string{"sharp-cycle24/hourly.csv.gz"}),
+		Flares: reader.Flares([]string{"flares/goes_events.csv"}, files.FlareOptions{}),
+	}
+	plan := planFor(t, "0 * * * *", 365)
+	plan.Model = must(train(sources, dataset.Operational))(t)
+	plan.Feeds.Sharp, plan.Feeds.Flares = sources.Sharp, sources.Flares
+	return plan, sources
+}
+
+func TestRealYear(t *testing.T) {
+	plan, sources := realPlan(t)
+	got := must(backtest.Run(t.Context(), plan))(t)
+	checkAgainstIssue(t, plan, got)
+	s := got.Summary
+	t.Logf("%d of %d slots not fresh; TSS %+v, BSS %+v; disk %+v, %+v\n%+v\n%v", got.NotFresh, got.Slots, s.Regions.TSS, *s.Regions.BSS, s.Disk.BSS, s.Disk.AllClears, s.Baselines, s.Notes)
+
+	// A record of the hour on the TAI clock is 35 or 36 s older than its slot, so the two share nearly all their window.
+	data := must(dataset.Build(t.Context(), dataset.Spec{Sampling: dataset.Operational, Cadence: day / 24, MaxAngle: solar.DefaultMaxAngle, Target: mClass}, sources))(t)
+	type record struct {
+		harp solar.HARP
+		time solar.Instant
+	}
+	labels := map[record]bool{}
+	for row, label := range data.Labels {
+		labels[record{data.HARPs[row], data.Times[row]}] = label
+	}
+	var flared, different int
+	for _, c := range got.Cases {
+		for _, region := range c.Regions {
+			label, found := labels[record{region.HARP, solar.InstantOf(region.ObservedAt)}]
+			if !found || c.IssuedAt.Sub(region.ObservedAt).Minutes() > 1 || !region.Outcome.Known() {
+				continue
+			}
+			if label {
+				flared++
+			}
+			if label != (region.Outcome == verify.Flared) {
+				different++
+			}
+		}
+	}
+	t.Logf("%d outcomes differ from the dataset's labels, of which %d are flares", different, flared)
+	if flared < 1000 || different > flared/100 {
+		t.Error("outcomes and labels disagree")
+	}
+}
+
+func BenchmarkYear(b *testing.B) {
+	plan, _ := realPlan(b)
+	for b.Loop() {
+		if err := must(backtest.Run(b.Context(), plan))(b).WriteCSV(io.Discard); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package export_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+)
+
+var start = time.Date(2015, time.March, 11, 0, 0, 0, 0, time.UTC)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+type oneFlare struct{}
+
+func (oneFlare) Flares(_ context.Context, period solar.Period) (solar.FlareList, error) {
+	flare := solar.Flare{Peak: start.Add(16 * time.Hour), Class: solar.ClassX, Scale: solar.ScaleCurrent, Region: 12297}
+	return solar.FlareList{Flares: solar.Flares{flare}, Coverage: solar.Coverage{period}}, nil
+}
+
+// sample has a verified forecast, an uncalibrated one on request for another target, and a damaged one.
+// It has been through JSON, as on its way to the CLI.
+func sample(t *testing.T) export.Book {
+	dir := t.TempDir()
+	bucket, err := store.Open(t.Context(), dir)
+	check(t, err)
+	t.Cleanup(func() { bucket.Close() })
+	from := ledger.Ledger{Space: bucket.Namespace("ops"), Name: "daily"}
+	target := solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleCurrent}
+	scheduled := ledger.Entry{Trigger: ledger.OnSchedule, Slot: start, ModelDigest: "sha256:ab", Forecast: forecast.Forecast{
+		IssuedAt: start, Target: target, Simulated: true, ObservedAt: start, Features: []solar.Feature{"USFLUX", "R_VALUE"},
+		Disk:      &forecast.Disk{Probability: 0.8123456789012345, Inputs: []float64{1, 2}},
+		Clearance: forecast.Clearance{Answer: forecast.NotClear, Reason: "Likely"},
+		Predictions: []forecast.Prediction{
+			{
+				Region: forecast.Region{HARP: 5298, NOAA: []solar.NOAA{12297, 12298}, Position: solar.At(-16, -22), ObservedAt: start},
+				Values: []float64{3e22, 5}, Score: 1.5, Probability: new(0.75), Alarm: true, Estimated: []solar.Feature{"R_VALUE"},
+			},
+			{Region: forecast.Region{HARP: 5300, NOAA: []solar.NOAA{12299}, ObservedAt: start}, Values: []float64{1, 0}, Score: -9, Probability: new(0.0)},
+		},
+		Unscored: []forecast.Unscored{{Region: forecast.Region{NOAA: []solar.NOAA{12301}, ObservedAt: start}, Reason: forecast.NoRecord}},
+	}}
+	requested := ledger.Entry{Trigger: ledger.OnRequest, Slot: start, Inputs: "x", ModelDigest: "sha256:cd", Forecast: forecast.Forecast{
+		IssuedAt: start, Target: solar.Target{Class: 5 * solar.ClassM, Horizon: time.Hour, Scale: solar.ScaleAsReported},
+		Clearance: forecast.Clearance{Answer: forecast.Unknown, Reason: "NotCalibrated"}, Features: []solar.Feature{"USFLUX"},
+		Predictions: []forecast.Prediction{{Region: forecast.Region{HARP: 5298, ObservedAt: start}, Values: []float64{7}}},
+	}}
+	for _, entry := range []ledger.Entry{scheduled, requested} {
+		_, err = from.Record(t.Context(), entry)
+		check(t, err)
+	}
+	check(t, os.WriteFile(filepath.Join(dir, "namespaces/ops/ledger/daily/2015-03/12T000000Z.json"), nil, 0o600))
+	_, err = verify.Update(t.Context(), verify.Job{Ledger: from, Flares: oneFlare{}, Target: target, Now: start.AddDate(0, 0, 3)})
+	check(t, err)
+
+	read, err := export.Read(t.Context(), from, solar.Period{})
+	check(t, err)
+	read.Namespace = "ops"
+	sent, err := json.Marshal(read)
+	check(t, err)
+	var book export.Book
+	check(t, json.Unmarshal(sent, &book))
+	return book
+}
+
+func written(t *testing.T, book export.Book, format export.Format) []byte {
+	var file bytes.Buffer
+	check(t, book.Write(&file, format))
+	return file.Bytes()
+}
+
+func TestRead(t *testing.T) {
+	book := sample(t)
+	if len(book.Entries) != 2 || len(book.Outcomes) != 1 || len(book.Flares) != 1 || !cmp.Equal(book.Damaged, []string{"ledger/daily/2015-03/12T000000Z.json"}) {
+		t.Errorf("got %+v", book)
+	}
+}
+
+func TestCSV(t *testing.T) {
+	const requested = "ops,daily,2015-03-11T00:00:00Z,2015-03-11T00:00:00Z,2015-03-11T01:00:00Z,Request,M5.0+/1h,AsReported,0,sha256:cd,"
+	const scheduled = "ops,daily,2015-03-11T00:00:00Z,2015-03-11T00:00:00Z,2015-03-12T00:00:00Z,Schedule,M1.0+/24h,Current,1,sha256:ab,"
+	want := []string{
+		"namespace,name,slot,issuedAt,validUntil,trigger,target,scale,simulated,modelDigest," +
+			"scope,harp,noaa,location,observedAt,probability,score,alarm,allClear,reason,outcome,flared",
+		requested + "WholeDisk,,,,,,,,Unknown,NotCalibrated,,",
+		requested + "Region,5298,,,2015-03-11T00:00:00Z,,0,0,,,,",
+		scheduled + "WholeDisk,,,,2015-03-11T00:00:00Z,0.8123456789012345,,,NotClear,Likely,Flared,1",
+		scheduled + `Region,5298,"12297,12298",S16E22,2015-03-11T00:00:00Z,0.75,1.5,1,,,Flared,1`,
+		scheduled + "Region,5300,12299,,2015-03-11T00:00:00Z,0,-9,0,,,Quiet,0",
+		scheduled + "Unscored,,12301,,2015-03-11T00:00:00Z,,,,,NoRecord,,",
+		"",
+	}
+	if diff := cmp.Diff(want, strings.Split(string(written(t, sample(t), export.CSV)), "\n")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTextIsNeverAFormula(t *testing.T) {
+	book := sample(t)
+	for name, want := range map[string]string{
+		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(1)": "'@SUM(1)", "\t=1": "' =1", "＝1": "'＝1", "a;=1": "a =1", "a\r=1": "a =1", "m-class.2": "m-class.2",
+	} {
+		book.Name = name
+		rows, err := csv.NewReader(bytes.NewReader(written(t, book, export.CSV))).ReadAll()
+		if check(t, err); rows[1][1] != want {
+			t.Errorf("%q became %q, want %q", name, rows[1][1], want)
+		}
+	}
+}
+
+func TestXML(t *testing.T) {
+	book := sample(t)
+	book.Name = "<a&b>"
+	want, err := os.ReadFile("testdata/sample.xml")
+	check(t, err)
+	if diff := cmp.Diff(string(want), string(written(t, book, export.XML))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestParquetTellsZeroFromUnknown(t *testing.T) {
+	type row struct {
+		ModelDigest string    `parquet:"modelDigest"`
+		Simulated   bool      `parquet:"simulated"`
+		Probability *float64  `parquet:"probability"`
+		Flared      *bool     `parquet:"flared"`
+		Inputs      []float64 `parquet:"inputs,list"`
+	}
+	file := written(t, sample(t), export.Parquet)
+	got, err := parquet.Read[row](bytes.NewReader(file), int64(len(file)))
+	check(t, err)
+	want := []row{
+		{"sha256:cd", false, nil, nil, nil},
+		{"sha256:cd", false, nil, nil, []float64{7}},
+		{"sha256:ab", true, new(0.8123456789012345), new(true), []float64{1, 2}},
+		{"sha256:ab", true, new(0.75), new(true), []float64{3e22, 5}},
+		{"sha256:ab", true, new(0.0), new(false), []float64{1, 0}},
+		{"sha256:ab", true, nil, nil, nil},
+	}
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, os.ErrClosed }
+
+func TestFailuresShow(t *testing.T) {
+	book := sample(t)
+	for _, format := range []export.Format{export.CSV, export.Parquet, export.XML} {
+		if err := book.Write(fullDisk{}, format); !errors.Is(err, os.ErrClosed) {
+			t.Errorf("%s: got %v", format, err)
+		}
+	}
+	if _, err := export.ParseFormat("xlsx"); !invalid.Is(err) || !strings.Contains(err.Error(), "csv parquet xml") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,151 @@
+// Package artifacts serves the store, read-only, to whoever holds a signed link.
+//
+// Links stand only in an object's status, and each opens only what existed when it was made. So a link gives exactly what
+// its holder could read from the object at the time, however they logged in to the cluster.
+package artifacts
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+)
+
+// Server signs links and answers them. A nil Server has no links.
+type Server struct {
+	store *store.Store
+	// base is the path on the API server that leads to Handler.
+	base   string
+	secret string
+	// serving bounds the memory that downloads take. One namespace's slow readers cannot fill it.
+	serving *task.Lane
+}
+
+// New makes the installation's signing secret, or finds it in the store.
+func New(ctx context.Context, kept *store.Store, base string) (*Server, error) {
+	const key = "link-secret.json"
+	records := store.Records[string]{Space: kept.Shared(), Format: 1}
+	if err := records.Create(ctx, key, rand.Text()); err != nil && !errors.Is(err, store.ErrExists) {
+		return nil, err
+	}
+	secret, err := records.Read(ctx, key)
+	if errors.Is(err, store.ErrDamaged) {
+		secret = rand.Text() // statuses get new links at their next check
+		err = records.Replace(ctx, key, secret)
+	}
+	return &Server{store: kept, base: base, secret: secret, serving: task.NewLane(4, 2)}, err
+}
+
+// Link is the path, on the API server, of one artifact.
+func (s *Server) Link(namespace string, kind store.Kind, digest store.Digest) string {
+	if s == nil {
+		return ""
+	}
+	return s.link("/artifacts", namespace, string(kind), string(digest))
+}
+
+// LedgerLink is the path of a forecast's ledger, as far as it reaches at the given time. The query may add
+// from and to, in RFC 3339.
+func (s *Server) LedgerLink(namespace, name string, until time.Time) string {
+	if s == nil {
+		return ""
+	}
+	return s.link("/ledger", namespace, name, strconv.FormatInt(until.Unix(), 10))
+}
+
+func (s *Server) link(elements ...string) string {
+	target := path.Join(elements...)
+	return s.base + target + "?signature=" + s.sign(target)
+}
+
+func (s *Server) sign(target string) string {
+	mac := hmac.New(sha256.New, []byte(s.secret))
+	mac.Write([]byte(target))
+	return hex.EncodeToString(mac.Sum(nil)[:16])
+}
+
+// Handler answers links, with their base stripped.
+func (s *Server) Handler() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /artifacts/{namespace}/{kind}/{digest}", s.inTurn(s.serveArtifact))
+	routes.HandleFunc("GET /ledger/{namespace}/{name}/{until}", s.inTurn(s.serveLedger))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !hmac.Equal([]byte(r.URL.Query().Get("signature")), []byte(s.sign(r.URL.Path))) {
+			http.Error(w, "this link is not signed by the operator; take it from the object's status", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Content-Type", "application/octet-stream")
+		routes.ServeHTTP(w, r)
+	})
+}
+
+func (s *Server) inTurn(serve http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		leave, err := s.serving.Enter(r.Context(), r.PathValue("namespace"))
+		if err != nil {
+			return // the client has gone
+		}
+		defer leave()
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
+		serve(w, r)
+	}
+}
+
+func (s *Server) serveArtifact(w http.ResponseWriter, r *http.Request) {
+	data, err := s.store.Namespace(r.PathValue("namespace")).Get(r.Context(), store.Kind(r.PathValue("kind")), store.Digest(r.PathValue("digest")))
+	reply(w, data, err)
+}
+
+func (s *Server) serveLedger(w http.ResponseWriter, r *http.Request) {
+	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64) // LedgerLink wrote it
+	from, fromErr := v1alpha1.Timestamp(r.FormValue("from")).Parse()
+	to, toErr := v1alpha1.Timestamp(r.FormValue("to")).Parse()
+	if err := errors.Join(fromErr, toErr); err != nil {
+		reply(w, nil, invalid.Errorf("%w", err))
+		return
+	}
+	limit := time.Unix(until+1, 0)
+	if to.IsZero() || to.After(limit) {
+		to = limit
+	}
+	namespace := r.PathValue("namespace")
+	book, err := export.Read(r.Context(), ledger.Ledger{Space: s.store.Namespace(namespace), Name: r.PathValue("name")}, solar.Period{Start: from, End: to})
+	// A slot from before the link was made may have been issued after it.
+	book.Entries = slices.DeleteFunc(book.Entries, func(entry ledger.Entry) bool { return !entry.IssuedAt.Before(limit) })
+	book.Outcomes = slices.DeleteFunc(book.Outcomes, func(outcome verify.Case) bool { return !outcome.IssuedAt.Before(limit) })
+	var data []byte
+	if book.Namespace = namespace; err == nil {
+		data, err = json.Marshal(book)
+	}
+	reply(w, data, err)
+}
+
+func reply(w http.ResponseWriter, data []byte, err error) {
+	switch {
+	case store.Lost(err):
+		http.Error(w, err.Error(), http.StatusNotFound)
+	case invalid.Is(err):
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	case err != nil:
+		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
+	default:
+		_, _ = w.Write(data) // the client has gone if this fails
+	}
+}

@@ -1,0 +1,205 @@
+package batch
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+)
+
+const (
+	pollInterval = time.Second
+	idleInterval = time.Minute
+	// adoptionTime is how long, after a start, objects have to claim the Jobs of an earlier process.
+	adoptionTime = 2 * time.Minute
+)
+
+// ticket is an object's claim to a Job.
+type ticket struct {
+	wanted             *batchv1.Job
+	tenant, run, token string
+	// news holds the latest sighting, until it is taken.
+	news chan sighting
+}
+
+// sighting is how a Job stands. With no job and no error, it is waiting for room.
+type sighting struct {
+	job  *batchv1.Job
+	pods []corev1.Pod
+	err  error
+}
+
+// queue alone creates and deletes Jobs, so that they match the tickets. Work that stops only gives up its
+// ticket; an operator that shuts down has no queue left to act on that, and so leaves its Jobs running.
+type queue struct {
+	api                 kubernetes.Interface
+	namespace, selector string
+	room                int
+	changed             chan struct{}
+
+	mu      sync.Mutex
+	tickets []*ticket
+	// released names Jobs that need not wait for adoptionTime to pass.
+	released map[string]bool
+}
+
+func (q *queue) update(change func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	change()
+	select {
+	case q.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (q *queue) claim(t *ticket) (release func()) {
+	q.update(func() { q.tickets = append(q.tickets, t) })
+	return func() {
+		q.update(func() {
+			q.tickets = slices.DeleteFunc(q.tickets, func(other *ticket) bool { return other == t })
+			if q.released != nil {
+				q.released[t.wanted.Name] = true
+			}
+		})
+	}
+}
+
+func (q *queue) has(matches func(*ticket) bool) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return slices.ContainsFunc(q.tickets, matches)
+}
+
+func (q *queue) honours(token string) bool {
+	return token != "" && q.has(func(t *ticket) bool { return subtle.ConstantTimeCompare([]byte(t.token), []byte(token)) == 1 })
+}
+
+func (q *queue) run(ctx context.Context) {
+	for started := time.Now(); ctx.Err() == nil; {
+		q.mu.Lock()
+		if time.Since(started) > adoptionTime {
+			q.released = nil
+		}
+		tickets := slices.Clone(q.tickets)
+		q.mu.Unlock()
+
+		wait := idleInterval
+		err := q.pass(ctx, tickets)
+		if len(tickets) > 0 {
+			wait = pollInterval
+		} else if err != nil && ctx.Err() == nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "Cannot collect leftover Jobs")
+		}
+		select {
+		case <-ctx.Done():
+		case <-q.changed:
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (q *queue) pass(ctx context.Context, tickets []*ticket) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	seen, err := q.survey(ctx)
+	if err != nil {
+		for _, t := range tickets {
+			t.tell(sighting{err: err})
+		}
+		return err
+	}
+	for name, found := range seen {
+		if q.unwanted(name) && found.job.DeletionTimestamp == nil {
+			failure := q.api.BatchV1().Jobs(q.namespace).Delete(ctx, name, metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})
+			if err = errors.Join(err, failure); failure == nil {
+				delete(seen, name)
+			}
+		}
+	}
+	for _, t := range fairly(tickets, seen) {
+		found, exists := seen[t.wanted.Name]
+		if !exists && len(seen) < q.room {
+			if found = q.create(ctx, t.wanted); found.err == nil {
+				seen[t.wanted.Name] = found
+			}
+		}
+		t.tell(found)
+	}
+	return err
+}
+
+// fairly orders tickets so that the namespace with the fewest Jobs goes next, and otherwise the oldest claim.
+func fairly(tickets []*ticket, seen map[string]sighting) []*ticket {
+	taken, turn := map[string]int{}, map[*ticket]int{}
+	for _, running := range []bool{true, false} {
+		for _, t := range tickets {
+			if _, exists := seen[t.wanted.Name]; exists == running {
+				turn[t] = taken[t.tenant]
+				taken[t.tenant]++
+			}
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(tickets), func(a, b *ticket) int { return turn[a] - turn[b] })
+}
+
+func (q *queue) unwanted(name string) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return (q.released == nil || q.released[name]) && !slices.ContainsFunc(q.tickets, func(t *ticket) bool { return t.wanted.Name == name })
+}
+
+// survey finds this operator's Jobs, by name.
+func (q *queue) survey(ctx context.Context) (map[string]sighting, error) {
+	ours := metav1.ListOptions{LabelSelector: q.selector}
+	jobs, err := q.api.BatchV1().Jobs(q.namespace).List(ctx, ours)
+	pods := &corev1.PodList{}
+	if err == nil && len(jobs.Items) > 0 {
+		pods, err = q.api.CoreV1().Pods(q.namespace).List(ctx, ours)
+	}
+	if err != nil {
+		return nil, err
+	}
+	seen := map[string]sighting{}
+	for _, job := range jobs.Items {
+		found := sighting{job: &job}
+		for _, pod := range pods.Items {
+			if metav1.IsControlledBy(&pod, &job) {
+				found.pods = append(found.pods, pod)
+			}
+		}
+		seen[job.Name] = found
+	}
+	return seen, nil
+}
+
+func (q *queue) create(ctx context.Context, wanted *batchv1.Job) sighting {
+	job, err := q.api.BatchV1().Jobs(q.namespace).Create(ctx, wanted, metav1.CreateOptions{})
+	switch {
+	case apierrors.IsInvalid(err):
+		return sighting{err: invalid.Errorf("correct spec.job, or ask the administrator to correct the template: %w", err)}
+	case err != nil:
+		return sighting{err: fmt.Errorf("creating a Job: %w", err)}
+	}
+	return sighting{job: job}
+}
+
+func (t *ticket) tell(latest sighting) {
+	select {
+	case <-t.news:
+	default:
+	}
+	t.news <- latest
+}

@@ -1,0 +1,50 @@
+package resolve
+
+import (
+	"cmp"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/source/jsoc"
+	"github.com/flare-operator/flare-operator/internal/source/swpc"
+)
+
+// Feeds is a FlareForecast's sources, ready to be read.
+type Feeds struct {
+	forecast.Feeds
+	// Outlook is NOAA's own forecast, to compare with. It is nil where Spots is.
+	Outlook verify.Outlooks
+	// Fingerprint changes when one of their files does.
+	Fingerprint string
+}
+
+// Forecast checks a spec's sources without reading any data.
+func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err error) {
+	sharp, flares := orEmpty(spec.Sharp), orEmpty(spec.Flares)
+	feeds.AllClearBelow = spec.AllClearBelow
+	if feeds.MaxDataAge, err = convert.MaxDataAge(spec); err != nil {
+		return feeds, err
+	}
+	if feeds.Sharp, feeds.Maps, err = r.sharp(sharp, jsoc.NearRealTime); err != nil {
+		return feeds, err
+	}
+	if feeds.Flares, err = r.flares("spec.flares", flares, v1alpha1.ServiceSWPC); err != nil {
+		return feeds, err
+	}
+	// NOAA's region list speaks of today's Sun, so it is no witness for records from files.
+	if len(sharp.Files) == 0 {
+		url := r.urls.SWPC
+		if cmp.Or(flares.Service, v1alpha1.ServiceSWPC) == v1alpha1.ServiceSWPC {
+			url = cmp.Or(flares.URL, url)
+		}
+		noaa, err := swpc.New(r.client, url)
+		if err != nil {
+			return feeds, err
+		}
+		feeds.Spots, feeds.Outlook = noaa, noaa
+	}
+	feeds.Fingerprint = r.fingerprint(sharp.Files, sharp.Segments, flares.Files)
+	return feeds, nil
+}

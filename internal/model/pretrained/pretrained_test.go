@@ -1,0 +1,77 @@
+package pretrained
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
+	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func embedded(t *testing.T, name string) *model.Model {
+	t.Helper()
+	encoded, err := Load(name)
+	check(t, err)
+	m, err := model.Decode(encoded)
+	check(t, err)
+	return m
+}
+
+func TestEveryModelIsFitToServe(t *testing.T) {
+	for _, name := range Names {
+		m := embedded(t, name)
+		if verdict := Gate.Check(m); !verdict.Passed || m.Disk == nil || m.Simulated {
+			t.Errorf("%s %s, with the whole-disk skill %+v", name, verdict.Message, m.Disk)
+		}
+		if m.Target.String() != name[:1]+"1.0+/"+name[2:] || m.Target.Scale != solar.ScaleCurrent {
+			t.Errorf("%s has the target %+v", name, m.Target)
+		}
+	}
+	if _, err := Load("../pretrained"); !invalid.Is(err) {
+		t.Errorf("an unknown name gives %v", err)
+	}
+}
+
+func TestEmbeddedModelsDecideAsARebuildDoes(t *testing.T) {
+	dir, err := datadir.Open(realdata.Path(t, "data"))
+	check(t, err)
+	reader := files.NewReader(dir)
+	sources := dataset.Sources{Sharp: reader.Sharp([]string{SharpFile}), Flares: reader.Flares([]string{FlaresFile}, files.FlareOptions{})}
+	archive, err := sources.Sharp.Records(t.Context(), source.Query{})
+	check(t, err)
+	for _, name := range Names {
+		kept := embedded(t, name)
+		rebuilt, err := Rebuild(t.Context(), name, sources)
+		check(t, err)
+		parts := func(m *model.Model) []any { return []any{m.Features, m.Validation, m.Disk, m.DiskStage()} }
+		if diff := cmp.Diff(parts(kept), parts(rebuilt), cmpopts.EquateApprox(0, 1e-4)); diff != "" {
+			t.Fatalf("%s is out of date; run hack/pretrain (-embedded +rebuilt):\n%s", name, diff)
+		}
+		for _, track := range archive.Tracks {
+			var values []float64
+			for _, feature := range kept.Features {
+				values = append(values, track.Row(len(track.Times) / 2)[slices.Index(archive.Features, feature)])
+			}
+			if a, b := kept.Predict(values), rebuilt.Predict(values); a.Alarm != b.Alarm || !a.Unknown && math.Abs(*a.Probability-*b.Probability) > 1e-4 {
+				t.Fatalf("%s is out of date; run hack/pretrain: HARP %d gets %+v and %+v", name, track.HARP, a, b)
+			}
+		}
+	}
+}
