@@ -8,7 +8,6 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 )
@@ -61,10 +60,10 @@ func TestFailingSWPCBlocksNoRegion(t *testing.T) {
 
 func TestNoRecordsAreJudgedByEvidence(t *testing.T) {
 	day := at("2025-06-01")
-	spotted := []source.SpotGroup{{Region: 14100, Position: solar.At(10, -20)}}
-	for want, reports := range map[string][]source.SpotReport{
-		"DataFresh=False/Outage":   {{Day: day.AddDate(0, 0, -1), Regions: spotted}, {Day: day, Regions: spotted}},
-		"DataFresh=True/Simulated": {{Day: day.AddDate(0, 0, -9), Regions: spotted}, {Day: day.AddDate(0, 0, -1)}, {Day: day}},
+	spotted := []solar.SpotGroup{{Region: 14100, Position: solar.At(10, -20)}}
+	for want, reports := range map[string][]solar.SpotReport{
+		"DataFresh=False/Outage":   {{Day: day.AddDate(0, 0, -1), Groups: spotted}, {Day: day, Groups: spotted}},
+		"DataFresh=True/Simulated": {{Day: day.AddDate(0, 0, -9), Groups: spotted}, {Day: day.AddDate(0, 0, -1)}, {Day: day}},
 		"DataFresh=False/NoData":   {},
 	} {
 		h := newHarness(t, "2025-06-01T12:00")

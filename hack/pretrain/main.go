@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
@@ -55,7 +55,7 @@ func run(ctx context.Context, data string) error {
 		return err
 	}
 	reader := files.NewReader(dir)
-	archive := dataset.Sources{
+	archive := source.Set{
 		Sharp: reader.Sharp([]string{pretrained.SharpFile}), Flares: reader.Flares([]string{pretrained.FlaresFile}, files.FlareOptions{}),
 	}
 	regions, disks := regionHeader, diskHeader
@@ -69,7 +69,7 @@ func run(ctx context.Context, data string) error {
 	return write(card, []byte(before+tableStart+"\n"+regions+"\n"+disks+"\n"+tableEnd+after))
 }
 
-func rebuild(ctx context.Context, name string, archive dataset.Sources) (*model.Model, error) {
+func rebuild(ctx context.Context, name string, archive source.Set) (*model.Model, error) {
 	m, err := pretrained.Rebuild(ctx, name, archive)
 	if err != nil {
 		return nil, err

@@ -13,16 +13,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
-// Sources are where a dataset's rows come from.
-type Sources struct {
-	Sharp  source.Sharp
-	Flares source.Flares
-	// Maps may be nil. It is called from several goroutines.
-	Maps source.Maps
-	// Prepare may be nil.
-	Prepare Prepare
-}
-
 // Record names one SHARP record.
 type Record struct {
 	HARP solar.HARP
@@ -31,6 +21,12 @@ type Record struct {
 
 // Prepare is told whose magnetograms a build needs, if any, before one is read. It gives the Maps to ask for them.
 type Prepare func(context.Context, []Record) (source.Maps, error)
+
+// PreparedMaps is a source of magnetograms that a build prepares before it reads any.
+type PreparedMaps struct {
+	source.Maps
+	Prepare Prepare
+}
 
 // builder holds the state of one Build.
 type builder struct {
@@ -66,7 +62,7 @@ type tiedFlare struct {
 }
 
 // Build samples and labels SHARP records. Each record becomes a row or is counted in Dropped.
-func Build(ctx context.Context, spec Spec, sources Sources) (*Dataset, error) {
+func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error) {
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
@@ -102,8 +98,8 @@ func Build(ctx context.Context, spec Spec, sources Sources) (*Dataset, error) {
 		sample(&b.regions[i])
 		return nil
 	})
-	if err == nil && sources.Prepare != nil && b.columns.NeedsMaps() {
-		b.columns.maps, err = sources.Prepare(ctx, b.sampled())
+	if maps, ok := sources.Maps.(PreparedMaps); ok && err == nil && b.columns.NeedsMaps() {
+		b.columns.maps, err = maps.Prepare(ctx, b.sampled())
 	}
 	if err != nil {
 		return nil, err

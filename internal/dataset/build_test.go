@@ -54,7 +54,7 @@ func TestEveryRecordIsAccountedForAndNoneLooksAhead(t *testing.T) {
 		s, records := randomSun(t, seed, changeFrom)
 		spec := specFor([]dataset.Sampling{dataset.Operational, dataset.Sinha2022}[seed%2], solar.ClassM, solar.ScaleCurrent)
 		spec.Cadence = solar.RecordCadence * time.Duration(1+seed)
-		d := mustBuild(t, spec, dataset.Sources{Sharp: s, Flares: s})
+		d := mustBuild(t, spec, source.Set{Sharp: s, Flares: s})
 		if got := accounted(d); got != records {
 			t.Errorf("seed %d: %d of %d records are accounted for", seed, got, records)
 		}

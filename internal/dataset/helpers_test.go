@@ -7,9 +7,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/source"
 )
 
-func mustBuild(t testing.TB, spec dataset.Spec, sources dataset.Sources) *dataset.Dataset {
+func mustBuild(t testing.TB, spec dataset.Spec, sources source.Set) *dataset.Dataset {
 	t.Helper()
 	d, err := dataset.Build(t.Context(), spec, sources)
 	if err != nil {

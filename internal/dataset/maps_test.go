@@ -27,7 +27,7 @@ func TestFeaturesFromMagnetograms(t *testing.T) {
 	build := func(maps source.Maps, features ...solar.Feature) (*dataset.Dataset, error) {
 		spec := specFor(dataset.Operational, solar.ClassM, solar.ScaleAsReported)
 		spec.Features = features
-		return dataset.Build(t.Context(), spec, dataset.Sources{Sharp: sun, Flares: sun, Maps: maps})
+		return dataset.Build(t.Context(), spec, source.Set{Sharp: sun, Flares: sun, Maps: maps})
 	}
 	broken := errors.New("unreadable")
 	failing := mapsFunc(func(solar.HARP, solar.Instant) (map[solar.Feature]float64, error) { return nil, broken })

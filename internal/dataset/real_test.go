@@ -8,6 +8,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -28,8 +29,8 @@ func realReader(t testing.TB) *files.Reader {
 	return files.NewReader(dir)
 }
 
-func fileSources(reader *files.Reader, sharp, flares string) dataset.Sources {
-	return dataset.Sources{Sharp: reader.Sharp([]string{sharp}), Flares: reader.Flares([]string{flares}, files.FlareOptions{})}
+func fileSources(reader *files.Reader, sharp, flares string) source.Set {
+	return source.Set{Sharp: reader.Sharp([]string{sharp}), Flares: reader.Flares([]string{flares}, files.FlareOptions{})}
 }
 
 func specFor(sampling dataset.Sampling, class solar.Class, scale solar.Scale) dataset.Spec {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source"
 )
 
 // spotlessLife is how long NOAA's word alone can stand in for SHARP records in an all-clear: until its
@@ -19,7 +18,7 @@ func (f *Forecast) answer(answer Answer, reason, format string, args ...any) {
 
 // clear answers for a forecast that has a whole-disk probability. What is missing could only add to the
 // danger, so NotClear needs no complete picture.
-func (f *Forecast) clear(blind []Unscored, flares flareView, spots *source.SpotReport, maxAge time.Duration) {
+func (f *Forecast) clear(blind []Unscored, flares flareView, spots *solar.SpotReport, maxAge time.Duration) {
 	if len(blind) > 0 {
 		f.Notes = append(f.Notes, "A region within the model's angle is unscored, so the whole-disk probability may be too low.")
 	}

@@ -12,14 +12,13 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 func TestClearance(t *testing.T) {
 	empty := with(make([]float64, len(small)), math.NaN(), "MEANPOT", "SHRGT45")
 	holey := with(small, math.NaN(), solar.PaperKeywords[:4]...)
-	group := func(lon float64) source.SpotGroup { return source.SpotGroup{Region: 12002, Position: solar.At(0, lon)} }
+	group := func(lon float64) solar.SpotGroup { return solar.SpotGroup{Region: 12002, Position: solar.At(0, lon)} }
 	const under, blind, over = "UnderLimit", "RegionsUnscored", "OverLimit"
 	answers := map[string]Answer{under: Clear, over: NotClear, "FlareInProgress": NotClear}
 	for name, c := range map[string]struct {

@@ -21,24 +21,25 @@ const (
 
 // askForSpots starts fetching NOAA's region list. The function that it returns waits for it, and gives nil
 // if there is no recent one.
-func askForSpots(ctx context.Context, spots source.Spots, at time.Time) func() *source.SpotReport {
+func askForSpots(ctx context.Context, spots source.Spots, at time.Time) func() *solar.SpotReport {
 	if spots == nil {
-		return func() *source.SpotReport { return nil }
+		return func() *solar.SpotReport { return nil }
 	}
-	answer := make(chan *source.SpotReport, 1)
+	answer := make(chan *solar.SpotReport, 1)
 	go func() {
 		defer close(answer)
 		ctx, cancel := context.WithTimeout(ctx, spotsPatience)
 		defer cancel()
-		if report, err := spots.Spots(ctx, at); err == nil && at.Sub(report.Day) <= spotsLife {
-			answer <- &report
+		reports, err := spots.Spots(ctx, solar.Period{Start: at.Add(-spotsLife), End: at})
+		if report := reports.Newest(at); err == nil && report != nil && at.Sub(report.Day) <= spotsLife {
+			answer <- report
 		}
 	}()
-	return func() *source.SpotReport { return <-answer }
+	return func() *solar.SpotReport { return <-answer }
 }
 
 // judgeData reports whether the records can be forecast from, and says why.
-func (f *Forecast) judgeData(recent []*solar.Track, archive *solar.Archive, spots *source.SpotReport, maxAge time.Duration) bool {
+func (f *Forecast) judgeData(recent []*solar.Track, archive *solar.Archive, spots *solar.SpotReport, maxAge time.Duration) bool {
 	now := solar.InstantOf(f.IssuedAt)
 	var newest solar.Instant
 	for _, track := range recent {
@@ -63,11 +64,11 @@ func (f *Forecast) judgeData(recent []*solar.Track, archive *solar.Archive, spot
 		found += fmt.Sprintf(", past the limit of %s", solar.FormatDuration(maxAge))
 	}
 	switch {
-	case spots != nil && len(spots.Regions) == 0:
+	case spots != nil && len(spots.Groups) == 0:
 		f.Data, f.Evidence = Spotless, found+", and NOAA reports a Sun without spots"
 		return true
 	case spots != nil:
-		f.Data, f.Evidence = Outage, fmt.Sprintf("%s, although NOAA lists %d regions with spots: the feed is out", found, len(spots.Regions))
+		f.Data, f.Evidence = Outage, fmt.Sprintf("%s, although NOAA lists %d regions with spots: the feed is out", found, len(spots.Groups))
 	case f.ObservedAt.IsZero():
 		f.Data, f.Evidence = NoData, found+". Whether the Sun is spotless or the feed is out is unknown"
 	default:
@@ -87,11 +88,11 @@ func newestGood(track *solar.Track, best, now solar.Instant) solar.Instant {
 }
 
 // flaringRegions stands in for NOAA's region list: the numbered regions that have just flared, and that no recent patch holds.
-func (f *Forecast) flaringRegions(recent solar.Flares, tracks []*solar.Track) *source.SpotReport {
+func (f *Forecast) flaringRegions(recent solar.Flares, tracks []*solar.Track) *solar.SpotReport {
 	at := f.IssuedAt
 	// Live patches get their numbers late, so one without any may be the region of a flare that has no position.
 	anonymous := slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return len(p.NOAA) == 0 })
-	report, now := &source.SpotReport{Day: at}, solar.InstantOf(at)
+	report, now := &solar.SpotReport{Day: at}, solar.InstantOf(at)
 	seen := []solar.NOAA{0}
 	for _, flare := range slices.Backward(recent) {
 		if slices.Contains(seen, flare.Region) || anonymous && !flare.Position.Known {
@@ -99,7 +100,7 @@ func (f *Forecast) flaringRegions(recent solar.Flares, tracks []*solar.Track) *s
 		}
 		seen = append(seen, flare.Region)
 		if !held(tracks, flare.Region, now) {
-			report.Regions = append(report.Regions, source.SpotGroup{Region: flare.Region, Position: flare.Position.After(at.Sub(flare.Peak))})
+			report.Groups = append(report.Groups, solar.SpotGroup{Region: flare.Region, Position: flare.Position.After(at.Sub(flare.Peak))})
 		}
 	}
 	return report
@@ -118,8 +119,8 @@ func held(tracks []*solar.Track, region solar.NOAA, by solar.Instant) bool {
 
 // addUntracked lists the regions that NOAA sees and that no patch accounts for. It returns those
 // that may lie within the angle.
-func (f *Forecast) addUntracked(spots *source.SpotReport, maxAngle float64) (blind []Unscored) {
-	for _, group := range spots.Regions {
+func (f *Forecast) addUntracked(spots *solar.SpotReport, maxAngle float64) (blind []Unscored) {
+	for _, group := range spots.Groups {
 		position := group.Position.After(f.IssuedAt.Sub(spots.Day))
 		outOfSight := beyond(group.Position, spots.Day, f.IssuedAt, maxAngle)
 		named := func(r Region) bool { return slices.Contains(r.NOAA, group.Region) }

@@ -33,7 +33,7 @@ var simulatedRows = sync.OnceValues(func() (*dataset.Dataset, error) {
 	return dataset.Build(context.Background(), dataset.Spec{
 		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: 70,
 		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
-	}, dataset.Sources{Sharp: simulated(), Flares: simulated()})
+	}, source.Set{Sharp: simulated(), Flares: simulated()})
 })
 
 // trained has been through both stored formats.
@@ -61,7 +61,7 @@ func reload[T any](encode func() ([]byte, error), decode func([]byte) (*T, error
 }
 
 func feedsOf(sun *simulate.Sun) Feeds {
-	return Feeds{Sharp: sun, Flares: sun, MaxDataAge: 3 * time.Hour, AllClearBelow: 0.1}
+	return Feeds{Set: source.Set{Sharp: sun, Flares: sun}, MaxDataAge: 3 * time.Hour, AllClearBelow: 0.1}
 }
 
 var now = year(2015)
@@ -77,7 +77,7 @@ var (
 // scene is a Sun for one test to alter. At first it has one quiet region, and no flares.
 type scene struct {
 	simulate.Sun
-	spots     *source.SpotReport
+	spots     *solar.SpotReport
 	flaresErr error
 }
 
@@ -114,15 +114,17 @@ func (s *scene) listOld(m, c int) {
 	}
 }
 
-func (s *scene) listed(age float64, groups ...source.SpotGroup) {
-	s.spots = &source.SpotReport{Day: ago(age), Regions: groups}
+func (s *scene) listed(age float64, groups ...solar.SpotGroup) {
+	s.spots = &solar.SpotReport{Day: ago(age), Groups: groups}
 }
 
 func (s *scene) Flares(context.Context, solar.Period) (solar.FlareList, error) {
 	return s.List, s.flaresErr
 }
 
-func (s *scene) Spots(context.Context, time.Time) (source.SpotReport, error) { return *s.spots, nil }
+func (s *scene) Spots(context.Context, solar.Period) (solar.SpotReports, error) {
+	return solar.SpotReports{*s.spots}, nil
+}
 
 func (s *scene) feeds() Feeds {
 	feeds := feedsOf(&s.Sun)

@@ -19,12 +19,7 @@ const remembered = 9 * time.Hour
 
 // Feeds is where a forecast's inputs come from.
 type Feeds struct {
-	Sharp source.Sharp
-	// Flares is asked only by a model with a whole-disk stage. Its failure blocks no region's prediction.
-	Flares source.Flares
-	// Maps and Spots may be nil. A failure of Spots blocks nothing.
-	Maps  source.Maps
-	Spots source.Spots
+	source.Set
 	// MaxDataAge is the age past which a record, or the flare list, is stale.
 	MaxDataAge time.Duration
 	// AllClearBelow is the whole-disk probability under which the answer can be Clear.

@@ -14,6 +14,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
@@ -22,7 +23,7 @@ import (
 func fileFeeds(t testing.TB, sharp, flares string) Feeds {
 	reader := files.NewReader(must(datadir.Open(realdata.Path(t, "data")))(t))
 	return Feeds{
-		Sharp: reader.Sharp([]string{sharp}), Flares: reader.Flares([]string{flares}, files.FlareOptions{}),
+		Set:        source.Set{Sharp: reader.Sharp([]string{sharp}), Flares: reader.Flares([]string{flares}, files.FlareOptions{})},
 		MaxDataAge: 3 * time.Hour, AllClearBelow: 0.05,
 	}
 }
@@ -33,7 +34,7 @@ func benchmark2015(t testing.TB) (*model.Model, Feeds) {
 	data := must(dataset.Build(t.Context(), dataset.Spec{
 		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: 70,
 		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
-	}, dataset.Sources{Sharp: feeds.Sharp, Flares: feeds.Flares}))(t)
+	}, feeds.Set))(t)
 	spec := model.Spec{TestFrom: year(2015), Gate: model.Gate{MinTSS: 0.75, MinSSW: 0.6, MinCSW: 0.6}}
 	return must(model.Train(t.Context(), data, spec))(t), feeds
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/learn/logistic"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
@@ -22,7 +23,7 @@ func cycle24(t *testing.T) *dataset.Dataset {
 	return must(dataset.Build(t.Context(), dataset.Spec{
 		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: 70,
 		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
-	}, dataset.Sources{
+	}, source.Set{
 		Sharp:  reader.Sharp([]string{"sharp-cycle24/hourly.csv.gz"}),
 		Flares: reader.Flares([]string{"flares/goes_events.csv"}, files.FlareOptions{}),
 	}))(t)

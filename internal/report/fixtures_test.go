@@ -19,6 +19,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/model/study"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/simulate"
 )
 
@@ -55,7 +56,7 @@ func sunCard(t testing.TB) *registry.Card {
 	sun := simulate.New(1, solar.Period{Start: start, End: start.AddDate(2, 0, 0)})
 	data, err := dataset.Build(t.Context(),
 		dataset.Spec{Sampling: dataset.Operational, Target: mClass, Cadence: 24 * time.Hour, MaxAngle: 70},
-		dataset.Sources{Sharp: sun, Flares: sun})
+		source.Set{Sharp: sun, Flares: sun})
 	check(t, err)
 	return cardOf(t, data)
 }

@@ -12,6 +12,15 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
+// Set is every source of a dataset, a forecast or a backtest. Their methods are called from several goroutines.
+type Set struct {
+	Sharp  Sharp
+	Flares Flares
+	// Maps and Spots may be nil.
+	Maps  Maps
+	Spots Spots
+}
+
 // Sharp gives SHARP keyword records.
 type Sharp interface {
 	// Records returns at least the records asked for, and may return more.
@@ -41,21 +50,8 @@ type Maps interface {
 // ErrNoMaps is wrapped by a Maps that works but has nothing for the record.
 var ErrNoMaps = errors.New("no magnetograms for this record")
 
-// Spots tells which numbered regions NOAA saw on the disk. It is evidence apart from SHARP's.
+// Spots gives NOAA's daily reports of sunspot groups. They are evidence apart from SHARP's.
 type Spots interface {
-	// Spots returns the newest daily report made by the given time.
-	Spots(ctx context.Context, by time.Time) (SpotReport, error)
-}
-
-// SpotReport is NOAA's list of regions with sunspots on one day.
-type SpotReport struct {
-	// Day is when the positions are valid.
-	Day     time.Time
-	Regions []SpotGroup
-}
-
-// SpotGroup is one numbered region.
-type SpotGroup struct {
-	Region   solar.NOAA
-	Position solar.Position
+	// Spots returns at least the reports that came out in the period, which may be open at either end.
+	Spots(ctx context.Context, period solar.Period) (solar.SpotReports, error)
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/simulate"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
@@ -55,7 +56,7 @@ var simulatedPast = sync.OnceValues(func() (p past, err error) {
 	before := simulate.New(0, solar.Period{Start: start.AddDate(-2, 0, 0), End: start})
 	sun := simulate.New(0, solar.Period{Start: start.AddDate(-2, 0, 0), End: now})
 	rows, err := dataset.Build(ctx, dataset.Spec{Sampling: dataset.Operational, Target: target, Cadence: 6 * time.Hour, MaxAngle: solar.DefaultMaxAngle},
-		dataset.Sources{Sharp: before, Flares: before})
+		source.Set{Sharp: before, Flares: before})
 	if err != nil {
 		return p, err
 	}
@@ -82,7 +83,7 @@ var simulatedPast = sync.OnceValues(func() (p past, err error) {
 	issued, outage := ledger.Ledger{Space: kept.Namespace("default"), Name: "m-class"}, solar.Period{Start: now.Add(-12 * day), End: now.Add(-10 * day)}
 	for slot := start; slot.Before(now); slot = slot.Add(cadence) {
 		entry := ledger.Entry{Trigger: ledger.OnSchedule, Slot: slot, ModelDigest: p.card.Digest}
-		entry.Forecast, err = forecast.Issue(ctx, trained, forecast.Feeds{Sharp: sun, Flares: sun, MaxDataAge: 4 * time.Hour, AllClearBelow: 0.1}, slot)
+		entry.Forecast, err = forecast.Issue(ctx, trained, forecast.Feeds{Set: source.Set{Sharp: sun, Flares: sun}, MaxDataAge: 4 * time.Hour, AllClearBelow: 0.1}, slot)
 		if err == nil && !outage.Contains(slot) {
 			_, err = issued.Record(ctx, entry)
 		}

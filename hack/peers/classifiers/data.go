@@ -15,6 +15,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
@@ -79,7 +80,7 @@ func hourlySplit(ctx context.Context, dataDir string) ([]split, error) {
 		Cadence:  time.Hour,
 		MaxAngle: 70,
 		Features: solar.PaperKeywords,
-	}, dataset.Sources{Sharp: reader.Sharp([]string{hourlyFile}), Flares: reader.Flares([]string{flaresFile}, files.FlareOptions{})})
+	}, source.Set{Sharp: reader.Sharp([]string{hourlyFile}), Flares: reader.Flares([]string{flaresFile}, files.FlareOptions{})})
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/hek"
 	"github.com/flare-operator/flare-operator/internal/source/jsoc"
 	"github.com/flare-operator/flare-operator/internal/source/simulate"
@@ -37,7 +38,7 @@ var (
 	mClass  = solar.Target{Class: solar.ClassM, Horizon: day, Scale: solar.ScaleAsReported}
 	sun     = simulate.New(1, solar.Period{Start: newYear.AddDate(-1, -6, 0), End: newYear.AddDate(0, 6, 0)})
 	trained = sync.OnceValues(func() (*model.Model, error) {
-		return train(dataset.Sources{Sharp: sun, Flares: sun}, dataset.Operational)
+		return train(source.Set{Sharp: sun, Flares: sun}, dataset.Operational)
 	})
 )
 
@@ -51,7 +52,7 @@ func must[T any](value T, err error) func(testing.TB) T {
 	}
 }
 
-func train(sources dataset.Sources, sampling dataset.Sampling) (*model.Model, error) {
+func train(sources source.Set, sampling dataset.Sampling) (*model.Model, error) {
 	data, err := dataset.Build(context.Background(), dataset.Spec{Sampling: sampling, Cadence: time.Hour, MaxAngle: solar.DefaultMaxAngle, Target: mClass}, sources)
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func train(sources dataset.Sources, sampling dataset.Sampling) (*model.Model, er
 func planFor(t testing.TB, cron string, days int) backtest.Plan {
 	return backtest.Plan{
 		Model: must(trained())(t), Schedule: must(schedule.Parse(cron, ""))(t), Period: solar.Period{Start: newYear, End: newYear.AddDate(0, 0, days)},
-		Feeds: forecast.Feeds{Sharp: sun, Flares: sun, MaxDataAge: 3 * time.Hour, AllClearBelow: 0.05},
+		Feeds: forecast.Feeds{Set: source.Set{Sharp: sun, Flares: sun}, MaxDataAge: 3 * time.Hour, AllClearBelow: 0.05},
 	}
 }
 
@@ -163,7 +164,7 @@ func TestCSV(t *testing.T) {
 
 func TestAnUncalibratedModelGivesOnlyAlarms(t *testing.T) {
 	plan := planFor(t, "@daily", 60)
-	plan.Model, plan.AllowTrained = must(train(dataset.Sources{Sharp: sun, Flares: sun}, dataset.Sinha2022))(t), true
+	plan.Model, plan.AllowTrained = must(train(source.Set{Sharp: sun, Flares: sun}, dataset.Sinha2022))(t), true
 	got := must(backtest.Run(t.Context(), plan))(t)
 	if s := got.Summary; s.Disk != nil || s.Regions.BSS != nil || s.Regions.TSS.Value <= 0 || !strings.Contains(strings.Join(s.Notes, ""), "overstate") {
 		t.Errorf("got %+v", s)

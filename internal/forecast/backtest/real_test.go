@@ -8,15 +8,16 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
 // realPlan replays each hour of 2015 with a model of the years before.
-func realPlan(t testing.TB) (backtest.Plan, dataset.Sources) {
+func realPlan(t testing.TB) (backtest.Plan, source.Set) {
 	reader := files.NewReader(must(datadir.Open(realdata.Path(t, "data")))(t))
-	sources := dataset.Sources{
+	sources := source.Set{
 		Sharp:  reader.Sharp([]string{"sharp-cycle24/hourly.csv.gz"}),
 		Flares: reader.Flares([]string{"flares/goes_events.csv"}, files.FlareOptions{}),
 	}

@@ -37,7 +37,7 @@ func (r *Resolver) Dataset(spec v1alpha1.FlareDatasetSpec) (*Recipe, error) {
 	}
 
 	sharp, flares, second := orEmpty(spec.Sharp), orEmpty(spec.Flares), orEmpty(spec.CrossCheck)
-	var from dataset.Sources
+	var from source.Set
 	if from.Sharp, from.Maps, err = r.sharp(sharp, jsoc.Definitive); err != nil {
 		return nil, err
 	}
@@ -58,7 +58,9 @@ func (r *Resolver) Dataset(spec v1alpha1.FlareDatasetSpec) (*Recipe, error) {
 		Maps:        from.Maps,
 		Build: func(ctx context.Context, prepare dataset.Prepare) (*dataset.Dataset, *catalog.Counts, error) {
 			from := from
-			from.Prepare = prepare
+			if from.Maps != nil && prepare != nil {
+				from.Maps = dataset.PreparedMaps{Maps: from.Maps, Prepare: prepare}
+			}
 			rows, err := dataset.Build(ctx, wanted, from)
 			if check == nil {
 				return rows, nil, err

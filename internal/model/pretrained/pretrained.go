@@ -10,6 +10,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -37,7 +38,7 @@ func Load(name string) ([]byte, error) {
 }
 
 // Rebuild trains one of Names from the archive, as a FlareModel with no settings would.
-func Rebuild(ctx context.Context, name string, archive dataset.Sources) (*model.Model, error) {
+func Rebuild(ctx context.Context, name string, archive source.Set) (*model.Model, error) {
 	class, err := solar.ParseClass(name[:1])
 	if err != nil {
 		return nil, err

@@ -8,7 +8,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
@@ -53,7 +52,7 @@ func TestEmbeddedModelsDecideAsARebuildDoes(t *testing.T) {
 	dir, err := datadir.Open(realdata.Path(t, "data"))
 	check(t, err)
 	reader := files.NewReader(dir)
-	sources := dataset.Sources{Sharp: reader.Sharp([]string{SharpFile}), Flares: reader.Flares([]string{FlaresFile}, files.FlareOptions{})}
+	sources := source.Set{Sharp: reader.Sharp([]string{SharpFile}), Flares: reader.Flares([]string{FlaresFile}, files.FlareOptions{})}
 	archive, err := sources.Sharp.Records(t.Context(), source.Query{})
 	check(t, err)
 	for _, name := range Names {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
 
@@ -57,7 +58,7 @@ func BenchmarkScale(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				reader := readerAt(b, folder)
-				built, err := dataset.Build(b.Context(), spec, dataset.Sources{
+				built, err := dataset.Build(b.Context(), spec, source.Set{
 					Sharp: reader.Sharp([]string{"sharp.csv"}), Flares: reader.Flares([]string{"flares.csv"}, files.FlareOptions{}),
 				})
 				check(b, err)

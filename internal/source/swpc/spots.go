@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
@@ -34,7 +33,7 @@ type regionRow struct {
 
 // sighting is one region on one day.
 type sighting struct {
-	source.SpotGroup
+	solar.SpotGroup
 	// valid is the end of the day of observation, to which NOAA rotates its positions.
 	valid, firstSeen time.Time
 	spotted, small   bool
@@ -45,17 +44,18 @@ type regionList struct {
 	modified  time.Time
 }
 
-// Spots returns the regions with spots on the last day that had ended by the given time, and those first
+// Spots returns the regions with spots on the last day that had ended by the period's end, and those first
 // seen since. A report without regions is evidence of a spotless Sun; without such evidence it is an error.
-func (s *Source) Spots(ctx context.Context, by time.Time) (source.SpotReport, error) {
+func (s *Source) Spots(ctx context.Context, period solar.Period) (solar.SpotReports, error) {
 	list, err := upstream.Fetch(ctx, s.client, s.request(regionsFeed), parseRegions)
 	if err != nil {
-		return source.SpotReport{}, err
+		return nil, err
 	}
-	return list.report(by)
+	report, err := list.report(period.End)
+	return solar.SpotReports{report}, err
 }
 
-func (l *regionList) report(by time.Time) (source.SpotReport, error) {
+func (l *regionList) report(by time.Time) (solar.SpotReport, error) {
 	midnight := by.UTC().Truncate(day)
 	var listed time.Time
 	for _, s := range l.sightings {
@@ -63,23 +63,23 @@ func (l *regionList) report(by time.Time) (source.SpotReport, error) {
 			listed = s.valid
 		}
 	}
-	report := source.SpotReport{Day: listed}
+	report := solar.SpotReport{Day: listed}
 	if listed.Before(midnight) && l.emptied(listed, midnight) {
 		report.Day = midnight
 	}
 	if midnight.Sub(report.Day) > oldestReport {
-		return source.SpotReport{}, fmt.Errorf("SWPC's region list has no report for the days before %s, so it is unknown which regions have spots",
+		return solar.SpotReport{}, fmt.Errorf("SWPC's region list has no report for the days before %s, so it is unknown which regions have spots",
 			midnight.Format(time.DateOnly))
 	}
 	for _, s := range l.sightings {
 		if s.spotted && s.valid.Equal(report.Day) {
-			report.Regions = append(report.Regions, s.SpotGroup)
+			report.Groups = append(report.Groups, s.SpotGroup)
 		}
 	}
 	for _, s := range l.sightings {
-		known := slices.ContainsFunc(report.Regions, func(g source.SpotGroup) bool { return g.Region == s.Region })
+		known := slices.ContainsFunc(report.Groups, func(g solar.SpotGroup) bool { return g.Region == s.Region })
 		if s.spotted && s.valid.Equal(midnight.Add(day)) && !s.firstSeen.After(by) && !known {
-			report.Regions = append(report.Regions, source.SpotGroup{Region: s.Region, Position: s.Position.After(report.Day.Sub(s.valid))})
+			report.Groups = append(report.Groups, solar.SpotGroup{Region: s.Region, Position: s.Position.After(report.Day.Sub(s.valid))})
 		}
 	}
 	return report, nil
@@ -144,4 +144,13 @@ func (row regionRow) sighting() sighting {
 	area, err := strconv.ParseFloat(string(row.Area), 64)
 	s.small = err == nil && area <= fadingArea
 	return s
+}
+
+// checkSpots reads the region list, and says what it holds.
+func (s *Source) checkSpots(ctx context.Context) (string, error) {
+	reports, err := s.Spots(ctx, solar.Period{End: s.client.Now()})
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%d with spots on %s", len(reports[0].Groups), reports[0].Day.Format(time.DateOnly)), nil
 }

@@ -71,10 +71,8 @@ func (s *Source) Check(ctx context.Context) (string, error) {
 	})
 	week, err := upstream.Fetch(ctx, s.client, s.request(weekFeed), parseWeek)
 	note(weekFeed, err, func() string { return fmt.Sprintf("%d entries", len(week.Flares)) })
-	spots, err := s.Spots(ctx, s.client.Now())
-	note("regions", err, func() string {
-		return fmt.Sprintf("%d with spots on %s", len(spots.Regions), spots.Day.Format(time.DateOnly))
-	})
+	regions, err := s.checkSpots(ctx)
+	note("regions", err, func() string { return regions })
 	days, err := s.Probabilities(ctx)
 	note("probabilities", err, func() string {
 		newest := days[len(days)-1]

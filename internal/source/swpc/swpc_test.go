@@ -109,10 +109,10 @@ func TestSpotlessOrStopped(t *testing.T) {
 		modified, by float64
 		want         string
 	}{
-		"spots":                      {"300", 5, 5, "0 [{14000 N05E30}]"},
+		"spots":                      {"300", 5, 5, "0 [{14000 N05E30 <nil>}]"},
 		"only plage":                 {"null", 5, 5, "0 []"},
-		"an unreadable area":         {`"?"`, 5, 5, "0 [{14000 N05E30}]"},
-		"a day late":                 {"300", 5, 30, "0 [{14000 N05E30}]"},
+		"an unreadable area":         {`"?"`, 5, 5, "0 [{14000 N05E30 <nil>}]"},
+		"a day late":                 {"300", 5, 30, "0 [{14000 N05E30 <nil>}]"},
 		"faded, and the file lives":  {"10", 100, 100, "96 []"},
 		"faded, but the file froze":  {"10", 5, 100, "error"},
 		"a large group cannot fade":  {"300", 100, 100, "error"},
@@ -124,7 +124,7 @@ func TestSpotlessOrStopped(t *testing.T) {
 		}
 		got := "error"
 		if report, err := list.report(hours(test.by)); err == nil {
-			got = fmt.Sprint(report.Day.Sub(origin).Hours(), report.Regions)
+			got = fmt.Sprint(report.Day.Sub(origin).Hours(), report.Groups)
 		}
 		if got != test.want {
 			t.Errorf("%s: %s, want %s", name, got, test.want)
@@ -163,12 +163,12 @@ func TestRecordedFeeds(t *testing.T) {
 	expect([]any{week.Flares[0].Class, week.Flares[len(week.Flares)-1].Peak.Format(time.RFC3339), week.Doubts}, "[C5.7 2026-07-03T02:48:00Z []]")
 
 	report, err := recorded(t, "solar_regions.2026-07-03.json", parseRegions).report(time.Date(2026, time.July, 3, 3, 0, 0, 0, time.UTC))
-	expect([]any{report.Regions, err}, "[[{14478 S05W33} {14479 N17W52} {14480 S16W56}] <nil>]")
+	expect([]any{report.Groups, err}, "[[{14478 S05W33 <nil>} {14479 N17W52 <nil>} {14480 S16W56 <nil>}] <nil>]")
 	// Region 4268 was first seen at 08:08.
 	october := recorded(t, "solar_regions.2025-10-24.json", parseRegions)
 	for hour, want := range map[int]string{8: "false", 9: "true"} {
 		report, _ := october.report(time.Date(2025, time.October, 24, hour, 0, 0, 0, time.UTC))
-		expect(strings.Contains(fmt.Sprint(report.Regions), "{14268 S10E15}"), want)
+		expect(strings.Contains(fmt.Sprint(report.Groups), "{14268 S10E15 <nil>}"), want)
 	}
 
 	outlooks := recorded(t, "solar_probabilities.2025-10-24.json", parseOutlooks)

@@ -67,8 +67,11 @@ var feeds = map[string]feed{
 		return len(archive.Tracks), true, nil
 	}},
 	"regions": {upstream.SWPC, func(ctx context.Context, client *upstream.Client, url string) (int, bool, error) {
-		report, err := must(swpc.New(client, url)).Spots(ctx, now)
-		return len(report.Regions), true, err
+		reports, err := must(swpc.New(client, url)).Spots(ctx, solar.Period{End: now})
+		if err != nil {
+			return 0, false, err
+		}
+		return len(reports.Newest(now).Groups), true, nil
 	}},
 	"probabilities": {upstream.SWPC, func(ctx context.Context, client *upstream.Client, url string) (int, bool, error) {
 		days, err := must(swpc.New(client, url)).Probabilities(ctx)

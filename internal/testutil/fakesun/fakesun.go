@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
@@ -24,7 +23,7 @@ type Data struct {
 	Flares solar.FlareList
 	// Spots are the daily region reports, each with a Day at midnight. If nil, they are made from the numbered
 	// regions of NearRealTime.
-	Spots []source.SpotReport
+	Spots []solar.SpotReport
 	// Maps are the records that have segment files.
 	Maps []Maps
 }

@@ -77,7 +77,7 @@ func TestTwoRealYearsThroughTheServices(t *testing.T) {
 	}
 	build := func(ctx context.Context) (*dataset.Dataset, error) {
 		client := upstream.New(options)
-		return dataset.Build(ctx, spec, dataset.Sources{Sharp: must(jsoc.New(client, server.URL, "")), Flares: must(hek.New(client, server.URL))})
+		return dataset.Build(ctx, spec, source.Set{Sharp: must(jsoc.New(client, server.URL, "")), Flares: must(hek.New(client, server.URL))})
 	}
 
 	// The build is stopped halfway through the keywords, and again halfway through the flares.
@@ -96,7 +96,7 @@ func TestTwoRealYearsThroughTheServices(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := must(dataset.Build(t.Context(), spec, dataset.Sources{Sharp: sharpFile, Flares: flareFile}))
+	want := must(dataset.Build(t.Context(), spec, source.Set{Sharp: sharpFile, Flares: flareFile}))
 	if !slices.Equal(got.HARPs, want.HARPs) || !slices.Equal(got.Times, want.Times) || !slices.Equal(got.Labels, want.Labels) ||
 		!slices.Equal(got.Groups, want.Groups) || !sameValues(got.Values, want.Values) || want.Positives == 0 {
 		t.Errorf("through the services: %+v\nfrom files: %+v", got.Summary, want.Summary)

@@ -1,0 +1,92 @@
+package fakesun
+
+import (
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+const feedDays = 30
+
+func (v *view) swpc(r *http.Request) answer {
+	if coverage := v.Flares.Coverage; len(coverage) > 0 && coverage[len(coverage)-1].End.Before(v.now) {
+		v.now = coverage[len(coverage)-1].End
+	}
+	feed, known := map[string]func() []object{
+		"edited_events.json": v.editedEvents, "xray-flares-7-day.json": v.weekFlares,
+		"solar_regions.json": v.regions, "solar_probabilities.json": v.probabilities,
+	}[path.Base(r.URL.Path)]
+	if !known {
+		return answer{}
+	}
+	a := jsonAnswer(append([]object{}, feed()...))
+	a.modified = v.now
+	return a
+}
+
+// editedEvents lists each flare once for each satellite, with the region on the lesser copy, and an optical event.
+func (v *view) editedEvents() []object {
+	var rows []object
+	flares := v.ended(solar.Period{Start: v.now.Add(-feedDays * day), End: v.now})
+	for i, flare := range slices.Backward(flares) {
+		row := func(kind, observatory, particulars string, status int, region solar.NOAA) object {
+			row := object{
+				"type": kind, "observatory": observatory, "particulars1": particulars, "status_code": status, "region": nil, "location": "",
+				"begin_datetime": flare.Start.Format(plainTime), "max_datetime": flare.Peak.Format(plainTime), "end_datetime": flare.End.Format(plainTime),
+			}
+			if region != 0 {
+				row["region"] = region % 10000
+			}
+			return row
+		}
+		lesser := flare
+		lesser.Class *= 1.05
+		rows = append(rows,
+			row("XRA", "G19", v.reportedClass(lesser, i, len(flares)), 2, flare.Region),
+			row("XRA", "G18", v.reportedClass(flare, i, len(flares)), 4, 0),
+			row("FLA", "LEA", "SF", 5, flare.Region))
+	}
+	return rows
+}
+
+// weekFlares has no regions, and leaves null what has not happened yet.
+func (v *view) weekFlares() []object {
+	var rows []object
+	for _, flare := range v.flares(solar.Period{Start: v.now.Add(-7 * day), End: v.now.Add(day)}) {
+		if flare.Start.After(v.now) {
+			continue
+		}
+		class := flare.ClassOn(solar.ScaleAsReported)
+		row := object{
+			"satellite": 18, "begin_time": flare.Start.Format(time.RFC3339), "begin_class": max(class/10, solar.ClassA).String(),
+			"max_time": nil, "max_class": nil, "max_xrlong": nil, "end_time": nil,
+		}
+		if !flare.Peak.After(v.now) {
+			row["max_time"], row["max_class"], row["max_xrlong"] = flare.Peak.Format(time.RFC3339), class.String(), class
+		}
+		if !flare.End.After(v.now) {
+			row["end_time"] = flare.End.Format(time.RFC3339)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// probabilities is the same invented forecast every day.
+func (v *view) probabilities() []object {
+	var rows []object
+	for back := range feedDays {
+		row := object{"date": v.now.Truncate(day).AddDate(0, 0, -back).Format(plainTime), "polar_cap_absorption": "green"}
+		for ahead := 1; ahead <= 3; ahead++ {
+			for letter, percent := range map[string]int{"c": 90, "m": 25, "x": 5} {
+				row[fmt.Sprintf("%s_class_%d_day", letter, ahead)] = percent
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
