@@ -30,9 +30,13 @@ type build struct {
 	started time.Time
 }
 
+func newDatasetSteps(env Environment) *datasetSteps {
+	return &datasetSteps{Environment: env, local: task.NewLane(2, 2), remote: task.NewLane(4, 4)}
+}
+
 func (s *datasetSteps) Forget(key client.ObjectKey) { s.builds.Forget(key) }
 
-func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, now time.Time) reconcile.Outcome {
+func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, now time.Time) reconcile.Decision {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
 	defer func() { s.link(object, store.Datasets, status.Artifact) }()
 	if status.Artifact != nil {
@@ -124,7 +128,7 @@ func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *reso
 	return build{built, started}, err
 }
 
-func datasetReady(status *v1alpha1.FlareDatasetStatus) reconcile.Outcome {
+func datasetReady(status *v1alpha1.FlareDatasetStatus) reconcile.Decision {
 	return reconcile.Ready(v1alpha1.ReasonBuilt, labelled(status.Simulated, fmt.Sprintf("Built %d rows, %d of them positive, as %s",
 		status.Rows, status.Positives, store.Digest(status.Artifact.Digest).Short())))
 }

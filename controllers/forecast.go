@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
@@ -18,7 +17,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
-	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
 	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -33,9 +31,11 @@ type forecastSteps struct {
 	starting      *semaphore.Weighted
 	verifications task.Runner[client.ObjectKey, verify.Summary]
 	verifying     *task.Lane
-	models        *registry.Cache
-	// pins holds promotions that were looked up in the store. They never change.
-	pins *lru.Cache
+	revisions
+}
+
+func newForecastSteps(env Environment) *forecastSteps {
+	return &forecastSteps{Environment: env, revisions: newRevisions(), starting: semaphore.NewWeighted(64), verifying: task.NewLane(1, 1)}
 }
 
 func (s *forecastSteps) Forget(key client.ObjectKey) {
@@ -43,12 +43,12 @@ func (s *forecastSteps) Forget(key client.ObjectKey) {
 	s.verifications.Forget(key)
 }
 
-func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Outcome {
-	outcome := s.keepSchedule(ctx, object, now)
-	return outcome.WakeAt(lapse(object, now)).WakeAt(convert.When(object.Status.NextRunAt))
+func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Decision {
+	decision := s.keepSchedule(ctx, object, now)
+	return decision.WakeAt(lapse(object, now)).WakeAt(convert.When(object.Status.NextRunAt))
 }
 
-func (s *forecastSteps) keepSchedule(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Outcome {
+func (s *forecastSteps) keepSchedule(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Decision {
 	key, spec, status := client.ObjectKeyFromObject(object), object.Spec, &object.Status
 	if spec.Suspend {
 		s.Forget(key)
@@ -77,14 +77,14 @@ func (s *forecastSteps) keepSchedule(ctx context.Context, object *v1alpha1.Flare
 		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonModelNotServing, err.Error())
 		return reconcile.Failed(v1alpha1.ReasonModelNotServing, err)
 	}
-	outcome := s.issueIfDue(ctx, object, feeds, serving, now)
+	decision := s.issueIfDue(ctx, object, feeds, serving, now)
 	if s.verifyIfDue(ctx, object, feeds, serving, now) {
-		return outcome.Busy()
+		return decision.Busy()
 	}
-	return outcome
+	return decision
 }
 
-func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareForecast, feeds resolve.Feeds, serving v1alpha1.Revision, now time.Time) reconcile.Outcome {
+func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareForecast, feeds resolve.Feeds, serving v1alpha1.Revision, now time.Time) reconcile.Decision {
 	key, spec, status := client.ObjectKeyFromObject(object), object.Spec, &object.Status
 	ready := reconcile.Ready(v1alpha1.ReasonScheduled, labelled(serving.Simulated,
 		fmt.Sprintf("Forecasting with revision %s of FlareModel %s", store.Digest(serving.Digest).Short(), spec.ModelRef.Name)))
@@ -130,7 +130,7 @@ func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareFo
 }
 
 // whileIssuing leaves the status as it is while a run is under way, unless it speaks of another spec or model.
-func whileIssuing(object *v1alpha1.FlareForecast, job task.State[ledger.Entry], inputs string, ready reconcile.Outcome) reconcile.Outcome {
+func whileIssuing(object *v1alpha1.FlareForecast, job task.State[ledger.Entry], inputs string, ready reconcile.Decision) reconcile.Decision {
 	retrying := v1alpha1.Condition(object, v1alpha1.ConditionDataFresh).Status == metav1.ConditionFalse
 	if object.Status.Inputs != inputs && !retrying {
 		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonProgressing, "Issuing a forecast")

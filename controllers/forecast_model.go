@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
@@ -12,6 +13,17 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
+
+// revisions is what forecasts remember of their models.
+type revisions struct {
+	models *registry.Cache
+	// pins holds promotions that were looked up in the store. They never change.
+	pins *lru.Cache
+}
+
+func newRevisions() revisions {
+	return revisions{models: registry.NewCache(64), pins: lru.New(1024)}
+}
 
 // model returns the FlareModel that a forecast names. It is the cache's own copy, and so read-only.
 func (s *forecastSteps) model(ctx context.Context, object *v1alpha1.FlareForecast) (*v1alpha1.FlareModel, error) {
@@ -30,7 +42,7 @@ func (s *forecastSteps) revisionInUse(ctx context.Context, object *v1alpha1.Flar
 	case err != nil:
 		return v1alpha1.Revision{}, err
 	case pinned != "":
-		return s.pinned(ctx, registry.History{Space: s.Store.Namespace(object.Namespace), Name: trained.Name}, pinned)
+		return s.pinned(ctx, registry.Promotions{Space: s.Store.Namespace(object.Namespace), Name: trained.Name}, pinned)
 	case trained.Status.Serving == nil:
 		return v1alpha1.Revision{}, fmt.Errorf("FlareModel %s has no revision to serve; see its status", trained.Name)
 	}
@@ -38,9 +50,9 @@ func (s *forecastSteps) revisionInUse(ctx context.Context, object *v1alpha1.Flar
 }
 
 // pinned accepts only what was once promoted, so that a pin is no way around the gate.
-func (s *forecastSteps) pinned(ctx context.Context, history registry.History, digest store.Digest) (v1alpha1.Revision, error) {
+func (s *forecastSteps) pinned(ctx context.Context, history registry.Promotions, digest store.Digest) (v1alpha1.Revision, error) {
 	key := struct {
-		registry.History
+		registry.Promotions
 		store.Digest
 	}{history, digest}
 	if known, ok := s.pins.Get(key); ok {

@@ -56,7 +56,7 @@ func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareF
 		if err != nil {
 			return verify.Summary{}, err
 		}
-		return verify.Update(ctx, verify.Job{Ledger: book, Flares: feeds.Flares, Outlook: feeds.Outlook, Target: serving.Target, Now: s.Now()})
+		return verify.Update(ctx, verify.Job{Ledger: book, Flares: feeds.Flares, NOAA: feeds.NOAA, Target: serving.Target, Now: s.Now()})
 	})
 	trained, err := s.model(ctx, object)
 	if job.Running > 0 || err != nil {

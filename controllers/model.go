@@ -21,20 +21,24 @@ type modelSteps struct {
 	lane      *task.Lane
 }
 
+func newModelSteps(env Environment) *modelSteps {
+	return &modelSteps{Environment: env, lane: task.NewLane(2, 2)}
+}
+
 func (s *modelSteps) Forget(key client.ObjectKey) { s.trainings.Forget(key) }
 
-func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now time.Time) reconcile.Outcome {
+func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now time.Time) reconcile.Decision {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
-	var outcome reconcile.Outcome
+	var decision reconcile.Decision
 	next, err := s.plan(ctx, object)
 	switch {
 	case object.Spec.Suspend:
 		s.trainings.Forget(key)
 	case err != nil:
 		s.trainings.Forget(key)
-		outcome = reconcile.Failed(v1alpha1.ReasonDatasetNotReady, err)
+		decision = reconcile.Failed(v1alpha1.ReasonDatasetNotReady, err)
 	default:
-		outcome = s.attempt(ctx, object, next, now)
+		decision = s.attempt(ctx, object, next, now)
 	}
 	if err := s.serve(ctx, object, next); err != nil {
 		return reconcile.Failed(v1alpha1.ReasonStoreFailed, err)
@@ -47,11 +51,11 @@ func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now t
 	if object.Spec.Suspend {
 		return reconcile.Suspended(status.Serving != nil, "Suspended; nothing is trained until spec.suspend is removed")
 	}
-	return outcome
+	return decision
 }
 
 // attempt brings the latest revision up to date with the plan, and promotes it if it earns that.
-func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, next plan, now time.Time) reconcile.Outcome {
+func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, next plan, now time.Time) reconcile.Decision {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
 	if status.Inputs == next.key && status.Verdict != nil {
 		s.trainings.Forget(key)
@@ -81,7 +85,7 @@ func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, n
 	return verdict(status.Attempt)
 }
 
-func verdict(attempt v1alpha1.Attempt) reconcile.Outcome {
+func verdict(attempt v1alpha1.Attempt) reconcile.Decision {
 	message := labelled(attempt.Simulated, fmt.Sprintf("Revision %s %s", store.Digest(attempt.Artifact.Digest).Short(), attempt.Verdict.Message))
 	switch challenge := attempt.Verdict.Challenge; {
 	case !attempt.Verdict.Passed:

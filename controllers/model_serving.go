@@ -16,8 +16,8 @@ import (
 
 const historyLength = 5
 
-func (s *modelSteps) history(object *v1alpha1.FlareModel) registry.History {
-	return registry.History{Space: s.Store.Namespace(object.Namespace), Name: object.Name}
+func (s *modelSteps) history(object *v1alpha1.FlareModel) registry.Promotions {
+	return registry.Promotions{Space: s.Store.Namespace(object.Namespace), Name: object.Name}
 }
 
 // checkAttempt makes sure that the store holds all that the status says of the latest attempt.

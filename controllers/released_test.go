@@ -94,7 +94,7 @@ func (h *harness) open(key string) {
 	case store.Studies:
 		_, err = store.Load(ctx, space, kind, digest, study.Decode)
 	case "promotions":
-		_, err = registry.History{Space: space, Name: path.Base(path.Dir(key))}.Latest(ctx, 1)
+		_, err = registry.Promotions{Space: space, Name: path.Base(path.Dir(key))}.Latest(ctx, 1)
 	case "trainings":
 		_, err = store.Records[registry.Files]{Space: space, Format: 1}.Read(ctx, key)
 	case "ledger", "verified": // checkLedger reads them all

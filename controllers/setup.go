@@ -9,9 +9,7 @@ import (
 	"errors"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,7 +23,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/kube/batch"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
-	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
 	"github.com/flare-operator/flare-operator/internal/task"
 )
@@ -60,9 +57,7 @@ type Controllers struct {
 
 // New makes the reconcilers.
 func New(env Environment) *Controllers {
-	datasets := &datasetSteps{Environment: env, local: task.NewLane(2, 2), remote: task.NewLane(4, 4)}
-	models := &modelSteps{Environment: env, lane: task.NewLane(2, 2)}
-	forecasts := &forecastSteps{Environment: env, models: registry.NewCache(64), pins: lru.New(1024), starting: semaphore.NewWeighted(64), verifying: task.NewLane(1, 1)}
+	datasets, models, forecasts := newDatasetSteps(env), newModelSteps(env), newForecastSteps(env)
 	c := &Controllers{
 		datasets:  newLoop[v1alpha1.FlareDataset](env, datasets, &datasets.builds),
 		models:    newLoop[v1alpha1.FlareModel](env, models, &models.trainings),

@@ -121,7 +121,7 @@ func (r *replay) prepare(ctx context.Context, installation *embedded.Installatio
 	if trained.Status.Serving == nil {
 		return fmt.Errorf("%s has no revision to serve", shortName(trained))
 	}
-	history := registry.History{Space: installation.Env.Store.Namespace(forecast.Namespace), Name: trained.Name}
+	history := registry.Promotions{Space: installation.Env.Store.Namespace(forecast.Namespace), Name: trained.Name}
 	promotion, err := history.Find(ctx, store.Digest(cmp.Or(string(spec.ModelRef.Digest), trained.Status.Serving.Digest)))
 	if err != nil {
 		return err

@@ -106,7 +106,7 @@ func (e *exporter) inStore(ctx context.Context, read func(store.Space) error) er
 func (e *exporter) artifact(ctx context.Context, kind, name string) (data []byte, err error) {
 	if e.store != "" {
 		err = e.inStore(ctx, func(space store.Space) error {
-			newest, err := registry.History{Space: space, Name: name}.Latest(ctx, 1)
+			newest, err := registry.Promotions{Space: space, Name: name}.Latest(ctx, 1)
 			if err != nil || kind != v1alpha1.KindModel || len(newest) == 0 {
 				return cmp.Or(err, fmt.Errorf("the store has no promoted model named %s", name))
 			}

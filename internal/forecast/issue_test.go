@@ -80,7 +80,7 @@ func TestTheFutureChangesNoForecast(t *testing.T) {
 
 func TestServingRepeatsTheWholeDiskValidation(t *testing.T) {
 	m, sun := must(trained())(t), simulated()
-	var outcomes []skill.Outcome
+	var outcomes []skill.Trial
 	for at := m.Disk.Tested.Start; !m.Target.Window(at).End.After(m.Disk.Tested.End); at = at.Add(6 * time.Hour) {
 		f, _ := Issue(t.Context(), m, feedsOf(sun), at)
 		if len(f.Predictions) == 0 {
@@ -94,7 +94,7 @@ func TestServingRepeatsTheWholeDiskValidation(t *testing.T) {
 			t.Fatalf("at %s the disk has %g, and its regions alone %g", at, f.Disk.Probability, 1-calm)
 		}
 		flared := slices.ContainsFunc(sun.List.Flares.Within(m.Target.Window(at)), m.Target.Includes)
-		outcomes = append(outcomes, skill.Outcome{Probability: f.Disk.Probability, Flared: flared})
+		outcomes = append(outcomes, skill.Trial{Probability: f.Disk.Probability, Flared: flared})
 	}
 	if diff := cmp.Diff(m.Disk.Reliability, skill.Reliability(outcomes), cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 		t.Errorf("(-validated +served):\n%s", diff)

@@ -53,7 +53,7 @@ func swpcDayOne(t *testing.T) map[string]float64 {
 func TestWholeDiskOn2015(t *testing.T) {
 	m, feeds := benchmark2015(t)
 	flares, theirs := must(feeds.Flares.Flares(t.Context(), solar.Period{}))(t).Flares, swpcDayOne(t)
-	outcomes, answers := map[string][]skill.Outcome{}, map[string][2]int{}
+	outcomes, answers := map[string][]skill.Trial{}, map[string][2]int{}
 	var swpc float64
 	for at := year(2015); at.Before(year(2016)); at = at.AddDate(0, 0, 1) {
 		if p, issued := theirs[at.Format(time.DateOnly)]; issued {
@@ -73,7 +73,7 @@ func TestWholeDiskOn2015(t *testing.T) {
 			probabilities["ours at 22:00"] = early.Disk.Probability
 		}
 		for name, p := range probabilities {
-			outcomes[name] = append(outcomes[name], skill.Outcome{Probability: p, Flared: flared, Group: at.YearDay() / 14})
+			outcomes[name] = append(outcomes[name], skill.Trial{Probability: p, Flared: flared, Group: at.YearDay() / 14})
 		}
 		count := answers[f.Clearance.Reason]
 		if count[0]++; flared {

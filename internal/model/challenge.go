@@ -105,7 +105,7 @@ func duel(ctx context.Context, serving, challenger *Model, data *dataset.Dataset
 }
 
 // predictRow estimates what the row lacks, as a forecast would.
-func (m *Model) predictRow(data *dataset.Dataset, row int) Prediction {
+func (m *Model) predictRow(data *dataset.Dataset, row int) Classification {
 	values := make([]float64, len(m.Features))
 	for i, feature := range m.Features {
 		values[i] = math.NaN()

@@ -108,8 +108,8 @@ type Candidate struct {
 	Validation Validation `json:"validation"`
 }
 
-// Prediction is a model's word on one region at one time.
-type Prediction struct {
+// Classification is a model's word on one region at one time.
+type Classification struct {
 	// Unknown says that a value was missing, so that there is no score or probability. Alarm is then
 	// true, lest a caller take the region for quiet.
 	Unknown bool
@@ -121,9 +121,9 @@ type Prediction struct {
 }
 
 // Predict takes raw values in the order of m.Features.
-func (m *Model) Predict(values []float64) Prediction {
+func (m *Model) Predict(values []float64) Classification {
 	if len(values) != len(m.Features) || !allUsable(values) {
-		return Prediction{Unknown: true, Alarm: true}
+		return Classification{Unknown: true, Alarm: true}
 	}
 	return m.predictor.predict(learn.Matrix{Values: m.predictor.scaled(values), Cols: len(values)})[0]
 }

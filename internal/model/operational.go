@@ -21,7 +21,7 @@ type contest struct {
 
 // evidence gathers one forecaster's results over the test periods.
 type evidence struct {
-	outcomes []skill.Outcome
+	outcomes []skill.Trial
 	splits   []Split
 }
 
@@ -103,12 +103,12 @@ func (t *trainer) compete(ctx context.Context, algorithms []Algorithm, train []i
 	return c, nil
 }
 
-func (t *trainer) testOperational(entry tuned, in inputs, p part) ([]skill.Outcome, Split) {
+func (t *trainer) testOperational(entry tuned, in inputs, p part) ([]skill.Trial, Split) {
 	split := Split{Tested: solar.Period{Start: p.from, End: t.span(p.test).End}, Params: entry.params}
-	outcomes := make([]skill.Outcome, len(p.test))
+	outcomes := make([]skill.Trial, len(p.test))
 	for i, prediction := range entry.predictor.predict(t.matrix(in, p.test)) {
 		row := p.test[i]
-		outcomes[i] = skill.Outcome{Probability: 1, Alarm: prediction.Alarm, Flared: t.data.Labels[row], Group: int(t.data.Groups[row])}
+		outcomes[i] = skill.Trial{Probability: 1, Alarm: prediction.Alarm, Flared: t.data.Labels[row], Group: int(t.data.Groups[row])}
 		if !prediction.Unknown {
 			outcomes[i].Probability = *prediction.Probability
 		}
@@ -117,7 +117,7 @@ func (t *trainer) testOperational(entry tuned, in inputs, p part) ([]skill.Outco
 	return outcomes, split
 }
 
-func (e *evidence) add(outcomes []skill.Outcome, split Split) {
+func (e *evidence) add(outcomes []skill.Trial, split Split) {
 	e.outcomes, e.splits = append(e.outcomes, outcomes...), append(e.splits, split)
 }
 

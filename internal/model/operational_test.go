@@ -76,10 +76,10 @@ func TestServingRepeatsValidation(t *testing.T) {
 	for _, algorithm := range Algorithms {
 		spec := Spec{Algorithm: algorithm, Grid: smallGrid, TestFrom: year(2014), Selection: Selection{Method: SelectFScore, Count: 3}}
 		m := must(Decode(must(must(Train(t.Context(), d, spec))(t).Encode())(t)))(t)
-		var outcomes []skill.Outcome
+		var outcomes []skill.Trial
 		for _, row := range must(newTrainer(d, spec))(t).parts[0].test {
 			p := m.predictRow(d, row)
-			outcomes = append(outcomes, skill.Outcome{Probability: *p.Probability, Alarm: p.Alarm, Flared: d.Labels[row], Group: int(d.Groups[row])})
+			outcomes = append(outcomes, skill.Trial{Probability: *p.Probability, Alarm: p.Alarm, Flared: d.Labels[row], Group: int(d.Groups[row])})
 			if limit := m.AlarmProbability(); p.Alarm && *p.Probability < limit || !p.Alarm && *p.Probability > limit {
 				t.Errorf("%s: alarm %t at %g, with a threshold of %g", algorithm, p.Alarm, *p.Probability, limit)
 			}

@@ -30,16 +30,16 @@ func (p predictor) scaled(values []float64) []float64 {
 }
 
 // predict takes rows that are already scaled.
-func (p predictor) predict(x learn.Matrix) []Prediction {
+func (p predictor) predict(x learn.Matrix) []Classification {
 	scores := make([]float64, x.Rows())
 	p.classifier.Score(scores, x)
-	predictions := make([]Prediction, len(scores))
+	predictions := make([]Classification, len(scores))
 	for i, score := range scores {
 		if math.IsNaN(score) || math.IsInf(score, 0) {
-			predictions[i] = Prediction{Unknown: true, Alarm: true}
+			predictions[i] = Classification{Unknown: true, Alarm: true}
 			continue
 		}
-		predictions[i] = Prediction{Score: score, Alarm: skill.Alarm(score, p.Threshold)}
+		predictions[i] = Classification{Score: score, Alarm: skill.Alarm(score, p.Threshold)}
 		if p.Calibration != nil {
 			predictions[i].Probability = new(p.Calibration.probability(score))
 		}

@@ -116,7 +116,7 @@ func TestMissingConstantAndExtremeValues(t *testing.T) {
 			t.Errorf("%s: notes are %q", d.Sampling, notes)
 		}
 		for _, values := range [][]float64{nil, {1, 1}, {1, math.NaN(), 1}, {math.Inf(-1), 1, 1}} {
-			if p := m.Predict(values); p != (Prediction{Unknown: true, Alarm: true}) {
+			if p := m.Predict(values); p != (Classification{Unknown: true, Alarm: true}) {
 				t.Errorf("%s: %v gives %+v, which could pass for quiet", d.Sampling, values, p)
 			}
 		}

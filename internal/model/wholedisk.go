@@ -143,7 +143,7 @@ type stageTrial struct {
 	stage    *outlook.Stage
 	examples []outlook.Example
 	tested   solar.Period
-	outcomes []skill.Outcome
+	outcomes []skill.Trial
 }
 
 // fit trains a stage on the moments whose rows are all among the contest's training rows.
@@ -214,7 +214,7 @@ func (s *stageTrial) conclude(ctx context.Context, m *Model) error {
 	return nil
 }
 
-func (s *stageTrial) fault(period string, outcomes []skill.Outcome, least int) string {
+func (s *stageTrial) fault(period string, outcomes []skill.Trial, least int) string {
 	var counts skill.Confusion
 	for _, outcome := range outcomes {
 		counts.Record(outcome.Flared, false)

@@ -34,7 +34,7 @@ type Forecast struct {
 
 	// Model is the name of a FlareModel in the same namespace, and Revision the digest that made the forecast.
 	Model, Revision string
-	History         History
+	History         PastForecasts
 	Verification    Verification
 }
 

@@ -58,7 +58,7 @@ func hour(n int) time.Time { return made.Add(time.Duration(n) * time.Hour) }
 func hours(from, to int) solar.Period { return solar.Period{Start: hour(from), End: hour(to)} }
 
 // gappy has an all-clear every six hours but at 12, each lasting three. Flares are known until 42, and one came at 46.
-func gappy(t *testing.T) History {
+func gappy(t *testing.T) PastForecasts {
 	t.Helper()
 	slots, err := schedule.Parse("0 */6 * * *", "UTC")
 	check(t, err)
@@ -70,7 +70,7 @@ func gappy(t *testing.T) History {
 			Disk: &forecast.Disk{Probability: 0.01}, Clearance: forecast.Clearance{Answer: forecast.Clear, Until: hour(n + 3)}}})
 	}
 	book.Outcomes = []verify.Case{{IssuedAt: hour(0), Outcome: verify.Quiet}, {IssuedAt: hour(6), Outcome: verify.Unverifiable}, {IssuedAt: hour(18), Outcome: verify.Waiting}}
-	return History{Period: hours(0, 48), Book: book, Schedule: slots}
+	return PastForecasts{Period: hours(0, 48), Book: book, Schedule: slots}
 }
 
 func TestHistoryKeepsGapsAndUnknowns(t *testing.T) {

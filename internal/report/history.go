@@ -13,8 +13,8 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// History is a period of a forecast's ledger.
-type History struct {
+// PastForecasts is a period of a forecast's ledger.
+type PastForecasts struct {
 	Period solar.Period
 	Book   export.Book
 	// Schedule tells a gap from the wait for the next slot. If it is nil, each forecast stands for an hour.
@@ -23,7 +23,7 @@ type History struct {
 	Unavailable string
 }
 
-func (h History) simulated() bool {
+func (h PastForecasts) simulated() bool {
 	return slices.ContainsFunc(h.Book.Entries, func(e ledger.Entry) bool { return e.Simulated })
 }
 
@@ -50,7 +50,7 @@ func (t turn) topRegion() *float64 {
 }
 
 // turns has the forecasts for the newest target, oldest first, and that target's flares.
-func (h History) turns() ([]turn, solar.Flares) {
+func (h PastForecasts) turns() ([]turn, solar.Flares) {
 	target := h.Book.Entries[len(h.Book.Entries)-1].Target
 	entries := slices.DeleteFunc(slices.Clone(h.Book.Entries), func(e ledger.Entry) bool { return e.Target != target })
 	slices.SortStableFunc(entries, func(a, b ledger.Entry) int { return a.IssuedAt.Compare(b.IssuedAt) })
@@ -79,7 +79,7 @@ func (h History) turns() ([]turn, solar.Flares) {
 	return turns, flares
 }
 
-func (h History) describe(p painter) section {
+func (h PastForecasts) describe(p painter) section {
 	h.Book.Entries = slices.DeleteFunc(slices.Clone(h.Book.Entries), func(e ledger.Entry) bool { return e.IssuedAt.After(h.Period.End) })
 	fig := figure{}
 	if damaged := h.Book.Damaged; len(damaged) > 0 {

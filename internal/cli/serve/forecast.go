@@ -26,7 +26,7 @@ func message(object v1alpha1.Object, conditionType string) string {
 	return v1alpha1.Condition(object, conditionType).Message
 }
 
-func describeForecast(object *v1alpha1.FlareForecast, history report.History, now time.Time) report.Forecast {
+func describeForecast(object *v1alpha1.FlareForecast, history report.PastForecasts, now time.Time) report.Forecast {
 	status := object.Status
 	f := report.Forecast{
 		Object: describe(object, status.Simulated), ClearUntil: convert.When(status.AllClearUntil), Stale: whyStale(object, now),

@@ -75,7 +75,7 @@ func (v *Viewer) Report(ctx context.Context, objects []v1alpha1.Object) (page re
 // page fetches no artifacts for an overview.
 func (v *Viewer) page(ctx context.Context, objects []v1alpha1.Object, overview bool) report.Page {
 	page := report.Page{Overview: overview}
-	histories := map[*v1alpha1.FlareForecast]report.History{}
+	histories := map[*v1alpha1.FlareForecast]report.PastForecasts{}
 	for _, object := range objects {
 		switch object := object.(type) {
 		case *v1alpha1.FlareDataset:
@@ -120,12 +120,12 @@ func (v *Viewer) model(ctx context.Context, object *v1alpha1.FlareModel, overvie
 	return m
 }
 
-func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) report.History {
+func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) report.PastForecasts {
 	status, end := object.Status, v.now()
 	if issued := convert.When(status.IssuedAt); !issued.IsZero() && end.Sub(issued) > historyLength {
 		end = issued
 	}
-	h := report.History{Period: solar.Period{Start: end.Add(-historyLength).Truncate(time.Hour), End: end}}
+	h := report.PastForecasts{Period: solar.Period{Start: end.Add(-historyLength).Truncate(time.Hour), End: end}}
 	if status.LedgerURL == "" && status.Target == "" {
 		return h // nothing was ever issued
 	}

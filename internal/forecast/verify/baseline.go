@@ -53,19 +53,19 @@ type contest struct {
 	name         Forecaster
 	scope        Scope
 	metric       Metric
-	ours, theirs []skill.Outcome
+	ours, theirs []skill.Trial
 }
 
-func (c *contest) addAlarm(ours skill.Outcome, alarm bool) {
-	c.ours, c.theirs = append(c.ours, ours), append(c.theirs, skill.Outcome{Alarm: alarm, Flared: ours.Flared, Group: ours.Group})
+func (c *contest) addAlarm(ours skill.Trial, alarm bool) {
+	c.ours, c.theirs = append(c.ours, ours), append(c.theirs, skill.Trial{Alarm: alarm, Flared: ours.Flared, Group: ours.Group})
 }
 
-func (c *contest) addProbability(ours skill.Outcome, probability float64) {
-	c.ours, c.theirs = append(c.ours, ours), append(c.theirs, skill.Outcome{Probability: probability, Flared: ours.Flared, Group: ours.Group})
+func (c *contest) addProbability(ours skill.Trial, probability float64) {
+	c.ours, c.theirs = append(c.ours, ours), append(c.theirs, skill.Trial{Probability: probability, Flared: ours.Flared, Group: ours.Group})
 }
 
 // compare adds a baseline. It reuses our scores on all cases if the other forecaster missed none.
-func (s *Summary) compare(c contest, all []skill.Outcome, ours skill.Scores) {
+func (s *Summary) compare(c contest, all []skill.Trial, ours skill.Scores) {
 	if !bothOutcomes(c.ours) {
 		return
 	}
@@ -83,18 +83,18 @@ func (s *Summary) compare(c contest, all []skill.Outcome, ours skill.Scores) {
 // sameWindow is how long after 00:00 UTC a forecast still counts as one for that day.
 const sameWindow = time.Hour
 
-// Outlook is SWPC's probability of a target flare on one UTC day.
-type Outlook struct {
+// NOAAForecast is SWPC's probability of a target flare on one UTC day.
+type NOAAForecast struct {
 	Day         time.Time `json:"day"`
 	Probability float64   `json:"probability"`
 }
 
-// outlookFor picks the day-1 probability of the target's class, if SWPC forecasts that event.
+// noaaForecastFor picks the day-1 probability of the target's class, if SWPC forecasts that event.
 //
 // The feed does not say whether day 1 is an outlook's date or the day after, nor when it came out. Only at the
 // end of its date is it sure to be out, so it is taken for the day after.
-func outlookFor(target solar.Target, published swpc.Outlook) (Outlook, bool) {
-	outlook := Outlook{Day: published.Date.Truncate(day).Add(day)}
+func noaaForecastFor(target solar.Target, published swpc.DailyForecast) (NOAAForecast, bool) {
+	outlook := NOAAForecast{Day: published.Date.Truncate(day).Add(day)}
 	class := target.Class.Convert(target.Scale, solar.ScaleAsReported, outlook.Day)
 	for letter, days := range map[solar.Class][3]float64{solar.ClassC: published.C, solar.ClassM: published.M, solar.ClassX: published.X} {
 		if target.Horizon == day && class.AtLeast(letter) && letter.AtLeast(class) {
@@ -102,5 +102,5 @@ func outlookFor(target solar.Target, published swpc.Outlook) (Outlook, bool) {
 			return outlook, true
 		}
 	}
-	return Outlook{}, false
+	return NOAAForecast{}, false
 }

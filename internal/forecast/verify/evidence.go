@@ -15,23 +15,23 @@ const fraying = time.Hour
 // evidence is what the sources said, kept because they forget it. It cannot be rebuilt.
 type evidence struct {
 	// Flares are the target's, within Coverage.
-	Flares   solar.Flares   `json:"flares,omitempty"`
-	Coverage solar.Coverage `json:"coverage,omitempty"`
-	Outlooks []Outlook      `json:"outlooks,omitempty"`
+	Flares        solar.Flares   `json:"flares,omitempty"`
+	Coverage      solar.Coverage `json:"coverage,omitempty"`
+	NOAAForecasts []NOAAForecast `json:"outlooks,omitempty"`
 }
 
 // join adds the evidence of a later time.
 func (e *evidence) join(later evidence) {
 	e.Flares = append(e.Flares, later.Flares...)
 	e.Coverage = solar.Cover(slices.Concat(e.Coverage, later.Coverage)...)
-	e.Outlooks = append(e.Outlooks, later.Outlooks...)
+	e.NOAAForecasts = append(e.NOAAForecasts, later.NOAAForecasts...)
 }
 
 // during returns the part that lies in a period. A flare at its very end belongs to it, as with a window.
 func (e *evidence) during(period solar.Period) evidence {
 	return evidence{
 		Flares: e.Flares.Within(period), Coverage: e.Coverage.Clip(period),
-		Outlooks: slices.DeleteFunc(slices.Clone(e.Outlooks), func(o Outlook) bool { return !period.Contains(o.Day) }),
+		NOAAForecasts: slices.DeleteFunc(slices.Clone(e.NOAAForecasts), func(o NOAAForecast) bool { return !period.Contains(o.Day) }),
 	}
 }
 
@@ -55,15 +55,15 @@ func (e *evidence) correct(list solar.FlareList, target solar.Target, period sol
 	e.Flares, e.Coverage = flares, solar.Cover(slices.Concat(e.Coverage, complete)...)
 }
 
-// addOutlooks keeps those for the days that start in a closed period. One that is kept already is never revised.
-func (e *evidence) addOutlooks(published []swpc.Outlook, target solar.Target, period solar.Period) {
+// addNOAAForecasts keeps those for the days that start in a closed period. One that is kept already is never revised.
+func (e *evidence) addNOAAForecasts(published []swpc.DailyForecast, target solar.Target, period solar.Period) {
 	for _, one := range published {
-		outlook, matches := outlookFor(target, one)
+		outlook, matches := noaaForecastFor(target, one)
 		if !matches || outlook.Day.Before(period.Start) || outlook.Day.After(period.End) {
 			continue
 		}
-		if at, kept := slices.BinarySearchFunc(e.Outlooks, outlook.Day, func(o Outlook, day time.Time) int { return o.Day.Compare(day) }); !kept {
-			e.Outlooks = slices.Insert(e.Outlooks, at, outlook)
+		if at, kept := slices.BinarySearchFunc(e.NOAAForecasts, outlook.Day, func(o NOAAForecast, day time.Time) int { return o.Day.Compare(day) }); !kept {
+			e.NOAAForecasts = slices.Insert(e.NOAAForecasts, at, outlook)
 		}
 	}
 }

@@ -26,8 +26,8 @@ func TestOutlooksMatchOnlySWPCsOwnEvents(t *testing.T) {
 		{solar.Target{Class: solar.ClassM, Horizon: 2 * day, Scale: solar.ScaleCurrent}, 10, 0},
 	} {
 		date := midnight.AddDate(c.years, 0, 0)
-		got, matches := outlookFor(c.target, swpc.Outlook{Date: date, C: [3]float64{0.9}, M: [3]float64{0.4, 0.3}, X: [3]float64{0.1}})
-		if matches != (c.want > 0) || matches && got != (Outlook{date.Add(day), c.want}) {
+		got, matches := noaaForecastFor(c.target, swpc.DailyForecast{Date: date, C: [3]float64{0.9}, M: [3]float64{0.4, 0.3}, X: [3]float64{0.1}})
+		if matches != (c.want > 0) || matches && got != (NOAAForecast{date.Add(day), c.want}) {
 			t.Errorf("%v %s in %d: got %+v, %v", c.target, c.target.Scale, date.Year(), got, matches)
 		}
 	}
@@ -37,10 +37,10 @@ func TestOutlooksAreKeptOnceFinalAndNeverRevised(t *testing.T) {
 	target := solar.Target{Class: solar.ClassM, Horizon: day, Scale: solar.ScaleAsReported}
 	var kept evidence
 	for i, probability := range []float64{0.1, 0.2} {
-		published := []swpc.Outlook{{Date: midnight.Add(-day), M: [3]float64{probability}}, {Date: midnight, M: [3]float64{probability}}}
-		kept.addOutlooks(published, target, solar.Period{Start: midnight, End: midnight.Add(time.Duration(i) * day)})
+		published := []swpc.DailyForecast{{Date: midnight.Add(-day), M: [3]float64{probability}}, {Date: midnight, M: [3]float64{probability}}}
+		kept.addNOAAForecasts(published, target, solar.Period{Start: midnight, End: midnight.Add(time.Duration(i) * day)})
 	}
-	if diff := cmp.Diff([]Outlook{{midnight, 0.1}, {midnight.Add(day), 0.2}}, kept.Outlooks); diff != "" {
+	if diff := cmp.Diff([]NOAAForecast{{midnight, 0.1}, {midnight.Add(day), 0.2}}, kept.NOAAForecasts); diff != "" {
 		t.Error(diff)
 	}
 }

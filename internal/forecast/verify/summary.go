@@ -46,8 +46,8 @@ type Summary struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-// Summarize scores labelled cases, which are in time order. Outlooks may be nil.
-func Summarize(cases []Case, target solar.Target, outlooks []Outlook) Summary {
+// Summarize scores labelled cases, which are in time order. NOAAForecasts may be nil.
+func Summarize(cases []Case, target solar.Target, outlooks []NOAAForecast) Summary {
 	s := Summary{Target: target}
 	for _, c := range cases {
 		s.Simulated = s.Simulated || c.Simulated
@@ -83,7 +83,7 @@ func (s *Summary) scoreRegions(cases []Case) {
 	seen := follow(cases)
 	groups := seen.groups()
 	tested, flaring := map[int]bool{}, map[int]bool{}
-	var all []skill.Outcome
+	var all []skill.Trial
 	persistence := contest{name: Persistence, scope: PerRegion, metric: ByTSS}
 	climatology := contest{name: Climatology, scope: PerRegion, metric: ByBSS}
 	calibrated := true
@@ -95,7 +95,7 @@ func (s *Summary) scoreRegions(cases []Case) {
 			if !region.Outcome.Known() {
 				continue
 			}
-			ours := skill.Outcome{Probability: region.Probability, Alarm: region.Alarm, Flared: region.Outcome == Flared, Group: groups[seen.tracks[i][r]]}
+			ours := skill.Trial{Probability: region.Probability, Alarm: region.Alarm, Flared: region.Outcome == Flared, Group: groups[seen.tracks[i][r]]}
 			all = append(all, ours)
 			calibrated = calibrated && region.Calibrated
 			if tested[ours.Group] = true; ours.Flared {
@@ -126,9 +126,9 @@ func (s *Summary) scoreRegions(cases []Case) {
 	s.compare(climatology, all, scores)
 }
 
-func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
+func (s *Summary) scoreDisk(cases []Case, outlooks []NOAAForecast) {
 	var whole model.DiskSkill
-	var all []skill.Outcome
+	var all []skill.Trial
 	persistence := contest{name: Persistence, scope: WholeDisk, metric: ByTSS}
 	climatology := contest{name: Climatology, scope: WholeDisk, metric: ByBSS}
 	noaa := contest{name: SWPC, scope: WholeDisk, metric: ByBSS}
@@ -141,7 +141,7 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
 			continue
 		}
 		// Saying yes above the event rate is what gives a calibrated forecast its best TSS.
-		ours := skill.Outcome{Probability: c.Disk.Probability, Alarm: c.Disk.Probability > c.Disk.Rate, Flared: c.Outcome == Flared, Group: outlook.Block(c.IssuedAt)}
+		ours := skill.Trial{Probability: c.Disk.Probability, Alarm: c.Disk.Probability > c.Disk.Rate, Flared: c.Outcome == Flared, Group: outlook.Block(c.IssuedAt)}
 		all = append(all, ours)
 		whole.Tested = solar.Period{Start: cmp.Or(whole.Tested.Start, c.IssuedAt), End: c.IssuedAt}
 		whole.AllClears = countAllClear(whole.AllClears, c)
@@ -160,7 +160,7 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []Outlook) {
 	whole.Forecasts, whole.Flaring = len(all), scores.Confusion.Positives()
 	whole.BSS, whole.AUC, whole.Reliability = *scores.BSS, *scores.AUC, skill.Reliability(all)
 	s.Disk = &whole
-	if blocks := len(slices.CompactFunc(slices.Clone(all), func(a, b skill.Outcome) bool { return a.Group == b.Group })); blocks < fewestBlocks {
+	if blocks := len(slices.CompactFunc(slices.Clone(all), func(a, b skill.Trial) bool { return a.Group == b.Group })); blocks < fewestBlocks {
 		s.note("The whole-disk intervals are likely too narrow: they take %d blocks of %d days, and the scored forecasts touch %d.",
 			fewestBlocks, outlook.BlockDays, blocks)
 	}
@@ -186,6 +186,6 @@ func countAllClear(counts []model.AllClears, c Case) []model.AllClears {
 	return counts
 }
 
-func bothOutcomes(outcomes []skill.Outcome) bool {
-	return slices.ContainsFunc(outcomes, func(o skill.Outcome) bool { return o.Flared != outcomes[0].Flared })
+func bothOutcomes(outcomes []skill.Trial) bool {
+	return slices.ContainsFunc(outcomes, func(o skill.Trial) bool { return o.Flared != outcomes[0].Flared })
 }

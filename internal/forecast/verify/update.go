@@ -17,23 +17,23 @@ const (
 	Window = 365 * day
 	// reread is how far back a source is asked for corrections. One that gives more is believed for more.
 	reread = 30 * day
-	// outlookPatience bounds how long an optional feed can delay an update.
-	outlookPatience = 30 * time.Second
+	// noaaPatience bounds how long an optional feed can delay an update.
+	noaaPatience = 30 * time.Second
 )
 
-// Outlooks gives SWPC's own forecasts, as a *swpc.Source does.
-type Outlooks interface {
-	Probabilities(ctx context.Context) ([]swpc.Outlook, error)
+// NOAAForecasts gives SWPC's own forecasts, as a *swpc.Source does.
+type NOAAForecasts interface {
+	Probabilities(ctx context.Context) ([]swpc.DailyForecast, error)
 }
 
 // Job is one ledger to bring up to date.
 type Job struct {
 	Ledger ledger.Ledger
 	Flares source.Flares
-	// Outlook may be nil. Its failure blocks nothing.
-	Outlook Outlooks
-	Target  solar.Target
-	Now     time.Time
+	// NOAA may be nil. Its failure blocks nothing.
+	NOAA   NOAAForecasts
+	Target solar.Target
+	Now    time.Time
 }
 
 // Update scores the scheduled entries that have become due, rescores those that a correction to the flare list
@@ -85,7 +85,7 @@ func Update(ctx context.Context, job Job) (Summary, error) {
 		}
 	}
 
-	summary := Summarize(slices.DeleteFunc(cases, func(c Case) bool { return !period.Contains(c.Slot) }), job.Target, kept.Outlooks)
+	summary := Summarize(slices.DeleteFunc(cases, func(c Case) bool { return !period.Contains(c.Slot) }), job.Target, kept.NOAAForecasts)
 	if summary.Damaged = damaged; damaged > 0 {
 		summary.note("Forecasts left out because they are damaged in the store: %d. Restore them from a backup.", damaged)
 	}
@@ -175,14 +175,14 @@ func (j Job) gather(ctx context.Context, kept *evidence, cases []Case) (notes []
 	}
 	kept.correct(list, j.Target, settled)
 
-	if _, comparable := outlookFor(j.Target, swpc.Outlook{Date: j.Now}); j.Outlook != nil && comparable {
-		ctx, cancel := context.WithTimeout(ctx, outlookPatience)
+	if _, comparable := noaaForecastFor(j.Target, swpc.DailyForecast{Date: j.Now}); j.NOAA != nil && comparable {
+		ctx, cancel := context.WithTimeout(ctx, noaaPatience)
 		defer cancel()
-		published, err := j.Outlook.Probabilities(ctx)
+		published, err := j.NOAA.Probabilities(ctx)
 		if err != nil {
 			return []string{fmt.Sprintf("SWPC's recent forecasts could not be read: %v.", err)}, nil
 		}
-		kept.addOutlooks(published, j.Target, solar.Period{Start: first.Truncate(day), End: solar.Earlier(last, j.Now)})
+		kept.addNOAAForecasts(published, j.Target, solar.Period{Start: first.Truncate(day), End: solar.Earlier(last, j.Now)})
 	}
 	return nil, nil
 }

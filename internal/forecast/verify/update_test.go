@@ -152,7 +152,7 @@ func TestAnOutageLongerThanTheFeedsMemory(t *testing.T) {
 	update := func(days float64) (verify.Summary, error) {
 		server.SetClock(func() time.Time { return on(days) })
 		feeds := must(swpc.New(upstream.New(server.Options()), server.URL))(t)
-		return verify.Update(t.Context(), verify.Job{Ledger: w.book, Flares: feeds, Outlook: feeds, Target: mClass, Now: on(days)})
+		return verify.Update(t.Context(), verify.Job{Ledger: w.book, Flares: feeds, NOAA: feeds, Target: mClass, Now: on(days)})
 	}
 	w.issue(mClass, 0, 20, 12*time.Hour)
 	must(update(20))(t)

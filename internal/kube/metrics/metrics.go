@@ -61,6 +61,6 @@ func NewRequests() Requests {
 }
 
 // Observe is for upstream.Options.
-func (r Requests) Observe(service upstream.Service, outcome upstream.Outcome) {
+func (r Requests) Observe(service upstream.Service, outcome upstream.RequestResult) {
 	r.WithLabelValues(string(service), string(outcome)).Inc()
 }

@@ -32,7 +32,7 @@ type Options struct {
 	// ArtifactRetention and LedgerRetention are the ages at which things are pruned. Zero keeps them for ever.
 	ArtifactRetention, LedgerRetention time.Duration
 
-	observe func(upstream.Service, upstream.Outcome)
+	observe func(upstream.Service, upstream.RequestResult)
 }
 
 // AddFlags binds where data comes from. Each program words --store and --at for itself.

@@ -33,7 +33,7 @@ const (
 // Steps is what is particular to one kind.
 type Steps[T v1alpha1.Object] interface {
 	// Run brings the object's status up to date, without waiting for anything slow.
-	Run(ctx context.Context, object T, now time.Time) Outcome
+	Run(ctx context.Context, object T, now time.Time) Decision
 	// Forget drops all that is held for an object that is gone.
 	Forget(key client.ObjectKey)
 }
@@ -89,7 +89,7 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 
 // write sends the conditions and the results in one request, so that nobody sees Ready without them.
 // It is refused if the object was read from a stale cache.
-func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Outcome) error {
+func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Decision) error {
 	if outcome.state == held {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Outcome) 
 	return nil
 }
 
-func (o Outcome) delay(now time.Time) time.Duration {
+func (o Decision) delay(now time.Time) time.Duration {
 	if o.running {
 		return ProgressInterval
 	}

@@ -14,8 +14,8 @@ import (
 // Feeds is a FlareForecast's sources, ready to be read.
 type Feeds struct {
 	forecast.Feeds
-	// Outlook is NOAA's own forecast, to compare with. It is nil where Spots is.
-	Outlook verify.Outlooks
+	// NOAA is NOAA's own forecast, to compare with. It is nil where Spots is.
+	NOAA verify.NOAAForecasts
 	// Fingerprint changes when one of their files does.
 	Fingerprint string
 }
@@ -43,7 +43,7 @@ func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err e
 		if err != nil {
 			return feeds, err
 		}
-		feeds.Spots, feeds.Outlook = noaa, noaa
+		feeds.Spots, feeds.NOAA = noaa, noaa
 	}
 	feeds.Fingerprint = r.fingerprint(sharp.Files, sharp.Segments, flares.Files)
 	return feeds, nil

@@ -41,7 +41,7 @@ func findNeeded(ctx context.Context, space store.Space, objects []v1alpha1.Objec
 		return nil, err
 	}
 	for _, name := range models {
-		promotions, err := registry.History{Space: space, Name: name}.Latest(ctx, math.MaxInt)
+		promotions, err := registry.Promotions{Space: space, Name: name}.Latest(ctx, math.MaxInt)
 		for i, promotion := range promotions {
 			if err == nil && (i == 0 || names[strings.TrimPrefix(string(promotion.Model.Digest), "sha256:")]) {
 				err = keepDigests(names, promotion) // with its report and study

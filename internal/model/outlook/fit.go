@@ -64,17 +64,17 @@ func Fit(ctx context.Context, examples []Example) (*Stage, error) {
 }
 
 // Test forecasts the examples. Its outcomes are grouped in blocks of days.
-func (s *Stage) Test(examples []Example) []skill.Outcome {
-	outcomes := make([]skill.Outcome, len(examples))
+func (s *Stage) Test(examples []Example) []skill.Trial {
+	outcomes := make([]skill.Trial, len(examples))
 	for i, example := range examples {
-		outcomes[i] = skill.Outcome{Probability: s.Probability(example.Inputs), Flared: example.Flared, Group: Block(example.At)}
+		outcomes[i] = skill.Trial{Probability: s.Probability(example.Inputs), Flared: example.Flared, Group: Block(example.At)}
 	}
 	return outcomes
 }
 
 // HeldOut forecasts each fifth of the examples, which are in time order, by a fit on the rest.
-func HeldOut(ctx context.Context, examples []Example) ([]skill.Outcome, error) {
-	var outcomes []skill.Outcome
+func HeldOut(ctx context.Context, examples []Example) ([]skill.Trial, error) {
+	var outcomes []skill.Trial
 	for fold := range folds {
 		first, end := fold*len(examples)/folds, (fold+1)*len(examples)/folds
 		stage, err := Fit(ctx, slices.Concat(examples[:first], examples[end:]))

@@ -11,7 +11,7 @@ import (
 
 // Challenge compares a revision with the serving one, if the two differ only in their data. Otherwise it
 // returns nil: a new recipe is somebody's decision, and needs only the gate.
-func (h History) Challenge(ctx context.Context, challenger Revision) (*model.Contest, error) {
+func (h Promotions) Challenge(ctx context.Context, challenger Revision) (*model.Contest, error) {
 	serving, err := h.rival(ctx, challenger)
 	if store.Lost(err) {
 		return nil, nil // a lost revision has nothing to defend
@@ -32,7 +32,7 @@ func (h History) Challenge(ctx context.Context, challenger Revision) (*model.Con
 	return &contest, err
 }
 
-func (h History) rival(ctx context.Context, challenger Revision) (*model.Model, error) {
+func (h Promotions) rival(ctx context.Context, challenger Revision) (*model.Model, error) {
 	newest, err := h.Latest(ctx, 1)
 	if err != nil || len(newest) == 0 || !challenger.Card.Verdict.Passed ||
 		newest[0].Recipe != challenger.Recipe || newest[0].Model.Digest == challenger.Model.Digest {

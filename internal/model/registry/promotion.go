@@ -25,21 +25,21 @@ type Promotion struct {
 	Simulated bool            `json:"simulated,omitempty"`
 }
 
-// History is one FlareModel's promotions.
-type History struct {
+// Promotions is one FlareModel's promotions.
+type Promotions struct {
 	Space store.Space
 	Name  string
 }
 
-func (h History) records() store.Records[Promotion] {
+func (h Promotions) records() store.Records[Promotion] {
 	return store.Records[Promotion]{Space: h.Space, Format: 1}
 }
 
-func (h History) folder() string { return "promotions/" + h.Name + "/" }
+func (h Promotions) folder() string { return "promotions/" + h.Name + "/" }
 
 // Latest returns up to limit promotions, newest first. If the newest is damaged, nobody can say what
 // should serve, and that is an error; older damaged ones are left out.
-func (h History) Latest(ctx context.Context, limit int) ([]Promotion, error) {
+func (h Promotions) Latest(ctx context.Context, limit int) ([]Promotion, error) {
 	keys, err := h.Space.List(ctx, h.folder())
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (h History) Latest(ctx context.Context, limit int) ([]Promotion, error) {
 }
 
 // Find returns the promotion of a revision. The error wraps store.ErrMissing if there never was one.
-func (h History) Find(ctx context.Context, digest store.Digest) (Promotion, error) {
+func (h Promotions) Find(ctx context.Context, digest store.Digest) (Promotion, error) {
 	keys, err := h.Space.List(ctx, h.folder())
 	if err != nil {
 		return Promotion{}, err
@@ -74,7 +74,7 @@ func (h History) Find(ctx context.Context, digest store.Digest) (Promotion, erro
 }
 
 // Promote makes a revision the one that serves, unless it is already. It refuses one that may not.
-func (h History) Promote(ctx context.Context, revision Revision, now time.Time) error {
+func (h Promotions) Promote(ctx context.Context, revision Revision, now time.Time) error {
 	if !revision.Promotable() {
 		return fmt.Errorf("revision %s has not earned promotion", revision.Model.Digest)
 	}

@@ -5,8 +5,8 @@ import (
 	"sort"
 )
 
-// Outcome is one probabilistic forecast and what followed it.
-type Outcome struct {
+// Trial is one probabilistic forecast and what followed it.
+type Trial struct {
 	// Probability is between 0 and 1.
 	Probability   float64
 	Alarm, Flared bool
@@ -28,7 +28,7 @@ type totals struct {
 	squaredError, surprise float64
 }
 
-func (t *totals) record(outcome Outcome) {
+func (t *totals) record(outcome Trial) {
 	t.Record(outcome.Flared, outcome.Alarm)
 	miss := outcome.Probability
 	if outcome.Flared {
@@ -53,7 +53,7 @@ func (t totals) bss() float64 {
 }
 
 // BSS is the Brier skill score of the outcomes, against their own event rate.
-func BSS(outcomes []Outcome) float64 {
+func BSS(outcomes []Trial) float64 {
 	var sum totals
 	for _, outcome := range outcomes {
 		sum.record(outcome)
@@ -78,7 +78,7 @@ type Bin struct {
 var binEdges = []float64{0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1}
 
 // Reliability sorts outcomes into bins by probability, and returns those that are not empty.
-func Reliability(outcomes []Outcome) []Bin {
+func Reliability(outcomes []Trial) []Bin {
 	bins := make([]Bin, len(binEdges)-1)
 	for _, outcome := range outcomes {
 		bin := &bins[sort.Search(len(bins)-1, func(i int) bool { return outcome.Probability < binEdges[i+1] })]

@@ -10,7 +10,7 @@ const resamples = 1000
 
 // OverGroups scores the outcomes, with intervals from resampling whole groups. A resample that lacks
 // a class has no skill to measure, and is left out.
-func OverGroups(outcomes []Outcome, seed uint64) Scores {
+func OverGroups(outcomes []Trial, seed uint64) Scores {
 	ranked, groups := byGroup(outcomes)
 	measure := func(copies []int) (sum totals, area float64) {
 		for group, count := range copies {
@@ -47,7 +47,7 @@ func OverGroups(outcomes []Outcome, seed uint64) Scores {
 }
 
 // byGroup returns the outcomes by rising probability with their groups numbered from 0, and each group's totals.
-func byGroup(outcomes []Outcome) (ranked []Outcome, groups []totals) {
+func byGroup(outcomes []Trial) (ranked []Trial, groups []totals) {
 	ranked = slices.Clone(outcomes)
 	numbers := map[int]int{}
 	for i, outcome := range outcomes {
@@ -60,12 +60,12 @@ func byGroup(outcomes []Outcome) (ranked []Outcome, groups []totals) {
 		ranked[i].Group = number
 		groups[number].record(outcome)
 	}
-	slices.SortFunc(ranked, func(a, b Outcome) int { return cmp.Compare(a.Probability, b.Probability) })
+	slices.SortFunc(ranked, func(a, b Trial) int { return cmp.Compare(a.Probability, b.Probability) })
 	return ranked, groups
 }
 
 // auc is the chance that a flaring row outranks a quiet one, with ties counting half.
-func auc(ranked []Outcome, copies []int) float64 {
+func auc(ranked []Trial, copies []int) float64 {
 	var twiceWins, positives, negatives, tiedPositives, tiedNegatives int
 	for i, outcome := range ranked {
 		if outcome.Flared {

@@ -40,23 +40,23 @@ func TestOverSplits(t *testing.T) {
 
 func TestProbabilityScores(t *testing.T) {
 	// The AUC is the example in the documentation of scikit-learn's roc_curve. The rest follow by hand.
-	scores := OverGroups([]Outcome{
+	scores := OverGroups([]Trial{
 		{Probability: 0.1, Group: 7}, {Probability: 0.4, Group: 8},
 		{Probability: 0.35, Flared: true, Group: 7}, {Probability: 0.8, Flared: true, Alarm: true, Group: 8},
 	}, 0)
 	expect(t, []float64{0.75, 1 - 0.158125/0.25, -math.Log(0.9*0.6*0.35*0.8) / 4, 0.5},
 		[]float64{scores.AUC.Value, scores.BSS.Value, scores.LogLoss.Value, scores.TSS.Value})
 
-	rate := OverGroups([]Outcome{{Probability: 0.25, Flared: true}, {Probability: 0.25}, {Probability: 0.25}, {Probability: 0.25}}, 0)
+	rate := OverGroups([]Trial{{Probability: 0.25, Flared: true}, {Probability: 0.25}, {Probability: 0.25}, {Probability: 0.25}}, 0)
 	expect(t, []float64{0.5, 0}, []float64{rate.AUC.Value, rate.BSS.Value})
 }
 
 func TestRepeatedRowsOfARegionAddNoEvidence(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	var outcomes []Outcome
+	var outcomes []Trial
 	for group := range 200 {
 		p := random.Float64()
-		outcomes = append(outcomes, Outcome{Probability: p, Alarm: p > 0.5, Flared: random.Float64() < p, Group: group})
+		outcomes = append(outcomes, Trial{Probability: p, Alarm: p > 0.5, Flared: random.Float64() < p, Group: group})
 	}
 	once, often := OverGroups(outcomes, 3), OverGroups(slices.Repeat(outcomes, 20), 3)
 	often.Confusion = once.Confusion
@@ -72,7 +72,7 @@ func TestRepeatedRowsOfARegionAddNoEvidence(t *testing.T) {
 }
 
 func TestDegenerateOutcomesStayFinite(t *testing.T) {
-	for _, outcomes := range [][]Outcome{nil, {{Probability: 1}}, {{Flared: true}}, {{Flared: true}, {Probability: 1, Group: 1}}} {
+	for _, outcomes := range [][]Trial{nil, {{Probability: 1}}, {{Flared: true}}, {{Flared: true}, {Probability: 1, Group: 1}}} {
 		if _, err := json.Marshal([]any{OverGroups(outcomes, 0), Reliability(outcomes)}); err != nil {
 			t.Errorf("%+v: %v", outcomes, err)
 		}
@@ -84,7 +84,7 @@ func TestReliability(t *testing.T) {
 		{From: 0, To: 0.01, Rows: 1},
 		{From: 0.1, To: 0.2, Rows: 2, Flared: 1, Forecast: 0.125, Observed: 0.5},
 		{From: 0.8, To: 1, Rows: 1, Flared: 1, Forecast: 1, Observed: 1},
-	}, Reliability([]Outcome{{}, {Probability: 0.1}, {Probability: 0.15, Flared: true}, {Probability: 1, Flared: true}}))
+	}, Reliability([]Trial{{}, {Probability: 0.1}, {Probability: 0.15, Flared: true}, {Probability: 1, Flared: true}}))
 }
 
 func TestAScoreAtTheThresholdRaisesNoAlarm(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
-// Outlook is NOAA's own whole-disk forecast of one date.
-type Outlook struct {
+// DailyForecast is NOAA's own whole-disk forecast of one date.
+type DailyForecast struct {
 	Date time.Time
 	// C, M and X are the probabilities, from 0 to 1, of a flare of that class on days 1, 2 and 3.
 	// The feed does not say whether day 1 is Date or the day after.
@@ -21,20 +21,20 @@ type Outlook struct {
 }
 
 // Probabilities returns about a month of NOAA's forecasts, oldest first. Incomplete ones are left out.
-func (s *Source) Probabilities(ctx context.Context) ([]Outlook, error) {
-	return upstream.Fetch(ctx, s.client, s.request(probabilitiesFeed), parseOutlooks)
+func (s *Source) Probabilities(ctx context.Context) ([]DailyForecast, error) {
+	return upstream.Fetch(ctx, s.client, s.request(probabilitiesFeed), parseForecasts)
 }
 
-func parseOutlooks(reply upstream.Reply) ([]Outlook, error) {
+func parseForecasts(reply upstream.Reply) ([]DailyForecast, error) {
 	rows, err := parseRows[map[string]json.RawMessage](reply.Body)
 	if err != nil {
 		return nil, err
 	}
-	var outlooks []Outlook
+	var forecasts []DailyForecast
 	for _, row := range rows {
-		outlook := Outlook{Date: upstream.ParseTime(strings.Trim(string(row["date"]), `"`))}
-		complete := !outlook.Date.IsZero()
-		for letter, days := range map[string]*[3]float64{"c": &outlook.C, "m": &outlook.M, "x": &outlook.X} {
+		forecast := DailyForecast{Date: upstream.ParseTime(strings.Trim(string(row["date"]), `"`))}
+		complete := !forecast.Date.IsZero()
+		for letter, days := range map[string]*[3]float64{"c": &forecast.C, "m": &forecast.M, "x": &forecast.X} {
 			for i := range days {
 				// Only whole numbers are taken, so that a change from percent to fractions cannot read as quiet.
 				percent, err := strconv.ParseUint(string(row[fmt.Sprintf("%s_class_%d_day", letter, i+1)]), 10, 8)
@@ -43,9 +43,9 @@ func parseOutlooks(reply upstream.Reply) ([]Outlook, error) {
 			}
 		}
 		if complete {
-			outlooks = append(outlooks, outlook)
+			forecasts = append(forecasts, forecast)
 		}
 	}
-	slices.SortStableFunc(outlooks, func(a, b Outlook) int { return a.Date.Compare(b.Date) })
-	return outlooks, upstream.CheckShape(len(rows)-len(outlooks), len(rows))
+	slices.SortStableFunc(forecasts, func(a, b DailyForecast) int { return a.Date.Compare(b.Date) })
+	return forecasts, upstream.CheckShape(len(rows)-len(forecasts), len(rows))
 }

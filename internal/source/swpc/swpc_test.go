@@ -171,8 +171,8 @@ func TestRecordedFeeds(t *testing.T) {
 		expect(strings.Contains(fmt.Sprint(report.Groups), "{14268 S10E15 <nil>}"), want)
 	}
 
-	outlooks := recorded(t, "solar_probabilities.2025-10-24.json", parseOutlooks)
-	expect(outlooks[len(outlooks)-1], "{2025-10-24 00:00:00 +0000 UTC [0.99 0.99 0.99] [0.1 0.1 0.1] [0.01 0.01 0.01]}")
+	forecasts := recorded(t, "solar_probabilities.2025-10-24.json", parseForecasts)
+	expect(forecasts[len(forecasts)-1], "{2025-10-24 00:00:00 +0000 UTC [0.99 0.99 0.99] [0.1 0.1 0.1] [0.01 0.01 0.01]}")
 }
 
 func FuzzFeeds(f *testing.F) {
@@ -200,10 +200,10 @@ func FuzzFeeds(f *testing.F) {
 				t.Fatalf("a report from %s", report.Day)
 			}
 		}
-		outlooks, _ := parseOutlooks(reply)
-		for _, outlook := range outlooks {
-			if outlook.M[0] < 0 || outlook.M[0] > 1 {
-				t.Fatalf("accepted %v", outlook)
+		forecasts, _ := parseForecasts(reply)
+		for _, forecast := range forecasts {
+			if forecast.M[0] < 0 || forecast.M[0] > 1 {
+				t.Fatalf("accepted %v", forecast)
 			}
 		}
 	})

@@ -21,20 +21,20 @@ const (
 	NCEI Service = "NCEI"
 )
 
-// Outcome says how a request, or a use of the cache, ended.
-type Outcome string
+// RequestResult says how a request, or a use of the cache, ended.
+type RequestResult string
 
 // The outcomes.
 const (
-	OK          Outcome = "ok"
-	Unreachable Outcome = "unreachable"
-	TimedOut    Outcome = "timeout"
-	HTTPError   Outcome = "http_error"
-	BadReply    Outcome = "bad_reply"
-	Refused     Outcome = "refused"
-	Canceled    Outcome = "canceled"
-	CacheHit    Outcome = "cache_hit"
-	CacheError  Outcome = "cache_error"
+	OK          RequestResult = "ok"
+	Unreachable RequestResult = "unreachable"
+	TimedOut    RequestResult = "timeout"
+	HTTPError   RequestResult = "http_error"
+	BadReply    RequestResult = "bad_reply"
+	Refused     RequestResult = "refused"
+	Canceled    RequestResult = "canceled"
+	CacheHit    RequestResult = "cache_hit"
+	CacheError  RequestResult = "cache_error"
 )
 
 // Options configures a Client. Every field may be left zero.
@@ -48,7 +48,7 @@ type Options struct {
 	// Cache keeps what can no longer change. Without one, nothing is kept.
 	Cache Cache
 	// Observe is told of each request sent and each use of the cache, from any goroutine.
-	Observe func(Service, Outcome)
+	Observe func(Service, RequestResult)
 	// Relay, if it has a URL, sends every request in place of this client.
 	Relay Relay
 
@@ -85,7 +85,7 @@ func New(options Options) *Client {
 		options.Now = time.Now
 	}
 	if options.Observe == nil {
-		options.Observe = func(Service, Outcome) {}
+		options.Observe = func(Service, RequestResult) {}
 	}
 	c := &Client{
 		options: options,

@@ -102,15 +102,15 @@ func TestRejectedRepliesAreRetriedAndNotEchoed(t *testing.T) {
 		"invalid": func(r Reply) (string, error) { return "", invalid.Errorf("%s", r.Body) },
 		"panic":   func(r Reply) (string, error) { panic(string(r.Body)) },
 	} {
-		var outcomes []Outcome
-		client, request := serve(t, Options{Observe: func(_ Service, o Outcome) { outcomes = append(outcomes, o) }}, func(w http.ResponseWriter, _ *http.Request) {
+		var outcomes []RequestResult
+		client, request := serve(t, Options{Observe: func(_ Service, o RequestResult) { outcomes = append(outcomes, o) }}, func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, strings.Repeat("\x1b[2J<b>\n", 1000))
 		})
 		_, err := Get(t.Context(), client, request, parse)
 		if err == nil || invalid.Is(err) || len(err.Error()) > 300 || strings.ContainsAny(err.Error(), "\x1b<\n") {
 			t.Errorf("%s: %q", name, err)
 		}
-		if !slices.Equal(outcomes, []Outcome{BadReply, BadReply, BadReply}) {
+		if !slices.Equal(outcomes, []RequestResult{BadReply, BadReply, BadReply}) {
 			t.Errorf("%s: outcomes %v", name, outcomes)
 		}
 	}

@@ -102,7 +102,7 @@ func (c *Client) try(ctx context.Context, request Request, accept func(Reply) er
 
 // attempt is how one try ended.
 type attempt struct {
-	outcome Outcome
+	outcome RequestResult
 	err     error
 	// transient failures are tried again, and make the whole service pause.
 	transient  bool

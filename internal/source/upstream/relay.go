@@ -42,7 +42,7 @@ type relayedRequest struct {
 // relayedAttempt is an attempt and its reply, as they travel.
 type relayedAttempt struct {
 	Reply      Reply
-	Outcome    Outcome
+	Outcome    RequestResult
 	Failure    string
 	Transient  bool
 	RetryAfter time.Duration

@@ -28,8 +28,8 @@ const (
 	held
 )
 
-// Outcome is how a pass over an object ended. Ready, Reconciling and Stalled all follow from it.
-type Outcome struct {
+// Decision is how a pass over an object ended. Ready, Reconciling and Stalled all follow from it.
+type Decision struct {
 	state           state
 	reason, message string
 	progress        *v1alpha1.Progress
@@ -38,30 +38,30 @@ type Outcome struct {
 }
 
 // Ready says that the object can be used.
-func Ready(reason, message string) Outcome {
-	return Outcome{state: ready, reason: reason, message: message}
+func Ready(reason, message string) Decision {
+	return Decision{state: ready, reason: reason, message: message}
 }
 
 // Suspended says that the spec stops all work, and whether there is an earlier result to use meanwhile.
-func Suspended(usable bool, message string) Outcome {
+func Suspended(usable bool, message string) Decision {
 	if usable {
 		return Ready(v1alpha1.ReasonSuspended, message)
 	}
-	return Outcome{state: idle, reason: v1alpha1.ReasonSuspended, message: message}
+	return Decision{state: idle, reason: v1alpha1.ReasonSuspended, message: message}
 }
 
 // Waiting says that another object or a service must come right first.
-func Waiting(reason, message string) Outcome {
-	return Outcome{state: retrying, reason: reason, message: message}
+func Waiting(reason, message string) Decision {
+	return Decision{state: retrying, reason: reason, message: message}
 }
 
 // Stalled says that only a change to the spec or its inputs can help.
-func Stalled(reason, message string) Outcome {
-	return Outcome{state: stalled, reason: reason, message: message}
+func Stalled(reason, message string) Decision {
+	return Decision{state: stalled, reason: reason, message: message}
 }
 
 // Failed stalls on bad input. Any other error is retried under the given reason.
-func Failed(reason string, err error) Outcome {
+func Failed(reason string, err error) Decision {
 	if invalid.Is(err) {
 		return Stalled(v1alpha1.ReasonInvalidInput, err.Error())
 	}
@@ -69,8 +69,8 @@ func Failed(reason string, err error) Outcome {
 }
 
 // Working says that the object is not usable until a job ends.
-func Working(message string) Outcome {
-	return Outcome{state: working, reason: v1alpha1.ReasonProgressing, message: message}
+func Working(message string) Decision {
+	return Decision{state: working, reason: v1alpha1.ReasonProgressing, message: message}
 }
 
 // A job may run for a while before its object's status says so, and longer if the object stays Ready meanwhile.
@@ -82,7 +82,7 @@ const (
 
 // During is the outcome of a pass that finds a job unfinished: meanwhile, with the job's progress, until an
 // attempt fails, and from then on that failure, under the given reason.
-func During[T any](job task.State[T], meanwhile Outcome, failureReason string) Outcome {
+func During[T any](job task.State[T], meanwhile Decision, failureReason string) Decision {
 	outcome := meanwhile
 	if job.Err != nil && failureReason != "" {
 		outcome = Failed(failureReason, job.Err)
@@ -104,13 +104,13 @@ func During[T any](job task.State[T], meanwhile Outcome, failureReason string) O
 }
 
 // Busy says that work which does not bear on Ready is under way.
-func (o Outcome) Busy() Outcome {
+func (o Decision) Busy() Decision {
 	o.running = true
 	return o
 }
 
 // WakeAt asks for another pass no later than the given time. The zero time asks for nothing.
-func (o Outcome) WakeAt(at time.Time) Outcome {
+func (o Decision) WakeAt(at time.Time) Decision {
 	if !at.IsZero() && (o.wakeAt.IsZero() || at.Before(o.wakeAt)) {
 		o.wakeAt = at
 	}
@@ -118,7 +118,7 @@ func (o Outcome) WakeAt(at time.Time) Outcome {
 }
 
 // summarize writes the kstatus conditions.
-func (o Outcome) summarize(object v1alpha1.Object) {
+func (o Decision) summarize(object v1alpha1.Object) {
 	status := object.Common()
 	status.Progress = o.progress
 	readiness := metav1.ConditionFalse
