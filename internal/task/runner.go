@@ -3,8 +3,7 @@ package task
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
+	"errors"
 	"sync"
 	"time"
 
@@ -104,7 +103,11 @@ func (r *Runner[K, T]) start(ctx context.Context, key K, j *job[T], work func(co
 	})
 	r.running.Go(func() {
 		defer cancel()
-		result, err := contain(ctx, work)
+		var result T
+		err := Guard(func() (err error) { result, err = work(ctx); return err })
+		if bug, ok := errors.AsType[*PanicError](err); ok {
+			logr.FromContextOrDiscard(ctx).Error(err, "A job panicked", "stack", string(bug.Stack))
+		}
 		if ctx.Err() != nil {
 			return // stopped on purpose, so nobody waits for it
 		}
@@ -117,17 +120,6 @@ func (r *Runner[K, T]) start(ctx context.Context, key K, j *job[T], work func(co
 		r.mu.Unlock()
 		r.Finished(key)
 	})
-}
-
-// contain keeps a bug that one object triggers from ending the process.
-func contain[T any](ctx context.Context, work func(context.Context) (T, error)) (result T, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error, please report it: %v", cause)
-			logr.FromContextOrDiscard(ctx).Error(err, "A job panicked", "stack", string(debug.Stack()))
-		}
-	}()
-	return work(ctx)
 }
 
 // Forget stops a key's job and drops its result.

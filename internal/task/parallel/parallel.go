@@ -3,11 +3,11 @@ package parallel
 
 import (
 	"context"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
+
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 // For calls work once for each index below n, on up to GOMAXPROCS goroutines, the caller's among
@@ -41,17 +41,12 @@ type loop struct {
 }
 
 func (l *loop) drain(ctx context.Context) {
-	var i int
-	defer func() {
-		if cause := recover(); cause != nil {
-			l.fail(i, fmt.Errorf("internal error: %v\n%s", cause, debug.Stack()))
-		}
-	}()
 	for ctx.Err() == nil {
-		if i = int(l.next.Add(1) - 1); i >= l.n {
+		i := int(l.next.Add(1) - 1)
+		if i >= l.n {
 			return
 		}
-		if err := l.work(i); err != nil {
+		if err := task.Guard(func() error { return l.work(i) }); err != nil {
 			l.fail(i, err)
 		}
 	}
