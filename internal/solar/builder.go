@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
@@ -60,7 +61,8 @@ func (b *ArchiveBuilder) Add(record *Record) {
 	}
 }
 
-// Absorb moves in the records of a builder with the same exported fields, as if they were added now.
+// Absorb moves in the records of a builder with the same features, as if they were added now.
+// Only one of the two need have positions or quality.
 func (b *ArchiveBuilder) Absorb(other *ArchiveBuilder) {
 	b.endRun()
 	other.endRun()
@@ -92,12 +94,40 @@ func (b *ArchiveBuilder) endRun() {
 }
 
 func (t *Track) extend(more *Track) {
+	t.Positions = joinColumn(t.Positions, len(t.Times), more.Positions, len(more.Times), unstated)
+	t.Quality = joinColumn(t.Quality, len(t.Times), more.Quality, len(more.Times), 0)
 	t.Times = append(t.Times, more.Times...)
 	t.Values = append(t.Values, more.Values...)
-	t.Positions = append(t.Positions, more.Positions...)
-	t.Quality = append(t.Quality, more.Quality...)
 	for _, numbering := range more.Numbers {
 		t.number(numbering)
+	}
+}
+
+// joinColumn appends b to a. If only one of them has the column, the other's rows get the filler.
+func joinColumn[T any](a []T, rowsA int, b []T, rowsB int, filler T) []T {
+	if len(a)+len(b) == 0 {
+		return nil
+	}
+	a = append(append(a, slices.Repeat([]T{filler}, rowsA-len(a))...), b...)
+	return append(a, slices.Repeat([]T{filler}, rowsB-len(b))...)
+}
+
+// unstated marks a record from a source without positions, in a track that has positions from another.
+var unstated = Position{Lat: 1}
+
+// placeUnstated carries a known position along with the Sun's rotation, from an earlier record if there is one.
+func (t *Track) placeUnstated() {
+	const passage = 16 * 24 * time.Hour
+	from := slices.IndexFunc(t.Positions, func(p Position) bool { return p.Known })
+	for i, position := range t.Positions {
+		if position.Known {
+			from = i
+		} else if position == unstated {
+			t.Positions[i] = Position{}
+			if elapsed := t.Times[i].Time().Sub(t.Times[max(from, 0)].Time()); from >= 0 && elapsed.Abs() <= passage {
+				t.Positions[i] = t.Positions[from].After(elapsed)
+			}
+		}
 	}
 }
 
@@ -123,6 +153,7 @@ func (b *ArchiveBuilder) Archive() (*Archive, error) {
 		if err := track.tidy(b.Features); err != nil {
 			return nil, err
 		}
+		track.placeUnstated()
 		archive.Dropped.Add(Duplicate, gathered-len(track.Times))
 		archive.Tracks = append(archive.Tracks, *track)
 	}
@@ -192,8 +223,8 @@ func (t *Track) mergeRepeat(other *Track, i int) int {
 	if t.Quality != nil {
 		t.Quality[last] |= other.Quality[i]
 	}
-	if t.Positions != nil {
-		t.Positions[last] = cmp.Or(t.Positions[last], other.Positions[i])
+	if t.Positions != nil && !t.Positions[last].Known {
+		t.Positions[last] = cmp.Or(other.Positions[i], t.Positions[last])
 	}
 	return -1
 }

@@ -131,25 +131,10 @@ func (r *regionCells) read(table *tabular.Table) []solar.NOAA {
 	return r.regions
 }
 
-// layout lists what must agree between the files of one archive.
-func (p *sharpPart) layout() []string {
-	var columns []string
-	for _, feature := range p.records.Features {
-		columns = append(columns, string(feature))
-	}
-	if p.records.HasPositions {
-		columns = append(columns, "LAT_FWT")
-	}
-	if p.records.HasQuality {
-		columns = append(columns, "QUALITY")
-	}
-	return columns
-}
-
 func joinSharp(parts []*sharpPart) (*solar.Archive, error) {
 	first := parts[0]
 	for _, part := range parts[1:] {
-		if err := sameColumns(first.name, first.layout(), part.name, part.layout()); err != nil {
+		if err := sameColumns(first.name, first.records.Features, part.name, part.records.Features); err != nil {
 			return nil, err
 		}
 		first.records.Absorb(&part.records)

@@ -27,8 +27,24 @@ func TestClockOfARecord(t *testing.T) {
 
 func TestSharpFilesWithOtherColumns(t *testing.T) {
 	clean := fixture(t, "sharp.csv")
-	_, err := readSharp(t, readerOf(t, clean, strings.Replace(clean, "QUALITY", "other", 1)))
-	wantRefusal(t, err, "only one of a.csv and b.csv has QUALITY")
+	_, err := readSharp(t, readerOf(t, clean, strings.Replace(clean, "USFLUX", "other", 1)))
+	wantRefusal(t, err, "only one of a.csv and b.csv has USFLUX")
+}
+
+func TestFilesWithAndWithoutPositionsMix(t *testing.T) {
+	const (
+		bare = "HARPNUM,T_REC,USFLUX\n1,2011-02-15 00:00,1\n3,2011-02-14 00:00,1\n3,2011-02-15 00:00,1\n3,2011-02-17 00:00,1\n3,2011-06-01 00:00,1\n"
+		full = "HARPNUM,T_REC,USFLUX,LAT_FWT,LON_FWT,QUALITY\n2,2011-02-15 00:00,1,5,6,0\n3,2011-02-15 00:00,1,10,20,1024\n3,2011-02-16 00:00,1,,,0\n"
+	)
+	for _, contents := range [][]string{{bare, full}, {full, bare}} {
+		got, err := readSharp(t, readerOf(t, contents...))
+		check(t, err)
+		wantEqual(t, got.Tracks[0], solar.Track{HARP: 1, Times: []solar.Instant{record(15, 0, 0)}, Values: []float64{1}})
+		wantEqual(t, got.Tracks[1].Positions, []solar.Position{solar.At(5, 6)})
+		// The Sun turns 13.2° a day. A blank stays unknown, and so does a record of another passage.
+		wantEqual(t, got.Tracks[2].Positions, []solar.Position{solar.At(10, 6.8), solar.At(10, 20), {}, solar.At(10, 46.4), {}})
+		wantEqual(t, got.Tracks[2].Quality, []solar.Quality{0, 1024, 0, 0, 0})
+	}
 }
 
 // Text is read in blocks, which end in the middle of rows, of quotes and of line breaks.
