@@ -32,7 +32,7 @@ func show(object *v1alpha1.FlareForecast, entry ledger.Entry) {
 	case forecast.NotClear:
 		allClear = metav1.ConditionFalse
 	}
-	reconcile.Mark(object, v1alpha1.ConditionAllClear, allClear, clearance.Reason, labelled(entry.Simulated, clearance.Message))
+	reconcile.Mark(object, v1alpha1.ConditionAllClear, allClear, string(clearance.Reason), labelled(entry.Simulated, clearance.Message))
 }
 
 // endAllClear makes the condition AllClear Unknown.

@@ -78,7 +78,7 @@ func TestClearance(t *testing.T) {
 			if !decided {
 				want = Unknown
 			}
-			if got := f.Clearance; got.Answer != want || got.Reason != c.reason || got.Until.IsZero() == (want == Clear) {
+			if got := f.Clearance; got.Answer != want || string(got.Reason) != c.reason || got.Until.IsZero() == (want == Clear) {
 				t.Errorf("got %+v, want %s for %s", got, want, c.reason)
 			}
 			if (len(f.Unscored) > 0) != (c.unscored != "") || c.unscored != "" && f.Unscored[0].Reason != c.unscored {

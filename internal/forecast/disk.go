@@ -14,21 +14,21 @@ func (f *Forecast) addDisk(serving *model.Model, regions survey, flares flareVie
 	at, stage := f.IssuedAt, serving.DiskStage()
 	switch {
 	case !serving.Calibrated():
-		f.answer(Unknown, "NotCalibrated", "The model gives no probabilities; calibrate it on an operational dataset")
+		f.answer(Unknown, NotCalibrated, "The model gives no probabilities; calibrate it on an operational dataset")
 	case stage == nil:
-		f.answer(Unknown, "NoDiskStage", "The model has no whole-disk stage; its notes say why")
+		f.answer(Unknown, NoDiskStage, "The model has no whole-disk stage; its notes say why")
 	case flares.err != nil:
-		f.answer(Unknown, "FlaresUnavailable", "The flare list could not be read: %v", flares.err)
+		f.answer(Unknown, FlaresUnavailable, "The flare list could not be read: %v", flares.err)
 	case flares.known.End.IsZero():
-		f.answer(Unknown, "FlaresStale", "The flare list covers no time up to now")
+		f.answer(Unknown, FlaresStale, "The flare list covers no time up to now")
 	case at.Sub(flares.known.End) > maxAge:
-		f.answer(Unknown, "FlaresStale", "The flare list ends %s ago, past the limit of %s",
+		f.answer(Unknown, FlaresStale, "The flare list ends %s ago, past the limit of %s",
 			solar.FormatDuration(at.Sub(flares.known.End)), solar.FormatDuration(maxAge))
 	case at.Sub(flares.known.Start) < outlook.FlareMemory:
-		f.answer(Unknown, "FlaresIncomplete", "The flare list is complete for only the last %s, and the whole-disk stage needs %gh",
+		f.answer(Unknown, FlaresIncomplete, "The flare list is complete for only the last %s, and the whole-disk stage needs %gh",
 			solar.FormatDuration(at.Sub(flares.known.Start)), outlook.FlareMemory.Hours())
 	case flares.omission != nil:
-		f.answer(Unknown, "FlaresIncomplete", "The whole-disk stage needs every C flare, but %s; use a complete list", flares.omission)
+		f.answer(Unknown, FlaresIncomplete, "The whole-disk stage needs every C flare, but %s; use a complete list", flares.omission)
 	default:
 		in := outlook.Measure(at, regions.probabilities, flares.past, f.Target)
 		f.Disk = &Disk{Probability: stage.Probability(in), Inputs: []float64{in.Hazard, in.Activity}, Rate: stage.Rate}

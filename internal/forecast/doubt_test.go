@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"testing"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
@@ -26,14 +27,34 @@ func TestRegionThatOnlyTheFlareListKnows(t *testing.T) {
 	}
 }
 
-func TestAlarmOverrulesALimitAboveTheEverydayChance(t *testing.T) {
-	for limit, want := range map[float64]string{0.02: "UnderLimit", 0.05: "RegionInAlarm"} {
-		f := Forecast{
-			IssuedAt: now, ObservedAt: now, Predictions: []Prediction{{Alarm: true}},
-			Disk: &Disk{Probability: 0.01, Rate: 0.03}, Clearance: Clearance{Below: limit},
+func TestAHigherLimitNeverTakesAnAllClearAway(t *testing.T) {
+	m, feeds := must(trained())(t), feedsOf(simulated())
+	turned := 0
+	for hours := 0; hours < 365*24; hours += 31 {
+		at, wasClear := year(2013).Add(time.Duration(hours)*time.Hour), false
+		for _, feeds.AllClearBelow = range []float64{0.01, 0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5} {
+			f, _ := Issue(t.Context(), m, feeds, at)
+			isClear := f.Clearance.Answer == Clear
+			if wasClear && !isClear {
+				t.Fatalf("at %s a limit of %g gives %+v, and a lower one an all-clear", at, feeds.AllClearBelow, f.Clearance)
+			}
+			if isClear && !wasClear {
+				turned++
+			}
+			wasClear = isClear
 		}
-		if f.clear(nil, flareView{}, nil, 0); f.Clearance.Reason != want {
-			t.Errorf("under a limit of %g, got %+v, want %s", limit, f.Clearance, want)
+	}
+	if turned == 0 {
+		t.Error("no limit gave an all-clear")
+	}
+}
+
+func TestRareClassesHaveAStricterDefault(t *testing.T) {
+	for class, want := range map[solar.Class]float64{solar.ClassC: 0.05, solar.ClassM: 0.05, 5 * solar.ClassM: 0.02, solar.ClassX: 0.01} {
+		m, feeds := *must(trained())(t), newScene().feeds()
+		m.Target.Class, feeds.AllClearBelow = class, 0
+		if got := must(Issue(t.Context(), &m, feeds, now))(t).Clearance.Below; got != want {
+			t.Errorf("%s has a limit of %g, want %g", class, got, want)
 		}
 	}
 }

@@ -89,9 +89,8 @@ const (
 
 // Clearance says whether a forecast is an all-clear.
 type Clearance struct {
-	Answer Answer `json:"answer"`
-	// Reason is one CamelCase word, and Message a sentence.
-	Reason  string `json:"reason"`
+	Answer  Answer `json:"answer"`
+	Reason  Reason `json:"reason"`
 	Message string `json:"message"`
 	// Below is the limit that the probability was held against.
 	Below float64 `json:"below"`

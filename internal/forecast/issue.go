@@ -22,14 +22,15 @@ type Feeds struct {
 	source.Set
 	// MaxDataAge is the age past which a record, or the flare list, is stale.
 	MaxDataAge time.Duration
-	// AllClearBelow is the whole-disk probability under which the answer can be Clear.
+	// AllClearBelow is the whole-disk probability under which the answer can be Clear. Zero means DefaultLimit.
 	AllClearBelow float64
 }
 
 // Issue forecasts the horizon that starts at the given time. With any error, the answer is Unknown.
 func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time) (Forecast, error) {
+	feeds.AllClearBelow = cmp.Or(feeds.AllClearBelow, DefaultLimit(serving.Target))
 	f := Forecast{IssuedAt: at, Target: serving.Target, Simulated: serving.Simulated, Features: serving.Features, RegionRate: serving.Rate}
-	f.Clearance = Clearance{Answer: Unknown, Reason: "Failed", Message: "The forecast could not be completed", Below: feeds.AllClearBelow}
+	f.Clearance = Clearance{Answer: Unknown, Reason: Failed, Message: "The forecast could not be completed", Below: feeds.AllClearBelow}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	awaitSpots, awaitFlares := askForSpots(ctx, feeds.Spots, at), askForFlares(ctx, serving, feeds.Flares, at)
@@ -51,7 +52,7 @@ func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time)
 
 	tracks := recentTracks(archive, solar.InstantOf(at), memory)
 	if !f.judgeData(tracks, archive, spots, feeds.MaxDataAge) {
-		f.answer(Unknown, string(f.Data), "%s", f.Evidence)
+		f.answer(Unknown, Reason(f.Data), "%s", f.Evidence)
 		return f, ErrNotFresh
 	}
 	regions, err := f.score(ctx, serving, archive, tracks, feeds)

@@ -60,7 +60,7 @@ func otherFuture(sun *simulate.Sun, at time.Time, random *rand.Rand) *simulate.S
 
 func TestTheFutureChangesNoForecast(t *testing.T) {
 	m, sun, random := must(trained())(t), simulated(), rand.New(rand.NewPCG(1, 0))
-	reasons := map[string]bool{}
+	reasons := map[Reason]bool{}
 	for range 300 {
 		// Near a flare's peak is where a list has most to give away.
 		at := sun.List.Flares[random.IntN(len(sun.List.Flares))].Peak.Add(time.Duration(random.IntN(40)-20) * time.Minute)

@@ -53,7 +53,7 @@ func swpcDayOne(t *testing.T) map[string]float64 {
 func TestWholeDiskOn2015(t *testing.T) {
 	m, feeds := benchmark2015(t)
 	flares, theirs := must(feeds.Flares.Flares(t.Context(), solar.Period{}))(t).Flares, swpcDayOne(t)
-	outcomes, answers := map[string][]skill.Trial{}, map[string][2]int{}
+	outcomes, answers := map[string][]skill.Trial{}, map[Reason][2]int{}
 	var swpc float64
 	for at := year(2015); at.Before(year(2016)); at = at.AddDate(0, 0, 1) {
 		if p, issued := theirs[at.Format(time.DateOnly)]; issued {
@@ -118,7 +118,7 @@ func TestAWeekOfLiveRecords(t *testing.T) {
 	m := must(model.Decode(must(pretrained.Load("M-24h"))(t)))(t)
 	feeds := fileFeeds(t, "sharp-nrt/nrt_2026-04.csv", "sharp-nrt/nrt_2026-04_flares.csv")
 	feeds.AllClearBelow = 0.99 // so that every other obstacle shows
-	reasons, unscored := map[string]int{}, map[solar.Reason]int{}
+	reasons, unscored := map[Reason]int{}, map[solar.Reason]int{}
 	start := time.Date(2026, time.April, 18, 6, 0, 0, 0, time.UTC)
 	for hour := range 96 {
 		f, err := Issue(t.Context(), m, feeds, start.Add(time.Duration(hour)*time.Hour))
@@ -136,7 +136,7 @@ func TestAWeekOfLiveRecords(t *testing.T) {
 		}
 	}
 	t.Log(reasons, unscored)
-	if reasons["UnderLimit"]+reasons["RegionInAlarm"] < 48 {
+	if reasons[UnderLimit] < 48 {
 		t.Errorf("live records should allow an answer most of the time, got %v", reasons)
 	}
 }

@@ -59,7 +59,7 @@ func (b Book) rowsOf(entry ledger.Entry) []row {
 	verified := b.caseOf(entry)
 	disk := common
 	disk.Scope, disk.ObservedAt = scopeDisk, entry.ObservedAt
-	disk.AllClear, disk.Reason = string(entry.Clearance.Answer), entry.Clearance.Reason
+	disk.AllClear, disk.Reason = string(entry.Clearance.Answer), string(entry.Clearance.Reason)
 	if entry.Disk != nil {
 		disk.Probability, disk.Inputs = &entry.Disk.Probability, entry.Disk.Inputs
 	}
