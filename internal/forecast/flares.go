@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/model"
@@ -36,6 +37,8 @@ type flareView struct {
 	burning *solar.Flare
 	// omission is set if the list plainly lacks the C flares that the whole-disk stage reads.
 	omission *solar.Omission
+	// flux is a live feed's newest measurement, or nil.
+	flux *solar.XRayFlux
 }
 
 // askForFlares starts fetching the list, if the model has a use for it. The function that it returns waits for it.
@@ -66,6 +69,9 @@ func askForFlares(ctx context.Context, serving *model.Model, flares source.Flare
 }
 
 func viewAt(list solar.FlareList, from, at time.Time, target solar.Target) flareView {
+	if list.Flux != nil {
+		return liveViewAt(list, from, at, target)
+	}
 	view := flareView{past: list.Flares.Within(solar.Period{Start: from, End: at})}
 	// As reported, since an active Sun hides the B flares that another scale would count as C.
 	view.omission = list.Flares.Latest(at, telling).Omission(solar.Target{Class: solar.ClassC, Scale: solar.ScaleAsReported})
@@ -87,6 +93,30 @@ func viewAt(list solar.FlareList, from, at time.Time, target solar.Target) flare
 		case flare.Ongoing || flare.End.After(at) || flare.End.IsZero() && at.Sub(flare.Peak) < assumedDecay:
 			view.burning = new(flare)
 		}
+	}
+	return view
+}
+
+// liveViewAt goes by the feed's clock where ours is behind it: all that a live feed lists has happened.
+func liveViewAt(list solar.FlareList, from, at time.Time, target solar.Target) flareView {
+	flux := list.Flux
+	list.Flux, list.Flares = nil, slices.Clone(list.Flares)
+	for i := range list.Flares {
+		flare := &list.Flares[i]
+		// Moving the peak could change how its scale converts.
+		flare.Class, flare.Scale = flare.ClassOn(target.Scale), target.Scale
+		flare.Peak = solar.Earlier(flare.Peak, at)
+	}
+	view := viewAt(list, from, at, target)
+	view.flux = flux
+	if target.Includes(flux.Flare()) && view.burning == nil {
+		view.burning = new(flux.Flare())
+	}
+	switch age := at.Sub(flux.At); {
+	case age >= solar.FluxLife:
+		view.err = fmt.Errorf("the X-ray feed stopped %s ago, or this machine's clock is ahead", solar.FormatDuration(age))
+	case -age > longestFlare:
+		view.err = fmt.Errorf("the X-ray feed is %s ahead of this machine's clock; set the clock", solar.FormatDuration(-age))
 	}
 	return view
 }

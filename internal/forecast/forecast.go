@@ -52,6 +52,8 @@ type Forecast struct {
 
 	// FlaresKnownUntil is how far the flare list was known to be complete, or zero.
 	FlaresKnownUntil time.Time `json:"flaresKnownUntil,omitzero"`
+	// Flux is the newest X-ray measurement, if the flares came from a live feed.
+	Flux *solar.XRayFlux `json:"flux,omitempty"`
 	// Disk is nil unless the model has a whole-disk stage and the flare list was fresh.
 	Disk      *Disk     `json:"disk,omitempty"`
 	Clearance Clearance `json:"clearance"`

@@ -48,7 +48,7 @@ func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time)
 	if err := ctx.Err(); err != nil {
 		return f, err
 	}
-	f.FlaresKnownUntil = flares.known.End
+	f.FlaresKnownUntil, f.Flux = flares.known.End, flares.flux
 
 	tracks := recentTracks(archive, solar.InstantOf(at), memory)
 	if !f.judgeData(tracks, archive, spots, feeds.MaxDataAge) {

@@ -55,4 +55,20 @@ type FlareList struct {
 	Coverage Coverage
 	// Dropped counts the entries that were left out.
 	Dropped Tally
+	// Flux is the newest good measurement. Only a live feed sets it.
+	Flux *XRayFlux
+}
+
+// XRayFlux is GOES's measurement of the whole Sun's 1-8 Å flux over one minute.
+type XRayFlux struct {
+	Class Class     `json:"class"`
+	At    time.Time `json:"at"`
+}
+
+// FluxLife is how long a measurement says anything about the present. A flare can rise in less.
+const FluxLife = 15 * time.Minute
+
+// Flare gives the flare in progress that the measurement would be.
+func (x XRayFlux) Flare() Flare {
+	return Flare{Peak: x.At, Ongoing: true, Class: x.Class, Scale: ScaleAsReported}
 }

@@ -35,6 +35,7 @@ func readPast(ctx context.Context, plan Plan, first, last time.Time) (*past, err
 	}
 	// A forecast looks a day ahead for a flare that has begun, whatever the horizon.
 	p.flares, err = plan.Feeds.Flares.Flares(ctx, solar.Period{Start: p.flaresFrom, End: last.Add(horizon + 24*time.Hour)})
+	p.flares.Flux = nil // with it, a forecast would take later flares to have happened
 	return p, err
 }
 
