@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/url"
+	"os"
 	"strings"
 
 	"gocloud.dev/blob"
@@ -32,8 +33,11 @@ func openBucket(ctx context.Context, location string) (backend, error) {
 	// gocloud ignores a path, which would put two installations in one folder.
 	folder := strings.Trim(strings.Trim(address.Path, "/")+"/"+query.Get("prefix"), "/")
 	query.Del("prefix")
-	if checksums := "response_checksum_validation"; address.Scheme == "s3" && !query.Has(checksums) {
-		query.Set(checksums, "when_required") // digests cover this, and the SDK logs every reply without a checksum
+	// Ceph and others refuse the checksums that the SDK adds by default. Our own digests do their work.
+	for _, setting := range []string{"request_checksum_calculation", "response_checksum_validation"} {
+		if address.Scheme == "s3" && !query.Has(setting) && os.Getenv("AWS_"+strings.ToUpper(setting)) == "" {
+			query.Set(setting, "when_required")
+		}
 	}
 	address.Path, address.RawQuery = "", query.Encode()
 	opened, err := blob.OpenBucket(ctx, address.String())
@@ -112,14 +116,15 @@ func replyCode(err error) string {
 }
 
 var cures = map[string]string{
-	"NoSuchBucket":          "create the bucket, or correct its name",
-	"NotFound":              "check the endpoint, and whether it needs use_path_style=true",
-	"InvalidAccessKeyId":    "check AWS_ACCESS_KEY_ID",
-	"SignatureDoesNotMatch": "check AWS_SECRET_ACCESS_KEY",
-	"AccessDenied":          "the credentials must be allowed to get, put, delete and list objects",
-	"Forbidden":             "the credentials must be allowed to get, put, delete and list objects",
-	"PermanentRedirect":     "check the bucket's region",
-	"NotImplemented":        "the server must support conditional writes (If-None-Match)",
+	"NoSuchBucket":              "create the bucket, or correct its name",
+	"NotFound":                  "check the endpoint, and whether it needs use_path_style=true",
+	"InvalidAccessKeyId":        "check AWS_ACCESS_KEY_ID",
+	"SignatureDoesNotMatch":     "check AWS_SECRET_ACCESS_KEY",
+	"AccessDenied":              "the credentials must be allowed to get, put, delete and list objects",
+	"Forbidden":                 "the credentials must be allowed to get, put, delete and list objects",
+	"PermanentRedirect":         "check the bucket's region",
+	"XAmzContentSHA256Mismatch": "leave request_checksum_calculation at when_required",
+	"NotImplemented":            "the server must support conditional writes (If-None-Match)",
 }
 
 // explain leaves out the server's own message, which can repeat the access key. Only NoSuchKey means that

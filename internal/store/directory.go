@@ -49,6 +49,19 @@ func openDirectory(location string) (backend, error) {
 	return d, nil
 }
 
+// checkHardLinks lets other failures pass: a volume that is full or read-only can still be read, and may recover.
+func (d *directory) checkHardLinks(ctx context.Context) error {
+	probe := ".link-check-" + rand.Text()
+	defer os.Remove(d.path(probe))
+	if link, failed := errors.AsType[*os.LinkError](d.write(ctx, probe, nil, true)); failed && !isFull(link) {
+		return fmt.Errorf("its directory allows no hard links (%w), which keep a forecast from being issued twice; "+
+			"SMB shares such as Azure Files have none, so use a block volume, NFS or S3", link.Err)
+	}
+	return nil
+}
+
+func isFull(err error) bool { return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) }
+
 func (d *directory) path(key string) string { return filepath.Join(d.root, filepath.FromSlash(key)) }
 
 // Close skips the driver's, which holds nothing and would wait for a read that hangs on a dead volume.
@@ -180,7 +193,7 @@ func (d *directory) explain(err error) error {
 	switch cause := rootCause(err); {
 	case gcerrors.Code(err) == gcerrors.NotFound:
 		return ErrMissing
-	case errors.Is(cause, syscall.ENOSPC), errors.Is(cause, syscall.EDQUOT):
+	case isFull(cause):
 		return fmt.Errorf("%w; enlarge its volume, or shorten --artifact-retention", cause)
 	case errors.As(err, &link) && link.Op == "link":
 		return fmt.Errorf("%w; it must be one writable volume with hard links", cause)

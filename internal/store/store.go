@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -70,19 +71,48 @@ type Store struct {
 	removing map[string]chan struct{}
 }
 
-// Open opens a directory, which it creates if need be, or an s3:// or mem:// URL.
+// Open opens a directory, which it creates if need be, or an s3:// or mem:// URL. It refuses a place in which
+// a record could not be created exactly once.
 func Open(ctx context.Context, location string) (*Store, error) {
-	s := &Store{
+	s, err := connect(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	if dir, ok := s.backend.(*directory); ok {
+		err = dir.checkHardLinks(ctx)
+	} else {
+		err = s.checkCreateOnce(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("opening the store: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+// OpenToRead opens a store that exists, such as a backup, and writes nothing to check it.
+func OpenToRead(ctx context.Context, location string) (*Store, error) {
+	if dir, ok := directoryOf(location); ok {
+		if _, err := os.Stat(dir); err != nil {
+			return nil, fmt.Errorf("opening the store: %w", err)
+		}
+	}
+	return connect(ctx, location)
+}
+
+func directoryOf(location string) (dir string, ok bool) {
+	dir = strings.TrimPrefix(location, "file://")
+	return dir, !strings.Contains(dir, "://")
+}
+
+func connect(ctx context.Context, location string) (s *Store, err error) {
+	s = &Store{
 		patience: 10 * time.Second, readers: semaphore.NewWeighted(64), writers: semaphore.NewWeighted(32),
 		verified: map[string]version{}, used: map[string]time.Time{}, removing: map[string]chan struct{}{},
 	}
-	var err error
-	if dir := strings.TrimPrefix(location, "file://"); !strings.Contains(dir, "://") {
+	if dir, ok := directoryOf(location); ok {
 		s.backend, err = openDirectory(dir)
-	} else if s.backend, err = openBucket(ctx, location); err == nil {
-		if err = s.checkCreateOnce(ctx); err != nil {
-			err = errors.Join(err, s.Close())
-		}
+	} else {
+		s.backend, err = openBucket(ctx, location)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("opening the store: %w", err)
