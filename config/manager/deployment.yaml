@@ -31,7 +31,7 @@ spec:
             - --leader-elect
             - --leader-election-namespace=flare-system
             - --health-probe-bind-address=:8081
-            - --artifacts-bind-address=:9090
+            - --artifacts-bind-address=:9443
             - --artifacts-service=flare-system/flare-operator:artifacts
             - --zap-log-level=info
             - --metrics-bind-address=:8443
@@ -40,7 +40,7 @@ spec:
             - {name: GOMEMLIMIT, value: 1843MiB} # keep it at 90% of the memory limit
           ports:
             - {name: probes, containerPort: 8081, protocol: TCP}
-            - {name: artifacts, containerPort: 9090, protocol: TCP}
+            - {name: artifacts, containerPort: 9443, protocol: TCP}
             - {name: metrics, containerPort: 8443, protocol: TCP}
           livenessProbe:
             httpGet: {path: /healthz, port: probes}

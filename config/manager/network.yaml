@@ -5,7 +5,7 @@ metadata:
   namespace: flare-system
 spec:
   ports:
-    - {name: artifacts, port: 9090, targetPort: artifacts, protocol: TCP}
+    - {name: artifacts, port: 9443, targetPort: artifacts, protocol: TCP}
     - {name: metrics, port: 8443, targetPort: metrics, protocol: TCP}
 ---
 apiVersion: networking.k8s.io/v1
@@ -20,7 +20,7 @@ spec:
   policyTypes: [Ingress, Egress]
   # No selector can name the API server, which relays links to artifacts. Both ports check their callers.
   ingress:
-    - ports: [{port: 9090, protocol: TCP}]
+    - ports: [{port: 9443, protocol: TCP}]
     - ports: [{port: 8443, protocol: TCP}]
   # DNS, the API server and the public services.
   egress:

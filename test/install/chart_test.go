@@ -122,3 +122,18 @@ func TestKustomizeInstallsWhatTheChartDoes(t *testing.T) {
 		t.Errorf("-chart +kustomize:\n%s", difference)
 	}
 }
+
+// Managed control planes reach few ports of a Pod. Links in statuses name the port, so those of 0.1.0 still lead there.
+func TestArtifactsAreServedOnTheWebhookPort(t *testing.T) {
+	for name, rendered := range map[string]string{"chart": render(t), "kustomize": kustomize(t, testcluster.Repository("config", "default"))} {
+		container := first[appsv1.Deployment](t, rendered, "Deployment").Spec.Template.Spec.Containers[0]
+		service := first[corev1.Service](t, rendered, "Service").Spec.Ports[0]
+		admitted := first[networkingv1.NetworkPolicy](t, rendered, "NetworkPolicy").Spec.Ingress[0].Ports[0].Port
+		if !slices.Contains(container.Ports, corev1.ContainerPort{Name: "artifacts", ContainerPort: 9443, Protocol: corev1.ProtocolTCP}) ||
+			!slices.Contains(container.Args, "--artifacts-bind-address=:9443") ||
+			!slices.Contains(container.Args, "--artifacts-service=flare-system/flare-operator:artifacts") ||
+			service.Name != "artifacts" || service.TargetPort.String() != "artifacts" || admitted.IntValue() != 9443 {
+			t.Errorf("%s: the container has %v and %v, the Service %v, and the policy admits %v", name, container.Ports, container.Args, service, admitted)
+		}
+	}
+}

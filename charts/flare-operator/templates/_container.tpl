@@ -5,7 +5,7 @@
 - --leader-elect
 - --leader-election-namespace={{ .Release.Namespace }}
 - --health-probe-bind-address=:8081
-- --artifacts-bind-address=:9090
+- --artifacts-bind-address=:9443
 - --artifacts-service={{ .Release.Namespace }}/{{ include "flare.name" . }}:artifacts
 - --zap-log-level={{ .Values.logLevel }}
 {{- if .Values.metrics.enabled }}

@@ -58,7 +58,7 @@ spec:
           {{- end }}
           ports:
             - {name: probes, containerPort: 8081, protocol: TCP}
-            - {name: artifacts, containerPort: 9090, protocol: TCP}
+            - {name: artifacts, containerPort: 9443, protocol: TCP}
             {{- if .Values.metrics.enabled }}
             - {name: metrics, containerPort: 8443, protocol: TCP}
             {{- end }}

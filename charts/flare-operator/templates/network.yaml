@@ -6,7 +6,7 @@ spec:
   selector:
     {{- include "flare.selector" . | nindent 4 }}
   ports:
-    - {name: artifacts, port: 9090, targetPort: artifacts, protocol: TCP}
+    - {name: artifacts, port: 9443, targetPort: artifacts, protocol: TCP}
     {{- if .Values.metrics.enabled }}
     - {name: metrics, port: 8443, targetPort: metrics, protocol: TCP}
     {{- end }}
@@ -32,7 +32,7 @@ spec:
       {{- include "flare.selector" $ | nindent 6 }}
   policyTypes: [Ingress, Egress]
   ingress:
-    - ports: [{port: 9090, protocol: TCP}]
+    - ports: [{port: 9443, protocol: TCP}]
       {{- with .artifactsFrom }}
       from: {{ toJson . }}
       {{- end }}

@@ -53,7 +53,7 @@ func (o *ClusterOptions) AddFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "let one replica at a time do the work")
 	flags.StringVar(&o.LeaderNamespace, "leader-election-namespace", "", "namespace of the Lease (default: the Pod's)")
 	flags.StringVar(&o.ProbeAddress, "health-probe-bind-address", "0", "address of /healthz and /readyz, or 0 for none")
-	flags.StringVar(&o.ArtifactsAddress, "artifacts-bind-address", "127.0.0.1:9090", "address at which artifacts are served, if --artifacts-service is set")
+	flags.StringVar(&o.ArtifactsAddress, "artifacts-bind-address", "127.0.0.1:9443", "address at which artifacts are served, if --artifacts-service is set")
 	flags.StringVar(&o.ArtifactsService, "artifacts-service", "", "NAMESPACE/NAME:PORT of the Service that leads to that address")
 }
 

@@ -19,7 +19,7 @@ apiVersion: v1
 kind: Service
 metadata: {name: flare-operator, namespace: flare-system}
 spec:
-  ports: [{name: artifacts, port: 9090}]
+  ports: [{name: artifacts, port: 9443}]
 ---
 apiVersion: v1
 kind: Endpoints
