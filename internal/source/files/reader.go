@@ -110,9 +110,22 @@ func load[T any](ctx context.Context, r *Reader, kind string, patterns []string,
 	return value.(T), nil
 }
 
-// readEach reads the matching files side by side, and returns the results in order of name.
+// readEach is eachFile for tables.
 func readEach[T any](ctx context.Context, dir *datadir.Dir, patterns []string, step string, options tabular.Options,
 	read func(name string, table *tabular.Table) (T, error),
+) ([]T, error) {
+	return eachFile(ctx, dir, patterns, step, func(name string, file tabular.File) (none T, err error) {
+		table, err := tabular.Open(ctx, name, file, options)
+		if err != nil {
+			return none, err
+		}
+		return read(name, table)
+	})
+}
+
+// eachFile reads the matching files side by side, and returns the results in order of name.
+func eachFile[T any](ctx context.Context, dir *datadir.Dir, patterns []string, step string,
+	read func(name string, file tabular.File) (T, error),
 ) ([]T, error) {
 	names, err := dir.LargestFirst(patterns)
 	if err != nil {
@@ -131,12 +144,8 @@ func readEach[T any](ctx context.Context, dir *datadir.Dir, patterns []string, s
 			return err
 		}
 		defer file.Close()
-		table, err := tabular.Open(ctx, names[i], file, options)
-		if err != nil {
-			return err
-		}
 		place, _ := slices.BinarySearch(byName, names[i])
-		results[place], err = read(names[i], table)
+		results[place], err = read(names[i], file)
 		progress.Report(ctx, step, int(done.Add(1)), len(names))
 		return err
 	})

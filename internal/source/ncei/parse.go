@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/catalog"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/source/noaatext"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
@@ -134,43 +133,11 @@ func parseLegacy(_ context.Context, body []byte, year solar.Period) (*catalog.Re
 	}
 	file := yearFile{year: year}
 	for _, line := range lines {
-		if flare, ok := parseLegacyLine(string(line)); ok {
+		if flare, ok := noaatext.LegacyFlare(string(line)); ok {
 			file.good(flare)
 		} else {
 			file.unreadable()
 		}
 	}
 	return file.finish(len(lines))
-}
-
-func parseLegacyLine(line string) (solar.Flare, bool) {
-	// Columns are counted from 1, with both ends included, as in NCEI's description.
-	field := func(from, to int) string {
-		return strings.TrimSpace(line[min(from-1, len(line)):min(to, len(line))])
-	}
-	clock := func(from int) time.Time {
-		t, _ := time.Parse("060102 1504", field(6, 11)+" "+field(from, from+3)) // zero for "////"
-		return t
-	}
-	flare := solar.Flare{Start: clock(14), End: clock(19), Peak: clock(24), Scale: solar.ScaleAsReported}
-	for _, t := range []*time.Time{&flare.Peak, &flare.End} {
-		if !t.IsZero() && t.Before(flare.Start) {
-			*t = t.Add(day)
-		}
-	}
-	if flare.Peak.IsZero() {
-		flare.Peak = flare.Start
-	}
-	tenths, err := strconv.ParseUint(field(61, 63), 10, 16)
-	if err != nil || len(line) < 63 || flare.Peak.IsZero() {
-		return flare, false
-	}
-	if flare.Class, err = solar.ParseClass(fmt.Sprintf("%s%d.%d", field(60, 60), tenths/10, tenths%10)); err != nil {
-		return flare, false
-	}
-	flare.Position, _ = solar.ParsePosition(field(29, 34)) // often blank
-	if region, err := strconv.ParseUint(field(81, 85), 10, 16); err == nil && len(line) >= 85 {
-		flare.Region = solar.FullNOAA(int(region))
-	}
-	return flare, true
 }

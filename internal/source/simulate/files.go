@@ -12,13 +12,14 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// WriteFiles writes sharp.csv and flares.csv into an existing directory.
+// WriteFiles writes sharp.csv, flares.csv and regions.csv into an existing directory.
 // Every row ends in a column SIMULATED, so that the files cannot pass for observations.
 func (s *Sun) WriteFiles(dir string) error {
-	if err := writeFile(filepath.Join(dir, "sharp.csv"), s.writeSharp); err != nil {
-		return err
-	}
-	return writeFile(filepath.Join(dir, "flares.csv"), s.writeFlares)
+	return errors.Join(
+		writeFile(filepath.Join(dir, "sharp.csv"), s.writeSharp),
+		writeFile(filepath.Join(dir, "flares.csv"), s.writeFlares),
+		writeFile(filepath.Join(dir, "regions.csv"), s.writeSpots),
+	)
 }
 
 // writeFile lets write ignore errors, which the bufio.Writer keeps until it is flushed.
@@ -92,5 +93,20 @@ func (s *Sun) writeFlares(out *bufio.Writer) {
 		}
 		_, _ = fmt.Fprintf(out, "%s,%s,%s,%s,%s,%s,1\n", flare.Start.Format(time.RFC3339), flare.Peak.Format(time.RFC3339),
 			flare.End.Format(time.RFC3339), flare.Class, region, flare.Position)
+	}
+}
+
+func (s *Sun) writeSpots(out *bufio.Writer) {
+	_, _ = out.WriteString("date,noaa_ar,location,kind,area,mcintosh,extent,spots,mag_type,SIMULATED\n")
+	for _, report := range s.Reports {
+		date := report.Day.Format(time.DateOnly)
+		if len(report.Groups) == 0 {
+			_, _ = fmt.Fprintf(out, "%s,,,spotless,,,,,,1\n", date)
+		}
+		for _, group := range report.Groups {
+			spots := group.Spots
+			_, _ = fmt.Fprintf(out, "%s,%d,%s,spots,%d,%s,%d,%d,%s,1\n", date, group.Region, group.Position,
+				spots.Area, spots.McIntosh, spots.Extent, spots.Count, spots.Magnetic)
+		}
 	}
 }

@@ -42,6 +42,8 @@ type patch struct {
 
 	// numbers are given once the patch has been tracked for so many hours.
 	numbers []number
+	// observer has random numbers of its own, so that the spots change no record or flare.
+	observer observer
 }
 
 type number struct {
@@ -80,6 +82,16 @@ func (p *patch) takeNumbers(next solar.NOAA) solar.NOAA {
 		p.numbers = append(p.numbers, number{next + 1, wait + p.random.IntN(96)})
 	}
 	return next + solar.NOAA(len(p.numbers))
+}
+
+// numbersAfter returns the numbers that the patch has once it has been tracked for so many hours.
+func (p *patch) numbersAfter(hours int) (regions []solar.NOAA) {
+	for _, number := range p.numbers {
+		if number.hours <= max(0, hours-1) {
+			regions = append(regions, number.region)
+		}
+	}
+	return regions
 }
 
 // trend is the patch's state without its fluctuations. Emerging flux is the most stressed.
@@ -121,14 +133,16 @@ func (p *patch) cross(period solar.Period) (solar.Track, solar.Flares) {
 		position := solar.At(p.latitude, 0).After(time.Duration(at-p.meridian) * time.Second)
 		position.Lon = float32(hundredths(float64(position.Lon)))
 		if math.Abs(float64(position.Lon)) <= trackedLongitude {
-			for len(regions) < len(p.numbers) && p.numbers[len(regions)].hours <= tracked {
-				regions = append(regions, p.numbers[len(regions)].region)
+			if tracked++; len(regions) < len(p.numbers) {
+				regions = p.numbersAfter(tracked)
 			}
-			tracked++
 			values := meter.read(p.random, now)
 			if period.Contains(at.Time()) {
 				record(&track, slot, position, regions, values[:])
 			}
+		}
+		if slot%day == 0 {
+			p.observer.sketch(at.Time().Round(24*time.Hour), now, position, p.numbersAfter(tracked))
 		}
 		eruptions.during(at, now, position, regions, period)
 	}

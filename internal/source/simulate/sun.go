@@ -24,12 +24,14 @@ const (
 	blend = 10 * time.Minute
 )
 
-// Sun is a simulated archive and its flare list. It serves as a source.Sharp and a source.Flares.
+// Sun is a simulated archive with its flares and sunspots. It serves as a source.Sharp, Flares and Spots.
 type Sun struct {
 	// Archive holds solar.PaperKeywords for every hour on the TAI clock, from limb to limb.
 	Archive *solar.Archive
 	// List covers the whole period. Its classes are on solar.ScaleAsReported, as in NOAA's lists.
 	List solar.FlareList
+	// Reports has one report for each midnight of the period, spotless or not.
+	Reports solar.SpotReports
 }
 
 // New simulates a period, which must have both ends: an open one gives an empty Sun.
@@ -40,12 +42,14 @@ func New(seed uint64, period solar.Period) *Sun {
 		return sun
 	}
 	sun.List.Coverage = solar.Cover(period)
+	sun.Reports = blankReports(period)
 
 	arrivals := rand.New(rand.NewPCG(seed, 0))
 	nextNumber := solar.NOAA(firstNOAA)
 	meridian := solar.InstantOf(period.Start) - halfPassage
 	for harp := solar.HARP(1); meridian < solar.InstantOf(period.End)+halfPassage; harp++ {
 		patch := newPatch(rand.New(rand.NewPCG(arrivals.Uint64(), arrivals.Uint64())), harp, meridian)
+		patch.observer = observer{random: rand.New(rand.NewPCG(seed, uint64(harp))), reports: sun.Reports}
 		nextNumber = patch.takeNumbers(nextNumber)
 		track, flares := patch.cross(period)
 		if len(track.Times) > 0 {
@@ -80,3 +84,6 @@ func (s *Sun) Records(context.Context, source.Query) (*solar.Archive, error) { r
 
 // Flares returns the whole list.
 func (s *Sun) Flares(context.Context, solar.Period) (solar.FlareList, error) { return s.List, nil }
+
+// Spots returns all the reports.
+func (s *Sun) Spots(context.Context, solar.Period) (solar.SpotReports, error) { return s.Reports, nil }

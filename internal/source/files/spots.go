@@ -1,0 +1,149 @@
+package files
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/noaatext"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+)
+
+const (
+	// maxSpotRows is twenty times the groups that NOAA has listed since 1996.
+	maxSpotRows = 1_000_000
+	// maxGroups is several times those of the busiest day.
+	maxGroups = 100
+	// maxSummaryBytes holds a century of reports.
+	maxSummaryBytes = 64 << 20
+)
+
+// Spots returns a source that gives all the sunspot reports in the matching files, whatever the period.
+// A file is a table with a row for each group and day, or the text of Solar Region Summaries.
+func (r *Reader) Spots(patterns []string) source.Spots {
+	return spotFiles{r, slices.Clone(patterns)}
+}
+
+type spotFiles struct {
+	reader   *Reader
+	patterns []string
+}
+
+// spotPart is the reports of one file, which is either a table or text.
+type spotPart struct {
+	name            string
+	tabled, written solar.SpotReports
+}
+
+func (s spotFiles) Spots(ctx context.Context, _ solar.Period) (solar.SpotReports, error) {
+	return load(ctx, s.reader, "spots", s.patterns, func(ctx context.Context) (solar.SpotReports, int, error) {
+		quota := tabular.NewQuota(maxSpotRows)
+		parts, err := eachFile(ctx, s.reader.dir, s.patterns, "reading sunspot reports", func(name string, file tabular.File) (spotPart, error) {
+			return readSpotFile(ctx, name, file, quota)
+		})
+		if err != nil {
+			return nil, 0, err
+		}
+		reports, err := joinSpots(parts)
+		size := 80 * cap(reports)
+		for _, report := range reports {
+			size += 96 * cap(report.Groups)
+		}
+		return reports, size, err
+	})
+}
+
+func readSpotFile(ctx context.Context, name string, file tabular.File, quota *tabular.Quota) (part spotPart, err error) {
+	part.name = name
+	// What is wrong with a file that gives no text is left for the table's reader to say.
+	if text, err := tabular.Text(ctx, file); err == nil {
+		limited := &io.LimitedReader{R: text, N: maxSummaryBytes}
+		buffered := bufio.NewReader(limited)
+		if start, _ := buffered.Peek(buffered.Size()); noaatext.IsSummary(start) {
+			part.written, err = noaatext.Summaries(buffered)
+			switch {
+			case limited.N == 0:
+				err = invalid.Errorf("%s: the text is longer than the limit of %d MiB; match fewer reports", name, maxSummaryBytes>>20)
+			case err != nil && ctx.Err() == nil:
+				err = invalid.Errorf("%s: %w; copy the report again, or remove it", name, err)
+			}
+			return part, err
+		}
+	}
+	table, err := tabular.Open(ctx, name, file, tabular.Options{Required: spotsRequired, Quota: quota})
+	if err != nil {
+		return part, err
+	}
+	part.tabled, err = readSpotTable(name, table)
+	return part, err
+}
+
+// joinSpots takes a report's own text over a table's rows for the same day. Only tables leave spotless days out.
+func joinSpots(parts []spotPart) (solar.SpotReports, error) {
+	var tabled, written solar.SpotReports
+	for _, part := range parts {
+		tabled, written = append(tabled, part.tabled...), append(written, part.written...)
+	}
+	if len(tabled)+len(written) == 0 {
+		return nil, invalid.Errorf("%s: there are no rows under the header; give a table that has some", describeFiles(parts[0].name, len(parts)))
+	}
+	days := map[time.Time]bool{}
+	for _, report := range written {
+		days[report.Day] = true
+	}
+	tabled = unite(tabled, func(r solar.SpotReport) time.Time { return r.Day })
+	written = unite(written, func(r solar.SpotReport) time.Time { return r.Issued })
+	// A written report also ends a run of presumed days, and none starts after it.
+	var reports solar.SpotReports
+	for _, report := range tabled.PresumeSpotless() {
+		continues := len(reports) > 0 && reports[len(reports)-1].Day.Equal(report.Day.AddDate(0, 0, -1))
+		if !days[report.Day] && (continues || !report.Presumed) {
+			reports = append(reports, report)
+		}
+	}
+	reports = append(reports, written...)
+	reports.Sort()
+	for _, report := range reports {
+		if len(report.Groups) > maxGroups {
+			return nil, invalid.Errorf("%s: %s has more than the limit of %d groups; check the dates",
+				describeFiles(parts[0].name, len(parts)), report.Day.Format(time.DateOnly), maxGroups)
+		}
+	}
+	return reports, nil
+}
+
+// unite makes one report of those that have the same key, and sorts the result by it. Of two entries for one
+// region it keeps the larger, so that the order of rows and files decides nothing.
+func unite(reports solar.SpotReports, key func(solar.SpotReport) time.Time) (united solar.SpotReports) {
+	slices.SortFunc(reports, func(a, b solar.SpotReport) int { return key(a).Compare(key(b)) })
+	for _, report := range reports {
+		if len(united) == 0 || !key(united[len(united)-1]).Equal(key(report)) {
+			united = append(united, report)
+			continue
+		}
+		last := &united[len(united)-1]
+		last.Groups, last.Issued = append(last.Groups, report.Groups...), solar.Later(last.Issued, report.Issued)
+		last.Simulated = last.Simulated || report.Simulated
+	}
+	for i := range united {
+		slices.SortFunc(united[i].Groups, compareGroups)
+		united[i].Groups = slices.CompactFunc(united[i].Groups, func(a, b solar.SpotGroup) bool { return a.Region == b.Region })
+	}
+	return united
+}
+
+// compareGroups orders by region, and then the fuller entry first.
+func compareGroups(a, b solar.SpotGroup) int {
+	if a.Region != b.Region {
+		return cmp.Compare(a.Region, b.Region)
+	}
+	x, y := cmp.Or(a.Spots, &solar.Spots{Area: -1}), cmp.Or(b.Spots, &solar.Spots{Area: -1})
+	return cmp.Or(cmp.Compare(y.Area, x.Area), cmp.Compare(y.Count, x.Count), cmp.Compare(y.Extent, x.Extent),
+		cmp.Compare(y.Magnetic, x.Magnetic), cmp.Compare(y.McIntosh, x.McIntosh), cmp.Compare(b.Position.String(), a.Position.String()))
+}
