@@ -22,7 +22,7 @@ type revisions struct {
 }
 
 func newRevisions() revisions {
-	return revisions{models: registry.NewCache(64), pins: lru.New(1024)}
+	return revisions{models: registry.NewCache(256 << 20), pins: lru.New(1024)}
 }
 
 // model returns the FlareModel that a forecast names. It is the cache's own copy, and so read-only.

@@ -2,53 +2,45 @@ package registry
 
 import (
 	"context"
-	"sync"
-
-	"k8s.io/utils/lru"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
+
+// decodedPerByte allows for the memory that a decoded model takes, for each byte of its file.
+const decodedPerByte = 4
 
 // Cache holds decoded models, so that many forecasts share one.
 type Cache struct {
-	mu     sync.Mutex
-	models *lru.Cache
+	models task.Cache[storedModel, *model.Model]
 }
 
-// cached has a lock of its own, so that a model that is slow to load holds up only its own forecasts.
-type cached struct {
-	loading sync.Mutex
-	model   *model.Model
+// Space is a namespace's part of the store.
+type Space interface {
+	Get(ctx context.Context, kind store.Kind, digest store.Digest) ([]byte, error)
 }
 
-// NewCache holds up to size models.
-func NewCache(size int) *Cache { return &Cache{models: lru.New(size)} }
+// storedModel includes the space, or knowing a digest would be enough to use another tenant's model.
+type storedModel struct {
+	space  Space
+	digest store.Digest
+}
+
+// NewCache holds models up to so many bytes of memory, each for two days after its last use.
+func NewCache(bytes int) *Cache {
+	return &Cache{models: task.Cache[storedModel, *model.Model]{Keep: 48 * time.Hour, Budget: bytes}}
+}
 
 // Load reads a model from a namespace's part of the store.
-func (c *Cache) Load(ctx context.Context, space store.Space, digest store.Digest) (*model.Model, error) {
-	// The space is part of the key, or knowing a digest would be enough to use another tenant's model.
-	key := struct {
-		store.Space
-		store.Digest
-	}{space, digest}
-	c.mu.Lock()
-	found, ok := c.models.Get(key)
-	if !ok {
-		found = &cached{}
-		c.models.Add(key, found)
-	}
-	c.mu.Unlock()
-
-	entry := found.(*cached)
-	entry.loading.Lock()
-	defer entry.loading.Unlock()
-	if entry.model == nil {
-		loaded, err := store.Load(ctx, space, store.Models, digest, model.Decode)
+func (c *Cache) Load(ctx context.Context, space Space, digest store.Digest) (*model.Model, error) {
+	return c.models.Get(ctx, task.Request[storedModel]{Key: storedModel{space, digest}}, func(ctx context.Context) (*model.Model, int, error) {
+		encoded, err := space.Get(ctx, store.Models, digest)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
-		entry.model = loaded
-	}
-	return entry.model, nil
+		decoded, err := model.Decode(encoded)
+		return decoded, decodedPerByte * len(encoded), err
+	})
 }

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 	"github.com/flare-operator/flare-operator/internal/task/progress"
@@ -25,12 +27,12 @@ const maxFiles = 50_000
 // It is safe for concurrent use. What it returns is shared, and must not be changed.
 type Reader struct {
 	dir   *datadir.Dir
-	cache cache
+	cache task.Cache[string, any]
 }
 
 // NewReader reads from dir, which may be nil if there is no data directory.
 func NewReader(dir *datadir.Dir) *Reader {
-	return &Reader{dir: dir, cache: cache{limit: cacheBytes}}
+	return &Reader{dir: dir, cache: task.Cache[string, any]{Keep: time.Minute, Budget: cacheBytes}}
 }
 
 // Sharp returns a source that gives all the records in the matching files, whatever the query.
@@ -95,8 +97,8 @@ func load[T any](ctx context.Context, r *Reader, kind string, patterns []string,
 	if err != nil {
 		return none, err
 	}
-	subject := fmt.Sprintf("%s %q", kind, patterns)
-	value, err := r.cache.get(ctx, kind+" "+fingerprint, subject, func(ctx context.Context) (any, int, error) {
+	request := task.Request[string]{Key: fmt.Sprintf("%s %q", kind, patterns), Version: fingerprint}
+	value, err := r.cache.Get(ctx, request, func(ctx context.Context) (any, int, error) {
 		value, size, err := parse(ctx)
 		// A file that is still being copied looks cut off or, worse, complete.
 		if after, _ := r.dir.Fingerprint(patterns); after != fingerprint {

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 // Service names one of the outside services.
@@ -68,9 +70,10 @@ type Client struct {
 	allowed map[string]bool
 	http    *http.Client
 
-	mu      sync.Mutex
-	lanes   map[laneKey]*lane
-	flights map[string]*flight
+	shared task.Cache[string, any]
+
+	mu    sync.Mutex
+	lanes map[laneKey]*lane
 }
 
 // New returns a client that takes its proxy from the environment.
@@ -91,7 +94,7 @@ func New(options Options) *Client {
 		options: options,
 		allowed: allowList(options.AllowedHosts),
 		lanes:   map[laneKey]*lane{},
-		flights: map[string]*flight{},
+		shared:  task.Cache[string, any]{Keep: options.ShareFor, KeepFailure: options.ShareFor / 6, Clock: options.Now},
 	}
 	c.http = &http.Client{
 		CheckRedirect: c.checkRedirect,

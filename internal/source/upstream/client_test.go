@@ -248,12 +248,6 @@ func TestShare(t *testing.T) {
 			t.Errorf("%d runs were stopped; want only the one that nobody waited for", stopped.Load())
 		}
 		expect(t.Context(), 3)
-		time.Sleep(2 * time.Minute)
-		client.mu.Lock()
-		defer client.mu.Unlock()
-		if len(client.flights) != 0 {
-			t.Errorf("%d results are still held", len(client.flights))
-		}
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -62,9 +63,8 @@ func Get[T any](ctx context.Context, c *Client, request Request, parse func(Repl
 		return fmt.Errorf("%s at %s%s: %w", request.Service, request.URL.Host, clean(request.URL.Path, 120), err)
 	}
 	for try := 1; ; try++ {
-		result, failures := c.try(ctx, request, func(reply Reply) (err error) {
-			value, err = guarded(func() (T, error) { return parse(reply) })
-			return err
+		result, failures := c.try(ctx, request, func(reply Reply) error {
+			return task.Guard(func() (err error) { value, err = parse(reply); return err })
 		})
 		if result.err == nil {
 			return value, nil

@@ -86,20 +86,14 @@ func TestRelayedRequestsWaitBehindLiveOnes(t *testing.T) {
 	served := make(chan string, 2)
 	r := startRelayed(t, func(_ http.ResponseWriter, request *http.Request) { served <- request.URL.Path })
 	lane := r.relay.lane(laneKey{JSOC, r.host})
-	if err := lane.enter(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	awaitQueued := func(want int) {
-		for queued := 0; queued < want; time.Sleep(time.Millisecond) {
-			lane.update(func() { queued = len(lane.live) + len(lane.bulk) })
-		}
-	}
+	lane.pausedUntil = time.Now().Add(time.Hour) // holds back all but live requests, until one succeeds
 	var both sync.WaitGroup
 	both.Go(func() { _, _ = Get(t.Context(), r.worker, r.request("/shard"), relayedText) })
-	awaitQueued(1)
+	for len(served) == 0 && lane.bulk.TryAcquire(1) {
+		lane.bulk.Release(1)
+		time.Sleep(time.Millisecond)
+	}
 	both.Go(func() { _, _ = Get(Live(t.Context()), r.relay, r.request("/forecast"), relayedText) })
-	awaitQueued(2)
-	lane.leave(attempt{outcome: OK})
 	both.Wait()
 	if order := []string{<-served, <-served}; !slices.Equal(order, []string{"/forecast", "/shard"}) {
 		t.Errorf("the order was %v", order)

@@ -1,4 +1,4 @@
-package files
+package task
 
 import (
 	"context"
@@ -13,10 +13,18 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
+const keepFor = time.Minute
+
+type cache = Cache[string, any]
+
+func get(ctx context.Context, c *cache, version, key string, work func(context.Context) (any, int, error)) (any, error) {
+	return c.Get(ctx, Request[string]{Key: key, Version: version}, work)
+}
+
 // parsed reports whether asking for the key did the work.
 func parsed(t *testing.T, c *cache, key, subject string, size int) (worked bool) {
 	t.Helper()
-	value, err := c.get(t.Context(), key, subject, func(context.Context) (any, int, error) {
+	value, err := get(t.Context(), c, key, subject, func(context.Context) (any, int, error) {
 		worked = true
 		return key, size, nil
 	})
@@ -28,7 +36,7 @@ func parsed(t *testing.T, c *cache, key, subject string, size int) (worked bool)
 
 func TestWhatTheCacheKeeps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := &cache{limit: 10 << 20}
+		c := &cache{Keep: keepFor, Budget: 10 << 20}
 		for i, step := range []struct {
 			wait         time.Duration
 			key, subject string
@@ -58,7 +66,7 @@ func TestWhatTheCacheKeeps(t *testing.T) {
 }
 
 func keepOne(t *testing.T, c *cache) (result weak.Pointer[[1 << 20]byte]) {
-	_, _ = c.get(t.Context(), "a", "A", func(context.Context) (any, int, error) {
+	_, _ = get(t.Context(), c, "a", "A", func(context.Context) (any, int, error) {
 		value := new([1 << 20]byte)
 		result = weak.Make(value)
 		return value, len(value), nil
@@ -69,7 +77,7 @@ func keepOne(t *testing.T, c *cache) (result weak.Pointer[[1 << 20]byte]) {
 
 func TestDroppedCacheIsFreedAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		result := keepOne(t, &cache{limit: 10 << 20})
+		result := keepOne(t, &cache{Keep: keepFor, Budget: 10 << 20})
 		if runtime.GC(); result.Value() != nil {
 			t.Error("the result outlived its cache")
 		}
@@ -78,7 +86,7 @@ func TestDroppedCacheIsFreedAtOnce(t *testing.T) {
 
 func TestUnusedResultIsFreed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := &cache{limit: 10 << 20}
+		c := &cache{Keep: keepFor, Budget: 10 << 20}
 		result := keepOne(t, c)
 		for _, wantKept := range []bool{true, false} {
 			time.Sleep(keepFor * 2 / 3)
@@ -93,7 +101,7 @@ func TestUnusedResultIsFreed(t *testing.T) {
 
 func TestWorkStopsWhenTheLastCallerLeaves(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := &cache{limit: 10 << 20}
+		c := &cache{Keep: keepFor, Budget: 10 << 20}
 		var works []context.Context
 		var leave []context.CancelFunc
 		heard, results := make(chan progress.Step, 2), make(chan error, 2)
@@ -101,7 +109,7 @@ func TestWorkStopsWhenTheLastCallerLeaves(t *testing.T) {
 			ctx, cancel := context.WithCancel(progress.Listen(t.Context(), func(step progress.Step) { heard <- step }))
 			leave = append(leave, cancel)
 			go func() {
-				_, err := c.get(ctx, "a", "A", func(ctx context.Context) (any, int, error) {
+				_, err := get(ctx, c, "a", "A", func(ctx context.Context) (any, int, error) {
 					works = append(works, ctx)
 					<-ctx.Done()
 					return "half of it", 0, nil
@@ -127,9 +135,43 @@ func TestWorkStopsWhenTheLastCallerLeaves(t *testing.T) {
 }
 
 func TestFailuresAreNotKept(t *testing.T) {
-	c := &cache{limit: 10 << 20}
-	_, err := c.get(t.Context(), "a", "A", func(context.Context) (any, int, error) { panic("a bug") })
+	c := &cache{Keep: keepFor, Budget: 10 << 20}
+	_, err := get(t.Context(), c, "a", "A", func(context.Context) (any, int, error) { panic("a bug") })
 	if err == nil || !strings.Contains(err.Error(), "a bug") || !parsed(t, c, "a", "A", 0) {
 		t.Errorf("got %v, want the panic as an error, and then another try", err)
 	}
+}
+
+func TestResultsOnAClockGoStaleHoweverOftenTheyAreUsed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var jump time.Duration
+		c := &cache{Keep: keepFor, Clock: func() time.Time { return time.Now().Add(jump) }}
+		result := keepOne(t, c)
+		time.Sleep(keepFor * 2 / 3)
+		if parsed(t, c, "b", "B", 0); result.Value() == nil {
+			t.Error("a fresh result was dropped")
+		}
+		keepOne(t, c)
+		time.Sleep(keepFor * 2 / 3)
+		if runtime.GC(); result.Value() != nil {
+			t.Error("a stale result is still held")
+		}
+		if jump = -time.Hour; !parsed(t, c, "b", "B", 0) {
+			t.Error("a result outlasted a jump of the clock")
+		}
+	})
+}
+
+func TestUrgentCallersDoNotWaitForOthersWork(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := &cache{Keep: keepFor}
+		go func() {
+			_, _ = get(t.Context(), c, "", "A", func(ctx context.Context) (any, int, error) { <-ctx.Done(); return "slow", 0, nil })
+		}()
+		synctest.Wait()
+		got, err := c.Get(t.Context(), Request[string]{Key: "A", Urgent: true}, func(context.Context) (any, int, error) { return "quick", 0, nil })
+		if got != "quick" {
+			t.Errorf("got %v, %v", got, err)
+		}
+	})
 }
