@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -45,10 +46,9 @@ type region struct {
 	track *solar.Track
 	// first and end bound the records within the period.
 	first, end int
-	// own are the flares that it produced, and suspected the unassigned ones that it may have.
-	own, suspected solar.Flares
-	samples        []sample
-	dropped        solar.Tally
+	solar.Flaring
+	samples []sample
+	dropped solar.Tally
 }
 
 type sample struct {
@@ -58,7 +58,7 @@ type sample struct {
 
 type tiedFlare struct {
 	flare solar.Flare
-	tie   Tie
+	tie   solar.Tie
 }
 
 // Build samples and labels SHARP records. Each record becomes a row or is counted in Dropped.
@@ -85,7 +85,10 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 	if b.flares, err = sources.Flares.Flares(ctx, needed); err != nil {
 		return nil, err
 	}
-	if err := checkCompleteness(b.flares.Flares.Within(needed), b.smallest(), spec.Sampling); err != nil {
+	if err := b.flares.Flares.Check(b.smallest(), needed); err != nil {
+		if b.smallest() != spec.Target {
+			err = fmt.Errorf("%s sampling tells quiet regions by their lack of C flares, whatever the target: %w", spec.Sampling, err)
+		}
 		return nil, err
 	}
 	b.tieFlares(needed)
@@ -177,22 +180,13 @@ func (b *builder) smallest() solar.Target {
 }
 
 func (b *builder) tieFlares(period solar.Period) {
-	locator := NewLocator(b.archive, EndOfTime)
-	smallest := b.smallest()
-	for _, flare := range b.flares.Flares.Within(period) {
-		if !smallest.Includes(flare) {
-			continue
-		}
-		tie := locator.Locate(flare)
-		for _, t := range tie.Tracks {
-			b.regions[t].own = append(b.regions[t].own, flare)
-		}
-		if !b.spec.Target.Includes(flare) {
-			continue
-		}
-		b.targets = append(b.targets, tiedFlare{flare, tie})
-		for _, t := range tie.Suspects {
-			b.regions[t].suspected = append(b.regions[t].suspected, flare)
+	locator, flares := solar.NewLocator(b.archive.Tracks), b.flares.Flares.Within(period)
+	for t, flaring := range locator.Assign(flares, b.smallest()) {
+		b.regions[t].Flaring = flaring
+	}
+	for _, flare := range flares {
+		if b.spec.Target.Includes(flare) {
+			b.targets = append(b.targets, tiedFlare{flare, locator.Locate(flare)})
 		}
 	}
 }

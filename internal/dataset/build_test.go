@@ -68,8 +68,8 @@ func TestEveryRecordIsAccountedForAndNoneLooksAhead(t *testing.T) {
 }
 
 func TestLocate(t *testing.T) {
-	s, _ := randomSun(t, 1, dataset.EndOfTime)
-	locator := dataset.NewLocator(s.archive, dataset.EndOfTime)
+	s, _ := randomSun(t, 1, solar.EndOfTime)
+	locator := solar.NewLocator(s.archive.Tracks)
 	for name, c := range map[string]struct {
 		region           solar.NOAA
 		position         solar.Position
@@ -83,7 +83,7 @@ func TestLocate(t *testing.T) {
 		"no clue":               {0, solar.Position{}, nil, []int{2}},
 	} {
 		tie := locator.Locate(solar.Flare{Peak: s.list.Flares[0].Peak, Region: c.region, Position: c.position})
-		if !slices.Equal(tie.Tracks, c.tracks) || !slices.Equal(tie.Suspects, c.suspects) {
+		if !slices.Equal(tie.Sources, c.tracks) || !slices.Equal(tie.Suspects, c.suspects) {
 			t.Errorf("%s: got %+v", name, tie)
 		}
 	}

@@ -13,20 +13,25 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 // Decode reads what Encode wrote. A newer format is an invalid error, and damage an ordinary one.
 func Decode(data []byte) (d *Dataset, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // the Parquet library panics on some damaged files
-			err = fmt.Errorf("%v", cause)
-		}
-		if err != nil && !invalid.Is(err) {
-			d, err = nil, fmt.Errorf("the stored dataset is damaged: %w", err)
-		}
-	}()
+	// The Parquet library panics on some damaged files.
+	err = task.Guard(func() error {
+		d, err = decode(data)
+		return err
+	})
+	if err != nil && !invalid.Is(err) {
+		return nil, fmt.Errorf("the stored dataset is damaged: %w", err)
+	}
+	return d, err
+}
+
+func decode(data []byte) (d *Dataset, err error) {
 	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err

@@ -8,10 +8,13 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
+// unlabelled says why a record with each unknown outcome gives no row.
+var unlabelled = map[solar.Outcome]solar.Reason{solar.Unverifiable: NoCoverage, solar.Uncertain: UncertainLabel}
+
 // sampleOperational takes, for each TAI multiple of the cadence, the newest usable record in the
 // interval that ends there.
 func (b *builder) sampleOperational(r *region) {
-	cadence := solar.TAI(seconds(b.spec.Cadence))
+	cadence := solar.TAI(b.spec.Cadence / time.Second)
 	taken, passed := solar.TAI(-1<<63), 0
 	for i := r.end - 1; i >= r.first; i-- {
 		tick := (r.track.Times[i].TAI() + cadence - 1) / cadence
@@ -24,15 +27,10 @@ func (b *builder) sampleOperational(r *region) {
 			continue
 		}
 		taken = tick
-		window := b.spec.Target.Window(r.track.Times[i].Time())
-		flared := len(r.own.Within(window)) > 0
-		switch {
-		case !b.flares.Coverage.Covers(window):
-			r.dropped.Add(NoCoverage, 1)
-		case !flared && len(r.suspected.Within(window)) > 0:
-			r.dropped.Add(UncertainLabel, 1)
-		default:
-			r.samples = append(r.samples, sample{int32(i), flared})
+		if outcome := r.Label(b.spec.Target, b.spec.Target.Window(r.track.Times[i].Time()), b.flares.Coverage); outcome.Known() {
+			r.samples = append(r.samples, sample{int32(i), outcome == solar.Flared})
+		} else {
+			r.dropped.Add(unlabelled[outcome], 1)
 		}
 	}
 	r.dropped.Add(NotSampled, passed)
@@ -46,7 +44,7 @@ const paperSlack = time.Hour
 func (b *builder) sampleFlares() {
 	for _, target := range b.targets {
 		wanted := solar.InstantOf(target.flare.Peak.Add(-b.spec.Target.Horizon))
-		for _, t := range target.tie.Tracks {
+		for _, t := range target.tie.Sources {
 			r := &b.regions[t]
 			i := b.nearestSound(r, wanted, min(paperSlack, b.spec.Target.Horizon/2))
 			if i >= 0 {
@@ -63,7 +61,7 @@ func (b *builder) nearestSound(r *region, at solar.Instant, slack time.Duration)
 	const anyAngle = 180
 	times, best := r.track.Times, -1
 	for i := r.track.Newest(at.Add(-slack)-1) + 1; i < len(times) && times[i] <= at.Add(slack); i++ {
-		if b.columns.Flaw(r.track, i, anyAngle) == "" && (best < 0 || gap(times[i], at) <= gap(times[best], at)) {
+		if b.columns.Flaw(r.track, i, anyAngle) == "" && (best < 0 || times[i].Gap(at) <= times[best].Gap(at)) {
 			best = i
 		}
 	}
@@ -76,7 +74,7 @@ func (b *builder) sampleSinha(r *region) {
 	times := r.track.Times
 	first, last := times[0], times[len(times)-1]
 	life := solar.Period{Start: first.Time(), End: last.Time()}
-	if len(r.own) == 0 && r.first < r.end {
+	if len(r.Own) == 0 && r.first < r.end {
 		if i := b.nearestSound(r, first+(last-first)/2, life.End.Sub(life.Start)/2+time.Second); i >= 0 {
 			r.samples = append(r.samples, sample{int32(i), false})
 			if end := times[i].Time().Add(b.spec.Target.Horizon); end.After(life.End) {
@@ -90,12 +88,8 @@ func (b *builder) sampleSinha(r *region) {
 	r.dropped.Add(NotSampled, r.end-r.first-len(r.samples))
 	r.samples = slices.DeleteFunc(r.samples, func(s sample) bool {
 		reason := r.track.Flaw(int(s.record), b.spec.MaxAngle)
-		switch {
-		case reason != "" || s.label:
-		case !b.flares.Coverage.Covers(life):
-			reason = NoCoverage
-		case len(r.suspected.Within(life)) > 0:
-			reason = UncertainLabel
+		if reason == "" && !s.label {
+			reason = unlabelled[r.Label(b.spec.Target, life, b.flares.Coverage)]
 		}
 		if reason != "" {
 			r.dropped.Add(reason, 1)

@@ -48,14 +48,14 @@ func (b *builder) summarise(d *Dataset) {
 	d.Rows, d.Positives = len(d.Labels), countTrue(d.Labels)
 	d.Groups, d.Numbers = make([]solar.HARP, d.Rows), map[solar.HARP][]solar.NOAA{}
 
-	groups := groupTracks(b.archive.Tracks)
+	groups := solar.GroupTracks(b.archive.Tracks)
 	var rows extent
 	start := 0
 	for t, r := range b.regions {
 		d.Dropped.Merge(r.dropped)
 		end := start
 		for ; end < d.Rows && d.HARPs[end] == r.track.HARP; end++ {
-			d.Groups[end] = groups[t]
+			d.Groups[end] = b.archive.Tracks[groups[t]].HARP
 		}
 		if end == start {
 			continue
@@ -64,7 +64,7 @@ func (b *builder) summarise(d *Dataset) {
 		if slices.Contains(d.Labels[start:end], true) {
 			d.FlaringRegions++
 		}
-		if numbers := r.track.Regions(EndOfTime); numbers != nil {
+		if numbers := r.track.Regions(solar.EndOfTime); numbers != nil {
 			d.Numbers[r.track.HARP] = numbers
 		}
 		rows.include(d.Times[start:end])
@@ -87,39 +87,12 @@ func countTrue(labels []bool) (n int) {
 	return n
 }
 
-// groupTracks gives each track the lowest HARP number among those linked to it by shared NOAA regions.
-func groupTracks(tracks []solar.Track) []solar.HARP {
-	parent := make([]int, len(tracks))
-	root := func(t int) int {
-		for ; parent[t] != t; t = parent[t] {
-			parent[t] = parent[parent[t]]
-		}
-		return t
-	}
-	holder := map[solar.NOAA]int{}
-	for t := range tracks {
-		parent[t] = t
-		for _, number := range tracks[t].Numbers {
-			if other, held := holder[number.Region]; held {
-				a, b := root(t), root(other)
-				parent[max(a, b)] = min(a, b)
-			}
-			holder[number.Region] = t
-		}
-	}
-	groups := make([]solar.HARP, len(tracks))
-	for t := range tracks {
-		groups[t] = tracks[root(t)].HARP
-	}
-	return groups
-}
-
 func (b *builder) gaps(within solar.Period) []solar.Period {
 	var observed []solar.Period
 	for _, r := range b.regions {
 		times := r.track.Times
 		for start, i := r.first, r.first; i < r.end; i++ {
-			if i+1 == r.end || times[i+1]-times[i] > seconds(day) {
+			if i+1 == r.end || times[i+1] > times[i].Add(day) {
 				observed = append(observed, solar.Period{Start: times[start].Time(), End: times[i].Time()})
 				start = i + 1
 			}
@@ -156,7 +129,7 @@ func (b *builder) countFlares(d *Dataset) {
 		d.Flares.Target++
 		if target.tie.ByPosition {
 			d.Flares.ByPosition++
-		} else if len(target.tie.Tracks) == 0 {
+		} else if len(target.tie.Sources) == 0 {
 			d.Flares.Unassigned++
 		}
 	}
@@ -194,7 +167,7 @@ func (b *builder) checkOutcome(d *Dataset) error {
 	case d.Rows == 0 && d.Dropped[NoCoverage] > 0:
 		return invalid.Errorf("no row could be labelled (%s); use a flare list that covers the SHARP records and the horizon after them, or declare its coverage", describeTally(d.Dropped))
 	case d.Rows > 0 && d.Positives > 0:
-	case len(b.targets) > 0 && !slices.ContainsFunc(b.targets, func(t tiedFlare) bool { return len(t.tie.Tracks) > 0 }):
+	case len(b.targets) > 0 && !slices.ContainsFunc(b.targets, func(t tiedFlare) bool { return len(t.tie.Sources) > 0 }):
 		return invalid.Errorf("none of the %d flares of %s or above could be tied to a region, so no row is positive; the SHARP records need NOAA_ARS and the flare list region numbers, or both need positions",
 			len(b.targets), d.Target.Class)
 	}

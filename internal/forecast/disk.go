@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"slices"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/model"
@@ -37,32 +36,29 @@ func (f *Forecast) addDisk(serving *model.Model, regions survey, flares flareVie
 	return f.Disk != nil
 }
 
+// addPersistence says what happened in the horizon before, by the rules that will label the horizon ahead.
 func (f *Forecast) addPersistence(flares flareView) {
 	before := solar.Period{Start: f.IssuedAt.Add(-f.Target.Horizon), End: f.IssuedAt}
-	var targets solar.Flares
+	regions := make([]solar.Sighting, len(f.Predictions))
+	for i, predicted := range f.Predictions {
+		regions[i] = predicted.Sighting()
+	}
+	flared, unknown := make([]bool, len(regions)), make([]bool, len(regions))
 	for _, flare := range flares.past.Within(before) {
 		if f.Target.Includes(flare) {
-			targets = append(targets, flare)
+			tie := solar.TieFlare(flare, regions)
+			f.Disk.JustFlared = true
+			for _, i := range tie.Sources {
+				flared[i] = true
+			}
+			for _, i := range tie.Suspects {
+				unknown[i] = true
+			}
 		}
 	}
-	f.Disk.JustFlared = len(targets) > 0
-	complete := !flares.known.Start.After(before.Start)
-	for i := range f.Predictions {
-		region := f.Predictions[i].Region
-		// Without a number, a region's past is known only if positions account for every flare.
-		unplaced := func(flare solar.Flare) bool {
-			return len(region.NOAA) == 0 && (!flare.Position.Known || !region.Position.Known)
-		}
-		if flared := slices.ContainsFunc(targets, region.produced); flared || complete && !slices.ContainsFunc(targets, unplaced) {
-			f.Predictions[i].JustFlared = &flared
+	for i := range regions {
+		if flared[i] || !unknown[i] && !flares.known.Start.After(before.Start) {
+			f.Predictions[i].JustFlared = &flared[i]
 		}
 	}
-}
-
-// produced goes by number where both have one, and else by position.
-func (r Region) produced(flare solar.Flare) bool {
-	if len(r.NOAA) > 0 && flare.Region != 0 {
-		return slices.Contains(r.NOAA, flare.Region)
-	}
-	return flare.Position.Known && r.Position.Known && flare.Position.After(r.ObservedAt.Sub(flare.Peak)).Distance(r.Position) < sameRegion
 }

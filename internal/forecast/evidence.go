@@ -15,8 +15,6 @@ const (
 	spotsPatience = 5 * time.Second
 	// spotsLife is how long a daily report says anything about the Sun. It is dated the start of its day.
 	spotsLife = 60 * time.Hour
-	// sameRegion is how far apart, in degrees, NOAA and SHARP may place one region. A patch can hold several.
-	sameRegion = 15
 )
 
 // askForSpots starts fetching NOAA's region list. The function that it returns waits for it, and gives nil
@@ -125,7 +123,7 @@ func (f *Forecast) addUntracked(spots *solar.SpotReport, maxAngle float64) (blin
 		outOfSight := beyond(group.Position, spots.Day, f.IssuedAt, maxAngle)
 		named := func(r Region) bool { return slices.Contains(r.NOAA, group.Region) }
 		near := func(r Region) bool {
-			return position.Known && r.Position.Known && position.Distance(r.Position) < sameRegion
+			return position.Known && r.Position.Known && position.Distance(r.Position) < solar.SameRegion
 		}
 		scored := slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return named(p.Region) || near(p.Region) })
 		// Sunspots in plain sight are not excused by a neighbor that has faded or is at the limb.

@@ -20,8 +20,6 @@ const (
 	longestFlare = 24 * time.Hour
 	// assumedDecay is how long after its peak a flare goes on, if the list gives no end.
 	assumedDecay = time.Hour
-	// telling is how many of the latest flares show whether a list leaves out C flares.
-	telling = 400
 )
 
 // flareView is a flare list as it stood at one moment. Nothing else in a forecast sees the list.
@@ -74,7 +72,7 @@ func viewAt(list solar.FlareList, from, at time.Time, target solar.Target) flare
 	}
 	view := flareView{past: list.Flares.Within(solar.Period{Start: from, End: at})}
 	// As reported, since an active Sun hides the B flares that another scale would count as C.
-	view.omission = list.Flares.Latest(at, telling).Omission(solar.Target{Class: solar.ClassC, Scale: solar.ScaleAsReported})
+	view.omission = list.Flares.Omission(solar.Target{Class: solar.ClassC, Scale: solar.ScaleAsReported}, solar.Period{Start: from, End: at})
 	for _, covered := range list.Coverage {
 		if !covered.Start.After(at) {
 			view.known = covered

@@ -109,6 +109,11 @@ type Region struct {
 	ObservedAt time.Time      `json:"observedAt"`
 }
 
+// Sighting is the region without its HARP.
+func (r Region) Sighting() solar.Sighting {
+	return solar.Sighting{NOAA: r.NOAA, Position: r.Position, ObservedAt: r.ObservedAt}
+}
+
 // Name is the region's first NOAA number, or else its HARP.
 func (r Region) Name() string {
 	if len(r.NOAA) > 0 {

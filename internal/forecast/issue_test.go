@@ -142,9 +142,10 @@ func TestARegionsHistoryIsUnknownRatherThanQuiet(t *testing.T) {
 		flare                solar.Flare
 		numbered, unnumbered *bool
 	}{
-		"by number":   {solar.Flare{Region: 12001}, new(true), nil},
-		"by position": {solar.Flare{Position: solar.At(0, 37)}, new(false), new(true)},
-		"elsewhere":   {solar.Flare{Position: solar.At(0, -85)}, new(false), new(false)},
+		"by number":     {solar.Flare{Region: 12001}, new(true), new(false)},
+		"from anywhere": {solar.Flare{}, new(false), nil},
+		"by position":   {solar.Flare{Position: solar.At(0, 37)}, new(false), new(true)},
+		"elsewhere":     {solar.Flare{Position: solar.At(0, -85)}, new(false), new(false)},
 	} {
 		s := newScene()
 		s.patch(0, 40, small, 1)

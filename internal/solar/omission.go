@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sort"
 	"time"
+
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // Omission is the evidence that a flare list was cut off at a letter above the smallest flare that matters.
@@ -16,11 +18,41 @@ type Omission struct {
 	rescaled     bool
 }
 
-// Omission returns nil unless the list plainly leaves out flares that the target includes.
-//
-// The number of flares above a flux is about inversely proportional to it, so those listed at a letter
-// and above say how many to expect below it.
-func (f Flares) Omission(smallest Target) *Omission {
+const (
+	// enoughToTell is how many flares show what a list leaves out, however short or quiet the period is.
+	enoughToTell = 2000
+	// longestGlare is longer than an active Sun hides every B flare.
+	longestGlare = 180 * 24 * time.Hour
+)
+
+// Omission returns nil unless the list plainly leaves out flares that the target includes, within the period or
+// leading up to its end. Datasets, forecasts and verification all judge a list by it.
+func (f Flares) Omission(smallest Target, period Period) *Omission {
+	for _, flares := range []Flares{f.Within(period), f.latest(period.End, enoughToTell)} {
+		found := flares.omission(smallest)
+		if found != nil && (found.Letter != ClassC || flares[len(flares)-1].Peak.Sub(flares[0].Peak) >= longestGlare) {
+			return found
+		}
+	}
+	return nil
+}
+
+// Check refuses a list with an Omission, since each missing flare would be taken for quiet.
+func (f Flares) Check(smallest Target, period Period) error {
+	found := f.Omission(smallest, period)
+	switch {
+	case found == nil:
+		return nil
+	case found.rescaled && smallest.Class.AtLeast(found.Letter):
+		return invalid.Errorf("%s, which would be taken for quiet; on the Current scale, classes from before December 2019 count 1.43 times larger, "+
+			"so use a complete list, or set the target's scale to AsReported", found)
+	}
+	return invalid.Errorf("%s, which would be taken for quiet; use a complete list, or raise the target class", found)
+}
+
+// omission looks for a cut. The number of flares above a flux is about inversely proportional to it, so those
+// listed at a letter and above say how many to expect below it.
+func (f Flares) omission(smallest Target) *Omission {
 	const fewestAbove, fewestExpected = 20, 15
 	var sharpest *Omission
 	for _, cut := range []struct {
@@ -61,19 +93,8 @@ func (o *Omission) String() string {
 		o.Letter, o.above, o.below, o.smallest)
 }
 
-// OfScale reports whether the missing flares matter only because their classes are converted.
-func (o *Omission) OfScale() bool { return o.rescaled && o.smallest.AtLeast(o.Letter) }
-
-// Cure says what to do about a list that lacks target flares.
-func (o *Omission) Cure() string {
-	if o.OfScale() {
-		return "on the Current scale, classes from before December 2019 count 1.43 times larger, so use a complete list, or set the target's scale to AsReported"
-	}
-	return "use a complete list, or raise the target class"
-}
-
-// Latest returns the last n flares that peak by the given time, made up with later ones if there are fewer.
-func (f Flares) Latest(by time.Time, n int) Flares {
+// latest returns the last n flares that peak by the given time, made up with later ones if there are fewer.
+func (f Flares) latest(by time.Time, n int) Flares {
 	first := max(0, sort.Search(len(f), func(i int) bool { return f[i].Peak.After(by) })-n)
 	return f[first:min(first+n, len(f))]
 }

@@ -18,6 +18,9 @@ func (i Instant) Time() time.Time { return time.Unix(int64(i), 0).UTC() }
 // Add returns the instant d later.
 func (i Instant) Add(d time.Duration) Instant { return i + Instant(d/time.Second) }
 
+// Gap is the number of seconds between two instants.
+func (i Instant) Gap(other Instant) Instant { return max(i-other, other-i) }
+
 // TAI is a reading of the atomic clock that stamps SHARP records, counted like an Instant.
 // It runs 34 to 37 s ahead of UTC, so the record of 00:00 TAI belongs to the UTC day before.
 type TAI int64

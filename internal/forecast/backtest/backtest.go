@@ -74,7 +74,7 @@ func Run(ctx context.Context, plan Plan) (Result, error) {
 		return Result{}, err
 	}
 	target := plan.Model.Target
-	if err := verify.CheckList(past.flares, target, solar.Period{Start: plan.Period.Start, End: plan.Period.End.Add(target.Horizon)}); err != nil {
+	if err := past.flares.Flares.Check(target, solar.Period{Start: plan.Period.Start, End: plan.Period.End.Add(target.Horizon)}); err != nil {
 		return Result{}, err
 	}
 	feeds := plan.Feeds

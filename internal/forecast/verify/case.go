@@ -8,25 +8,21 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 // Outcome is what followed a forecast.
-type Outcome string
+type Outcome = solar.Outcome
 
 // Only Flared and Quiet are scored.
 const (
 	// Waiting has a window that is still open, or that closed less than Settling ago.
-	Waiting Outcome = "Waiting"
-	// Unverifiable has a window that the flare list does not cover.
-	Unverifiable Outcome = "Unverifiable"
-	// Uncertain is a region that may have produced a flare of unknown origin.
-	Uncertain Outcome = "Uncertain"
-	Flared    Outcome = "Flared"
-	Quiet     Outcome = "Quiet"
+	Waiting      Outcome = "Waiting"
+	Unverifiable         = solar.Unverifiable
+	Uncertain            = solar.Uncertain
+	Flared               = solar.Flared
+	Quiet                = solar.Quiet
 )
-
-// Known reports whether the outcome is Flared or Quiet.
-func (o Outcome) Known() bool { return o == Flared || o == Quiet }
 
 func outcomeOf(flared bool) Outcome {
 	if flared {

@@ -48,7 +48,7 @@ func TestRealListsMonthByMonth(t *testing.T) {
 	} {
 		list := must(reader.Flares([]string{c.file}, files.FlareOptions{}).Flares(t.Context(), solar.Period{}))(t)
 		for month := time.Date(2011, time.January, 1, 0, 0, 0, 0, time.UTC); month.Year() < 2016; month = month.AddDate(0, 1, 0) {
-			err := verify.CheckList(list, solar.Target{Class: c.class, Scale: c.scale}, solar.Period{Start: month, End: month.AddDate(0, 1, 0)})
+			err := list.Flares.Check(solar.Target{Class: c.class, Scale: c.scale}, solar.Period{Start: month, End: month.AddDate(0, 1, 0)})
 			if (err != nil) != c.refused {
 				t.Errorf("%+v in %s: got %v", c, month.Format("2006-01"), err)
 				break

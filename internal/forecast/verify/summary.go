@@ -80,8 +80,8 @@ func (s *Summary) note(format string, args ...any) {
 }
 
 func (s *Summary) scoreRegions(cases []Case) {
-	seen := follow(cases)
-	groups := seen.groups()
+	tracks, trackOf := follow(cases)
+	groups := solar.GroupTracks(tracks)
 	tested, flaring := map[int]bool{}, map[int]bool{}
 	var all []skill.Trial
 	persistence := contest{name: Persistence, scope: PerRegion, metric: ByTSS}
@@ -95,7 +95,7 @@ func (s *Summary) scoreRegions(cases []Case) {
 			if !region.Outcome.Known() {
 				continue
 			}
-			ours := skill.Trial{Probability: region.Probability, Alarm: region.Alarm, Flared: region.Outcome == Flared, Group: groups[seen.tracks[i][r]]}
+			ours := skill.Trial{Probability: region.Probability, Alarm: region.Alarm, Flared: region.Outcome == Flared, Group: groups[trackOf[i][r]]}
 			all = append(all, ours)
 			calibrated = calibrated && region.Calibrated
 			if tested[ours.Group] = true; ours.Flared {

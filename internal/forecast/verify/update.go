@@ -38,7 +38,7 @@ type Job struct {
 
 // Update scores the scheduled entries that have become due, rescores those that a correction to the flare list
 // touches, and summarizes the last Window. It reads each entry once in its life, and writes only what changed.
-// If the flare source fails, or CheckList refuses its list, it returns that error, and nothing is lost.
+// If the flare source fails, or its list leaves out target flares, it returns that error, and nothing is lost.
 func Update(ctx context.Context, job Job) (Summary, error) {
 	period := solar.Period{Start: job.Now.Add(-Window), End: job.Now.Add(time.Second)}
 	months, err := loadMonths(ctx, job.Ledger, job.Target, period)
@@ -170,7 +170,7 @@ func (j Job) gather(ctx context.Context, kept *evidence, cases []Case) (notes []
 	if err != nil {
 		return nil, fmt.Errorf("reading the flare list: %w", err)
 	}
-	if err := CheckList(list, j.Target, asked); err != nil {
+	if err := list.Flares.Check(j.Target, asked); err != nil {
 		return nil, err
 	}
 	kept.correct(list, j.Target, settled)
