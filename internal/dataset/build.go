@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -33,7 +34,7 @@ type PreparedMaps struct {
 type builder struct {
 	spec    Spec
 	archive *solar.Archive
-	columns *Columns
+	columns *rowMaker
 	flares  solar.FlareList
 	// regions follows archive.Tracks.
 	regions []region
@@ -79,7 +80,7 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 	if err != nil {
 		return nil, err
 	}
-	if b.columns, err = newColumns(b.archive, spec.Features, sources.Maps); err != nil {
+	if b.columns, err = newRowMaker(b.archive, spec.Features, sources.Maps); err != nil {
 		return nil, err
 	}
 	if b.flares, err = sources.Flares.Flares(ctx, needed); err != nil {
@@ -102,7 +103,8 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 		return nil
 	})
 	if maps, ok := sources.Maps.(PreparedMaps); ok && err == nil && b.columns.NeedsMaps() {
-		b.columns.maps, err = maps.Prepare(ctx, b.sampled())
+		sources.Maps, err = maps.Prepare(ctx, b.sampled())
+		b.columns.Columns = feature.NewColumns(b.columns.features, b.archive, sources.Maps)
 	}
 	if err != nil {
 		return nil, err
@@ -221,18 +223,20 @@ func (b *builder) fill(ctx context.Context) (*Dataset, error) {
 		}
 	}
 	data := &Dataset{
-		Summary: Summary{Features: slices.Clone(b.columns.Features())},
-		Values:  make([]float64, rows*len(b.columns.Features())),
+		Summary: Summary{Features: slices.Clone(b.columns.features)},
+		Values:  make([]float64, rows*len(b.columns.features)),
 		Labels:  make([]bool, rows), HARPs: make([]solar.HARP, rows), Times: make([]solar.Instant, rows),
 	}
 	reasons := make([]solar.Reason, rows)
 	var done atomic.Int64
 	err := parallel.For(ctx, len(jobs), func(j int) (err error) {
 		job := jobs[j]
+		region := &feature.Region{Track: job.track}
 		for n, sample := range job.samples {
 			row := job.row + n
 			data.Labels[row], data.HARPs[row], data.Times[row] = sample.label, job.track.HARP, job.track.Times[sample.record]
-			if reasons[row], err = b.columns.Fill(ctx, data.Row(row), job.track, int(sample.record)); err != nil {
+			region.Record = int(sample.record)
+			if reasons[row], err = b.columns.fill(ctx, data.Row(row), region); err != nil {
 				return err
 			}
 		}

@@ -22,7 +22,7 @@ func (b *builder) sampleOperational(r *region) {
 			passed++
 			continue
 		}
-		if flaw := b.columns.Flaw(r.track, i, b.spec.MaxAngle); flaw != "" {
+		if flaw := b.columns.flaw(r.track, i, b.spec.MaxAngle); flaw != "" {
 			r.dropped.Add(flaw, 1)
 			continue
 		}
@@ -61,7 +61,7 @@ func (b *builder) nearestSound(r *region, at solar.Instant, slack time.Duration)
 	const anyAngle = 180
 	times, best := r.track.Times, -1
 	for i := r.track.Newest(at.Add(-slack)-1) + 1; i < len(times) && times[i] <= at.Add(slack); i++ {
-		if b.columns.Flaw(r.track, i, anyAngle) == "" && (best < 0 || times[i].Gap(at) <= times[best].Gap(at)) {
+		if b.columns.flaw(r.track, i, anyAngle) == "" && (best < 0 || times[i].Gap(at) <= times[best].Gap(at)) {
 			best = i
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -32,7 +32,7 @@ type survey struct {
 type scorer struct {
 	survey
 	model   *model.Model
-	columns *dataset.Columns
+	columns *feature.Columns
 	// flux is the archive's column of USFLUX, or -1.
 	flux       int
 	negligible float64
@@ -41,11 +41,11 @@ type scorer struct {
 }
 
 func newScorer(serving *model.Model, archive *solar.Archive, feeds Feeds, at time.Time) (*scorer, error) {
-	columns := dataset.PartialColumns(archive, serving.Features, feeds.Maps)
-	if lacking := columns.Lacking(); len(lacking) > 0 {
+	columns := feature.NewColumns(serving.Features, archive, feeds.Maps)
+	if lacking := columns.Lacking; len(lacking) > 0 {
 		probe := make([]float64, len(serving.Features))
-		for _, feature := range lacking {
-			probe[slices.Index(serving.Features, feature)] = math.NaN()
+		for _, i := range solar.Indexes(lacking, serving.Features) {
+			probe[i] = math.NaN()
 		}
 		if _, ok := serving.Estimate(probe); !ok {
 			return nil, invalid.Errorf("the model needs %v, which the SHARP records lack and it cannot estimate from the rest; "+
@@ -94,7 +94,7 @@ func (s *scorer) predict(ctx context.Context, track *solar.Track, from, to solar
 		switch {
 		case err != nil:
 			return nil, "", err
-		case predicted != nil && len(predicted.Estimated) == len(s.columns.Lacking()):
+		case predicted != nil && len(predicted.Estimated) == len(s.columns.Lacking):
 			return predicted, "", nil // as complete as this source can be
 		case predicted != nil:
 			found = cmp.Or(found, predicted)
@@ -118,7 +118,7 @@ func (s *scorer) read(ctx context.Context, track *solar.Track, record int) (*Pre
 		return nil, flaw, nil
 	}
 	values := make([]float64, len(s.model.Features))
-	if flaw, err := s.columns.Fill(ctx, values, track, record); flaw != "" || err != nil {
+	if flaw, err := s.columns.Fill(ctx, values, &feature.Region{Track: track, Record: record}); flaw != "" || err != nil {
 		return nil, flaw, err
 	}
 	estimated, _ := s.model.Estimate(values)

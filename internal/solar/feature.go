@@ -24,3 +24,12 @@ var MapFeatures = []Feature{
 var unsigned = slices.Concat(PaperKeywords, []Feature{
 	"MEANGAM", "MEANGBT", "MEANGBZ", "MEANGBH", "MEANSHR", "TOTBSQ", "TOTABSTWIST", "AVGABSTWIST", "AVG90PABSTWIST", "VTWIST",
 })
+
+// Indexes gives the place of each feature among others, or -1.
+func Indexes(features, among []Feature) []int {
+	places := make([]int, len(features))
+	for i, feature := range features {
+		places[i] = slices.Index(among, feature)
+	}
+	return places
+}
