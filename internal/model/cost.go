@@ -28,7 +28,7 @@ func checkCost(jobs []job) error {
 	var total float64
 	var dearest job
 	for i, j := range jobs {
-		if width := max(len(j.grid), j.grid[len(j.grid)-1].Trees, j.splits); width*j.rows > maxCells {
+		if width := max(len(j.grid), countOf(families[j.algorithm].cellsPerRow, j.grid[len(j.grid)-1]), j.splits); width*j.rows > maxCells {
 			return invalid.Errorf("%s on %d rows would need too much memory with %d grid points, trees or splits: use at most %d, or fewer rows",
 				j.algorithm, j.rows, width, maxCells/j.rows)
 		}

@@ -112,11 +112,9 @@ func (t *trainer) matrix(in inputs, rows []int) learn.Matrix {
 	return x
 }
 
-// problem weights the classes equally, as the paper does, except for an operational logistic
-// regression, whose likelihood is what makes its probabilities good.
 func (t *trainer) problem(algorithm Algorithm, in inputs, rows []int) learn.Problem {
 	return learn.Problem{
 		X: t.matrix(in, rows), Y: t.labels(rows), Seed: t.spec.Seed,
-		Balanced: t.protocol == ProtocolPaper || algorithm != AlgorithmLogistic,
+		Balanced: t.protocol == ProtocolPaper || !families[algorithm].unweighted,
 	}
 }

@@ -11,21 +11,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-// Algorithm names a classifier.
-type Algorithm string
-
-// The paper's four classifiers, and AlgorithmBest, which compares them on the same splits and keeps the winner.
-const (
-	AlgorithmLogistic Algorithm = "LogisticRegression"
-	AlgorithmSVM      Algorithm = "SVM"
-	AlgorithmKNN      Algorithm = "KNN"
-	AlgorithmForest   Algorithm = "RandomForest"
-	AlgorithmBest     Algorithm = "Best"
-)
-
-// Algorithms lists the classifiers, simplest first.
-var Algorithms = []Algorithm{AlgorithmLogistic, AlgorithmSVM, AlgorithmKNN, AlgorithmForest}
-
 // SelectionMethod says how features are picked. The empty method keeps them all.
 type SelectionMethod string
 

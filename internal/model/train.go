@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/model/learn/svm"
+	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
@@ -143,8 +143,8 @@ func (t *trainer) newModel(winner Candidate, rows []int, in inputs, fitted predi
 	if len(in.features) < len(t.features) {
 		m.note("Selection kept %d of %d features, judging by training rows alone.", len(in.features), len(t.features))
 	}
-	if machine, ok := fitted.classifier.(*svm.Model); ok && machine.Note() != "" {
-		m.Notes = append(m.Notes, machine.Note())
+	if noted, ok := fitted.classifier.(learn.Noter); ok && noted.Note() != "" {
+		m.Notes = append(m.Notes, noted.Note())
 	}
 	if m.Refit {
 		m.note("The served model is a refit on all %d rows. The scores are those of the %d splits.", len(rows), len(t.parts))

@@ -88,7 +88,7 @@ func (t *trainer) judge(algorithm Algorithm, params learn.Params, scores []float
 	m.metric = m.cut.Confusion.Score(metric)
 	scatter := skill.OverSplits(byFold(scores, flared, s.folds, m.cut.Threshold)).Of(metric).Spread
 	m.standardError = scatter / math.Sqrt(float64(s.folds.Count-1))
-	m.calibration, m.logLoss = calibrate(scores, flared, s.weights, max(params.Neighbors, params.Trees))
+	m.calibration, m.logLoss = calibrate(scores, flared, s.weights, countOf(families[algorithm].voters, params))
 	return m
 }
 

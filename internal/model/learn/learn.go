@@ -1,4 +1,4 @@
-// Package learn is the interface that the four classifiers share.
+// Package learn is the interface that the classifiers share.
 //
 // Every result depends only on its inputs and the seed, never on the number of cores.
 package learn
@@ -62,4 +62,10 @@ type Classifier interface {
 	// regression, the decision value for the SVM, and the share of votes less one half for the others.
 	Score(dst []float64, x Matrix)
 	MarshalBinary() ([]byte, error)
+}
+
+// Noter is a Classifier that may have something to tell the user about its fit.
+type Noter interface {
+	// Note is a sentence, or empty.
+	Note() string
 }
