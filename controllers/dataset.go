@@ -26,7 +26,7 @@ type datasetSteps struct {
 }
 
 type build struct {
-	batch.Built
+	resolve.Built
 	started time.Time
 }
 
@@ -124,7 +124,7 @@ func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *reso
 	}
 	defer leave()
 	started := s.Now()
-	built, err := batch.BuildHere(ctx, s.Store.Namespace(namespace), recipe, nil)
+	built, err := recipe.BuildAndSave(ctx, s.Store.Namespace(namespace), nil)
 	return build{built, started}, err
 }
 

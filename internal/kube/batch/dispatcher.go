@@ -15,8 +15,10 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 // abandonedAfter is how long the store keeps the finished parts of work that nobody has come back to.
@@ -44,7 +46,8 @@ func New(options Options) *Dispatcher {
 	options.Operator = nameOf(options.Operator)
 	return &Dispatcher{options: options, queue: queue{
 		api: options.API, namespace: options.Template.Namespace, selector: operatorLabel + "=" + options.Operator,
-		room: options.MaxJobs, changed: make(chan struct{}, 1), released: map[string]bool{},
+		room: options.MaxJobs, lane: task.NewLane(options.MaxJobs, options.MaxJobs),
+		changed: make(chan struct{}, 1), released: map[string]bool{},
 	}}
 }
 
@@ -111,7 +114,7 @@ func (d *Dispatcher) runOf(task Task) run {
 }
 
 // Build builds a dataset in Jobs. Remote says that it needs a service.
-func (d *Dispatcher) Build(ctx context.Context, task Task, spec v1alpha1.FlareDatasetSpec, remote bool) (Built, error) {
+func (d *Dispatcher) Build(ctx context.Context, task Task, spec v1alpha1.FlareDatasetSpec, remote bool) (resolve.Built, error) {
 	shards := max(spec.Job.Shards, 1)
 	spec.Job = nil
 	next := order{Stage: stageBuild, Shards: 1, Dataset: &spec}
@@ -130,13 +133,13 @@ func (d *Dispatcher) Build(ctx context.Context, task Task, spec v1alpha1.FlareDa
 		}
 	}
 	if err != nil {
-		return Built{}, err
+		return resolve.Built{}, err
 	}
 	d.finish(ctx, task)
 	return *made.Built, nil
 }
 
-// Train is revision.Train in a Job.
+// Train is registry.Train in a Job.
 func (d *Dispatcher) Train(ctx context.Context, task Task, training registry.Order) (registry.Revision, error) {
 	made, err := d.attend(ctx, task, order{Stage: stageTrain, Shards: 1, Training: &training}, 0)
 	if err != nil {
@@ -183,6 +186,9 @@ func (d *Dispatcher) attend(ctx context.Context, task Task, given order, records
 		Annotations: map[string]string{objectAnnotation: task.object()},
 	}, *pod, given.Shards)}
 	defer d.queue.claim(claimed)()
+	ctx, leave := context.WithCancel(ctx)
+	defer leave()
+	go d.queue.holdTurn(ctx, claimed)
 
 	if err := (&watch{run: r, job: name, reports: make([]report, given.Shards), records: records}).await(ctx, claimed.news); err != nil {
 		return result{}, recoverWanted(ctx, r, given.Stage, err)

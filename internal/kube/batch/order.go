@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
 	"github.com/flare-operator/flare-operator/internal/task/progress"
@@ -41,7 +42,7 @@ type order struct {
 
 // result is what a stage came to.
 type result struct {
-	Built *Built          `json:"built,omitempty"`
+	Built *resolve.Built  `json:"built,omitempty"`
 	Files *registry.Files `json:"files,omitempty"`
 	// Records and Days count what is left to measure.
 	Records int `json:"records,omitempty"`

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -16,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -30,6 +32,8 @@ const (
 type ticket struct {
 	wanted             *batchv1.Job
 	tenant, run, token string
+	// hasTurn lets the Job be created. One that exists already is adopted without it.
+	hasTurn atomic.Bool
 	// news holds the latest sighting, until it is taken.
 	news chan sighting
 }
@@ -47,6 +51,7 @@ type queue struct {
 	api                 kubernetes.Interface
 	namespace, selector string
 	room                int
+	lane                *task.Lane
 	changed             chan struct{}
 
 	mu      sync.Mutex
@@ -129,9 +134,9 @@ func (q *queue) pass(ctx context.Context, tickets []*ticket) error {
 			}
 		}
 	}
-	for _, t := range fairly(tickets, seen) {
+	for _, t := range tickets {
 		found, exists := seen[t.wanted.Name]
-		if !exists && len(seen) < q.room {
+		if !exists && t.hasTurn.Load() && len(seen) < q.room {
 			if found = q.create(ctx, t.wanted); found.err == nil {
 				seen[t.wanted.Name] = found
 			}
@@ -141,18 +146,13 @@ func (q *queue) pass(ctx context.Context, tickets []*ticket) error {
 	return err
 }
 
-// fairly orders tickets so that the namespace with the fewest Jobs goes next, and otherwise the oldest claim.
-func fairly(tickets []*ticket, seen map[string]sighting) []*ticket {
-	taken, turn := map[string]int{}, map[*ticket]int{}
-	for _, running := range []bool{true, false} {
-		for _, t := range tickets {
-			if _, exists := seen[t.wanted.Name]; exists == running {
-				turn[t] = taken[t.tenant]
-				taken[t.tenant]++
-			}
-		}
+// holdTurn waits for a ticket's turn among the namespaces, and holds it until the context ends.
+func (q *queue) holdTurn(ctx context.Context, t *ticket) {
+	if leave, err := q.lane.Enter(ctx, t.tenant); err == nil {
+		defer leave()
+		q.update(func() { t.hasTurn.Store(true) })
+		<-ctx.Done()
 	}
-	return slices.SortedStableFunc(slices.Values(tickets), func(a, b *ticket) int { return turn[a] - turn[b] })
 }
 
 func (q *queue) unwanted(name string) bool {

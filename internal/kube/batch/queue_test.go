@@ -1,13 +1,16 @@
 package batch
 
 import (
+	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"path"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -36,7 +39,9 @@ func TestLeftoversGoOnlyAfterTheTimeForAdoption(t *testing.T) {
 	defer server.Close()
 	q := &queue{api: kubernetes.NewForConfigOrDie(&rest.Config{Host: server.URL}), namespace: "home", room: 2, released: map[string]bool{}}
 	for _, name := range []string{"new", "adopted"} {
-		q.claim(&ticket{wanted: named(name), news: make(chan sighting, 1)})
+		claimed := &ticket{wanted: named(name), news: make(chan sighting, 1)}
+		claimed.hasTurn.Store(name == "new")
+		q.claim(claimed)
 	}
 	check(t, q.pass(t.Context(), q.tickets))
 	if len(changes) > 0 {
@@ -90,17 +95,29 @@ func TestAFailedJobGivesItsCause(t *testing.T) {
 }
 
 func TestNamespacesTakeTurns(t *testing.T) {
-	var tickets []*ticket
-	for _, name := range []string{"a1", "a2", "a3", "b1", "b2", "c1"} {
-		tickets = append(tickets, &ticket{tenant: name[:1], wanted: named(name)})
-	}
-	var order []string
-	for _, next := range fairly(tickets, map[string]sighting{"a2": {}}) {
-		order = append(order, next.wanted.Name)
-	}
-	if want := []string{"a2", "b1", "c1", "a1", "b2", "a3"}; !slices.Equal(order, want) {
-		t.Errorf("the order is %v, want %v", order, want)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		q := &New(Options{Policy: Policy{Template: &corev1.PodTemplate{}, MaxJobs: 2}}).queue
+		tickets, end := map[string]*ticket{}, map[string]context.CancelFunc{}
+		for _, name := range []string{"a1", "a2", "a3", "b1", "b2", "c1"} {
+			ctx, cancel := context.WithCancel(t.Context())
+			tickets[name], end[name] = &ticket{tenant: name[:1]}, cancel
+			go q.holdTurn(ctx, tickets[name])
+			synctest.Wait()
+		}
+		var order []string
+		for ended := range len(tickets) {
+			for _, name := range slices.Sorted(maps.Keys(tickets)) {
+				if tickets[name].hasTurn.Load() && !slices.Contains(order, name) {
+					order = append(order, name)
+				}
+			}
+			end[order[ended]]()
+			synctest.Wait()
+		}
+		if want := []string{"a1", "a2", "b1", "b2", "c1", "a3"}; !slices.Equal(order, want) {
+			t.Errorf("the order is %v, want %v", order, want)
+		}
+	})
 }
 
 func TestAJobThatCannotStartGivesWay(t *testing.T) {

@@ -7,9 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/dataset"
-	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/source"
@@ -20,24 +18,6 @@ import (
 
 // ExitInvalid is a worker's exit code for bad input, on which its Job is not retried.
 const ExitInvalid = 65
-
-// Built is a stored dataset.
-type Built struct {
-	Summary  v1alpha1.DatasetSummary `json:"summary"`
-	Artifact store.Artifact          `json:"artifact"`
-}
-
-// BuildHere builds and stores a dataset in this process. Prepare may be nil.
-func BuildHere(ctx context.Context, space store.Space, recipe *resolve.Recipe, prepare dataset.Prepare) (Built, error) {
-	rows, matches, err := recipe.Build(ctx, prepare)
-	if err != nil {
-		return Built{}, err
-	}
-	built := Built{Summary: convert.DatasetSummary(rows.Summary)}
-	built.Summary.CrossCheck = (*v1alpha1.MatchCounts)(matches)
-	built.Artifact, err = space.Save(ctx, store.Datasets, rows.Encode)
-	return built, err
-}
 
 // Worker is the program in one of a Job's Pods.
 type Worker struct {
@@ -117,7 +97,7 @@ var errUnmeasured = errors.New("the magnetograms have not been measured")
 
 func build(ctx context.Context, r run, recipe *resolve.Recipe, at stage) (result, error) {
 	var days []day
-	built, err := BuildHere(ctx, r.space, recipe, func(ctx context.Context, records []dataset.Record) (source.Maps, error) {
+	built, err := recipe.BuildAndSave(ctx, r.space, func(ctx context.Context, records []dataset.Record) (source.Maps, error) {
 		if days = daysOf(records); at == stageBuild && len(days) > 0 {
 			return nil, errUnmeasured
 		}
