@@ -70,6 +70,9 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 	query := source.Query{Period: spec.Period}
 	if spec.Cadence%time.Hour == 0 {
 		query.Step = time.Hour
+		if spec.Sampling == Operational {
+			query.MaxAngle = spec.MaxAngle
+		}
 	}
 	b := &builder{spec: spec}
 	var err error

@@ -22,7 +22,7 @@ const (
 // Reasons for leaving a record out, beyond those of package solar.
 const (
 	// NotSampled is a record that the cadence or the paper's rule passes over.
-	NotSampled solar.Reason = "NotSampled"
+	NotSampled = solar.NotSampled
 	// NoCoverage is a record whose label lies where the flare list is not complete.
 	NoCoverage solar.Reason = "NoFlareCoverage"
 	// UncertainLabel is a would-be negative of a region that may have produced an unassigned flare.

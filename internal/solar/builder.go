@@ -17,7 +17,8 @@ type Record struct {
 	Regions  []NOAA
 	Position Position
 	Quality  Quality
-	Values   []float64
+	// Values is empty if they were left unread.
+	Values []float64
 }
 
 // ArchiveBuilder gathers records in any order. Set the exported fields before the first Add.
@@ -45,11 +46,11 @@ func (b *ArchiveBuilder) Add(record *Record) {
 	run.Times = append(run.Times, record.Time)
 	run.Values = append(run.Values, record.Values...)
 	for i, value := range record.Values {
-		// A fill value such as -9999 would otherwise pass for a very quiet region.
-		if value < 0 && slices.Contains(unsigned, b.Features[i]) {
+		if b.missing(i, value) {
 			run.Values[len(run.Values)-len(record.Values)+i] = math.NaN()
 		}
 	}
+	run.Ends = append(run.Ends, int32(len(run.Values)))
 	if b.HasPositions {
 		run.Positions = append(run.Positions, record.Position)
 	}
@@ -59,6 +60,25 @@ func (b *ArchiveBuilder) Add(record *Record) {
 	for _, region := range record.Regions {
 		run.number(Numbering{Region: region, Since: record.Time})
 	}
+}
+
+// missing takes in fill values such as -9999, which would otherwise pass for a very quiet region.
+func (b *ArchiveBuilder) missing(feature int, value float64) bool {
+	return math.IsNaN(value) || value < 0 && slices.Contains(unsigned, b.Features[feature])
+}
+
+// Usable reports whether a record is whole and has no flaw, so that any dataset would take it.
+func (b *ArchiveBuilder) Usable(record *Record, maxAngle float64) bool {
+	for i, value := range record.Values {
+		if b.missing(i, value) {
+			return false
+		}
+	}
+	alone := Track{Times: []Instant{record.Time}, Quality: []Quality{record.Quality}}
+	if b.HasPositions {
+		alone.Positions = []Position{record.Position}
+	}
+	return alone.Flaw(0, maxAngle) == ""
 }
 
 // Absorb moves in the records of a builder with the same features, as if they were added now.
@@ -90,13 +110,17 @@ func (b *ArchiveBuilder) endRun() {
 		b.tracks[run.HARP] = track
 	}
 	track.extend(run)
-	*run = Track{Times: run.Times[:0], Values: run.Values[:0], Positions: run.Positions[:0], Quality: run.Quality[:0], Numbers: run.Numbers[:0]}
+	*run = Track{Times: run.Times[:0], Values: run.Values[:0], Ends: run.Ends[:0], Positions: run.Positions[:0], Quality: run.Quality[:0], Numbers: run.Numbers[:0]}
 }
 
 func (t *Track) extend(more *Track) {
 	t.Positions = joinColumn(t.Positions, len(t.Times), more.Positions, len(more.Times), unstated)
 	t.Quality = joinColumn(t.Quality, len(t.Times), more.Quality, len(more.Times), 0)
 	t.Times = append(t.Times, more.Times...)
+	t.Ends = slices.Grow(t.Ends, len(more.Ends))
+	for _, end := range more.Ends {
+		t.Ends = append(t.Ends, int32(len(t.Values))+end)
+	}
 	t.Values = append(t.Values, more.Values...)
 	for _, numbering := range more.Numbers {
 		t.number(numbering)
@@ -154,6 +178,9 @@ func (b *ArchiveBuilder) Archive() (*Archive, error) {
 			return nil, err
 		}
 		track.placeUnstated()
+		if len(track.Values) == len(track.Times)*len(b.Features) {
+			track.Ends = nil
+		}
 		archive.Dropped.Add(Duplicate, gathered-len(track.Times))
 		archive.Tracks = append(archive.Tracks, *track)
 	}
@@ -187,6 +214,7 @@ func (t *Track) tidy(features []Feature) error {
 		}
 		tidy.Times = append(tidy.Times, t.Times[i])
 		tidy.Values = append(tidy.Values, t.Row(i)...)
+		tidy.Ends = append(tidy.Ends, int32(len(tidy.Values)))
 		if t.Positions != nil {
 			tidy.Positions = append(tidy.Positions, t.Positions[i])
 		}
@@ -212,6 +240,10 @@ func strictlyRising(times []Instant) bool {
 func (t *Track) mergeRepeat(other *Track, i int) int {
 	const digitsLost = 1e-4 // one copy may have been saved with fewer digits
 	last := len(t.Times) - 1
+	if len(t.Row(last)) == 0 {
+		t.Values = append(t.Values, other.Row(i)...)
+		t.Ends[last] = int32(len(t.Values))
+	}
 	kept := t.Row(last)
 	for column, value := range other.Row(i) {
 		if math.IsNaN(kept[column]) {

@@ -32,6 +32,8 @@ type Track struct {
 	Times []Instant
 	// Values has one row for each time and one column for each of the archive's features. NaN is missing.
 	Values []float64
+	// Ends is nil unless a source left some records' values unread. It then gives where each record's end in Values.
+	Ends []int32
 	// Positions is nil if the source has none; its records then count as near enough to the disk's centre.
 	Positions []Position
 	// Quality is nil if the source has none; its records then count as good.
@@ -46,8 +48,13 @@ type Numbering struct {
 	Since  Instant
 }
 
-// Row returns the values of record i.
+// Row returns the values of record i, or none if they were left unread.
 func (t *Track) Row(i int) []float64 {
+	if t.Ends != nil && i == 0 {
+		return t.Values[:t.Ends[0]]
+	} else if t.Ends != nil {
+		return t.Values[t.Ends[i-1]:t.Ends[i]]
+	}
 	width := len(t.Values) / len(t.Times)
 	return t.Values[i*width : (i+1)*width]
 }
@@ -80,6 +87,8 @@ func (t *Track) Regions(by Instant) []NOAA {
 // Flaw says why record i cannot be trusted, or returns "" if it can. Datasets and forecasts share this rule.
 func (t *Track) Flaw(i int, maxAngle float64) Reason {
 	switch {
+	case t.Ends != nil && len(t.Row(i)) == 0:
+		return NotSampled
 	case t.Quality != nil && !t.Quality[i].Usable():
 		return BadQuality
 	case t.Positions == nil:

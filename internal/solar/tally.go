@@ -8,6 +8,7 @@ const (
 	Duplicate     Reason = "Duplicate"
 	Malformed     Reason = "Malformed"
 	OutsidePeriod Reason = "OutsidePeriod"
+	NotSampled    Reason = "NotSampled"
 	BadQuality    Reason = "BadQuality"
 	BeyondAngle   Reason = "BeyondMaxAngle"
 	NoPosition    Reason = "NoPosition"

@@ -33,6 +33,9 @@ type Query struct {
 	Period solar.Period
 	// Step lets a service thin its records to the TAI times that are multiples of it. Zero asks for all.
 	Step time.Duration
+	// MaxAngle, if set with Step, says that only the newest usable record of each step is wanted. Files then
+	// leave unread the values of the records before it.
+	MaxAngle float64
 }
 
 // Flares gives flare lists.

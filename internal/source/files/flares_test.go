@@ -45,7 +45,6 @@ func TestHEKExport(t *testing.T) {
 
 func TestCutOffFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		clean[:len(clean)-2]:                       "line 3 ends in \"1116\"",
 		clean[:len(clean)-8]:                       "line 3 has 2 fields",
 		clean + "\"2011":                           "line 4 opens a quote",
 		zipped(clean)[:40]:                         "gzip data is cut off",
@@ -54,6 +53,25 @@ func TestCutOffFiles(t *testing.T) {
 		_, err := parse(t, text)
 		wantRefusal(t, err, want)
 	}
+}
+
+func TestShortLastValueWithNoLineBreakIsWhole(t *testing.T) {
+	got, err := parse(t, clean+"2011-02-17T00:05:00Z,C1.0,0")
+	check(t, err)
+	wantEqual(t, len(got.Flares), 3)
+}
+
+func TestQuotes(t *testing.T) {
+	const header, row = "peak,class,ar,remark\n", "2011-02-15T01:56:00Z,X2.2,11158,"
+	for _, remark := range []string{`at 159" west`, `"a, b"  `, ` "a ""b"""`, "\"a\n# b\n\nc\"", "x\n# a comment, \"open"} {
+		got, err := parse(t, header+row+remark+"\n2011-02-16T00:05:00Z,M1.0,11161,\"z\"\n")
+		if err != nil || len(got.Flares) != 2 {
+			t.Errorf("%q: got %v, %v, want two flares", remark, got.Flares, err)
+		}
+	}
+	// Read leniently, this quote would swallow the next row.
+	_, err := parse(t, header+row+"\"a\" b\n"+row+"\"z\"\n")
+	wantRefusal(t, err, "line 2 opens a quote")
 }
 
 func TestDateNotAdvancedAtMidnight(t *testing.T) {

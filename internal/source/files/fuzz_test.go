@@ -37,7 +37,7 @@ func fuzzSharp(t *testing.T, content []byte) error {
 	if err != nil {
 		return err
 	}
-	part, err := readSharp("f", table)
+	part, err := readSharp("f", table, thinning{})
 	if err != nil {
 		return err
 	}

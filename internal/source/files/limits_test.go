@@ -64,7 +64,7 @@ func TestLimitOnFiles(t *testing.T) {
 }
 
 func TestLimitOnRowsHoldsAcrossFiles(t *testing.T) {
-	half := "peak,class,ar\n" + strings.Repeat("2011-02-15T01:56:00Z,A0.0,\n", 500_000)
+	half := "peak,class,ar\n" + strings.Repeat(",A0.0,\n", 500_000)
 	_, err := readFlares(t, readerOf(t, half, half))
 	wantRefusal(t, err, "there are no flares")
 	wantCheapRefusal(t, "flares", readerOf(t, half, half, clean), "limit of 1000000 rows", 16)

@@ -1,14 +1,18 @@
 package files
 
-import "github.com/flare-operator/flare-operator/internal/source/tabular"
+import (
+	"strings"
+
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
+)
 
 // memo parses each of a column's few distinct values once.
 type memo[T any] map[string]T
 
 func (m *memo[T]) get(table *tabular.Table, column int, parse func(*tabular.Table, int) T) T {
 	const mostValues, longestValue = 8192, 100
-	cell := table.Bytes(column)
-	if value, known := (*m)[string(cell)]; known {
+	cell := table.Cell(column)
+	if value, known := (*m)[cell]; known {
 		return value
 	}
 	if *m == nil || len(*m) == mostValues {
@@ -16,7 +20,7 @@ func (m *memo[T]) get(table *tabular.Table, column int, parse func(*tabular.Tabl
 	}
 	value := parse(table, column)
 	if len(cell) <= longestValue {
-		(*m)[string(cell)] = value
+		(*m)[strings.Clone(cell)] = value
 	}
 	return value
 }

@@ -35,38 +35,9 @@ func NewReader(dir *datadir.Dir) *Reader {
 	return &Reader{dir: dir, cache: task.Cache[string, any]{Keep: time.Minute, Budget: cacheBytes}}
 }
 
-// Sharp returns a source that gives all the records in the matching files, whatever the query.
-func (r *Reader) Sharp(patterns []string) source.Sharp {
-	return sharpFiles{r, slices.Clone(patterns)}
-}
-
 // Flares returns a source that gives all the flares in the matching files, whatever the period.
 func (r *Reader) Flares(patterns []string, options FlareOptions) source.Flares {
 	return flareFiles{r, slices.Clone(patterns), options}
-}
-
-type sharpFiles struct {
-	reader   *Reader
-	patterns []string
-}
-
-func (s sharpFiles) Records(ctx context.Context, _ source.Query) (*solar.Archive, error) {
-	return load(ctx, s.reader, "sharp", s.patterns, func(ctx context.Context) (*solar.Archive, int, error) {
-		options := tabular.Options{Required: sharpRequired, Quota: tabular.NewQuota(tabular.MaxRows)}
-		parts, err := readEach(ctx, s.reader.dir, s.patterns, "reading SHARP files", options, readSharp)
-		if err != nil {
-			return nil, 0, err
-		}
-		archive, err := joinSharp(parts)
-		if err != nil {
-			return nil, 0, err
-		}
-		size := 0
-		for _, track := range archive.Tracks {
-			size += 160 + 8*cap(track.Values) + 8*cap(track.Times) + 12*cap(track.Positions) + 4*cap(track.Quality)
-		}
-		return archive, size, nil
-	})
 }
 
 type flareFiles struct {

@@ -68,3 +68,11 @@ func TestRealNearRealTimeRecords(t *testing.T) {
 		})
 	}
 }
+
+// BenchmarkHourlyFile reads every value of one large gzip file.
+func BenchmarkHourlyFile(b *testing.B) {
+	for b.Loop() {
+		_, err := readerAt(b, realdata.Path(b, "data")).Sharp([]string{"sharp-cycle24/hourly.csv.gz"}).Records(b.Context(), source.Query{})
+		check(b, err)
+	}
+}

@@ -45,7 +45,7 @@ func writeArchive(b *testing.B, folder string, rows int) {
 	check(b, os.WriteFile(filepath.Join(folder, "flares.csv"), flares, 0o600))
 }
 
-// BenchmarkScale reads, labels and encodes made-up records. The larger size needs 2 GB of disk and 3 GB of memory.
+// BenchmarkScale reads, labels and encodes made-up records. The larger size needs 2 GB of disk and 1.5 GB of memory.
 func BenchmarkScale(b *testing.B) {
 	spec := dataset.Spec{
 		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: solar.DefaultMaxAngle,

@@ -1,14 +1,15 @@
 package files
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
@@ -29,40 +30,97 @@ type sharpPart struct {
 	simulated bool
 }
 
-func readSharp(name string, table *tabular.Table) (*sharpPart, error) {
+// sharpColumns reads the records of one file.
+type sharpColumns struct {
+	table                             *tabular.Table
+	harp, observed, lat, lon, quality int
+	// atomic says that a time with no zone is TAI.
+	atomic  bool
+	regions regionCells
+	values  []int
+}
+
+func readSharp(name string, table *tabular.Table, thin thinning) (*sharpPart, error) {
 	part := &sharpPart{name: name, simulated: table.Column(simulatedColumn) >= 0}
-	harp, observed := table.Column(harpNames...), table.Column(recordTimeNames...)
-	// T_REC is on the atomic clock, unless its title is like "T_REC (UTC)".
-	isTRec := table.Column("T_REC") >= 0 && !strings.Contains(strings.ToUpper(table.Names()[observed]), "UT")
-	lat, lon, quality := table.Column("LAT_FWT"), table.Column("LON_FWT"), table.Column("QUALITY")
-	if (lat < 0) != (lon < 0) {
+	c := sharpColumns{
+		table: table, harp: table.Column(harpNames...), observed: table.Column(recordTimeNames...),
+		lat: table.Column("LAT_FWT"), lon: table.Column("LON_FWT"), quality: table.Column("QUALITY"),
+		regions: regionCells{columns: [2]int{table.Column("NOAA_ARS", "NOAA"), table.Column("NOAA_AR")}},
+	}
+	c.atomic = table.Column("T_REC") >= 0 && !strings.Contains(strings.ToUpper(table.Names()[c.observed]), "UT")
+	if (c.lat < 0) != (c.lon < 0) {
 		return nil, invalid.Errorf("%s has only one of LAT_FWT and LON_FWT; give both, or neither", name)
 	}
-	regions := regionCells{columns: [2]int{table.Column("NOAA_ARS", "NOAA"), table.Column("NOAA_AR")}}
-	var values []int
 	for _, feature := range knownFeatures {
 		if column := table.Column(string(feature)); column >= 0 {
-			values = append(values, column)
+			c.values = append(c.values, column)
 			part.records.Features = append(part.records.Features, feature)
 		}
 	}
-	part.records.HasPositions, part.records.HasQuality = lat >= 0, quality >= 0
+	part.records.HasPositions, part.records.HasQuality = c.lat >= 0, c.quality >= 0
 
-	record := solar.Record{Values: make([]float64, len(values))}
-	for table.Next() {
-		record.HARP = readHARP(table, harp)
-		record.Time = readRecordTime(table, observed, isTRec)
-		record.Regions = regions.read(table)
-		if lat >= 0 {
-			record.Position = solar.At(table.Number(lat), table.Number(lon))
+	var records []solar.Record
+	for rows := table.NextBatch(); rows > 0; rows = table.NextBatch() {
+		records = slices.Grow(records[:0], rows)[:rows]
+		for row := range records {
+			table.Seek(row)
+			c.readAllButValues(&records[row])
 		}
-		if quality >= 0 {
-			record.Quality = readQuality(table, quality)
+		c.readValues(records, &part.records, thin)
+		for row := range records {
+			part.records.Add(&records[row])
 		}
-		table.Numbers(record.Values, values)
-		part.records.Add(&record)
 	}
 	return part, table.Err()
+}
+
+func (c *sharpColumns) readAllButValues(record *solar.Record) {
+	record.HARP, record.Time = readHARP(c.table, c.harp), readRecordTime(c.table, c.observed, c.atomic)
+	record.Regions, record.Values = c.regions.read(c.table), record.Values[:0]
+	if c.lat >= 0 {
+		record.Position = solar.At(c.table.Number(c.lat), c.table.Number(c.lon))
+	}
+	if c.quality >= 0 {
+		record.Quality = readQuality(c.table, c.quality)
+	}
+}
+
+// thinning says that only the newest usable record of each step is wanted. The zero value wants all.
+type thinning struct {
+	step     solar.TAI
+	maxAngle float64
+	// No record from end on takes the place of one before it.
+	end solar.Instant
+}
+
+func thinningFor(query source.Query) thinning {
+	if query.Step < time.Second || query.MaxAngle == 0 {
+		return thinning{}
+	}
+	return thinning{solar.TAI(query.Step / time.Second), query.MaxAngle, solar.InstantOf(query.Period.End.Add(-time.Nanosecond)) + 1}
+}
+
+// displaces reports whether a usable record at one time makes that at another needless.
+func (t thinning) displaces(usable, other solar.Instant) bool {
+	return other < usable && (usable.TAI()-1)/t.step == (other.TAI()-1)/t.step && usable < t.end == (other < t.end)
+}
+
+// readValues goes backwards, so that in a file in order of time it meets the newest record of a step first.
+func (c *sharpColumns) readValues(records []solar.Record, builder *solar.ArchiveBuilder, thin thinning) {
+	usable := map[solar.HARP]solar.Instant{}
+	for row := len(records) - 1; row >= 0; row-- {
+		record := &records[row]
+		if at, found := usable[record.HARP]; found && thin.displaces(at, record.Time) {
+			continue
+		}
+		c.table.Seek(row)
+		for _, column := range c.values {
+			record.Values = append(record.Values, c.table.Number(column))
+		}
+		if thin.step > 0 && builder.Usable(record, thin.maxAngle) {
+			usable[record.HARP] = record.Time
+		}
+	}
 }
 
 func readHARP(table *tabular.Table, column int) solar.HARP {
@@ -86,8 +144,8 @@ func readRecordTime(table *tabular.Table, column int, isTRec bool) solar.Instant
 
 func readQuality(table *tabular.Table, column int) solar.Quality {
 	const noData = 0x80000000
-	if cell := table.Bytes(column); len(cell) > 2 && cell[0] == '0' && cell[1]|0x20 == 'x' {
-		if mask, err := strconv.ParseUint(string(cell[2:]), 16, 32); err == nil {
+	if cell := table.Cell(column); len(cell) > 2 && cell[0] == '0' && cell[1]|0x20 == 'x' {
+		if mask, err := strconv.ParseUint(cell[2:], 16, 32); err == nil {
 			return solar.Quality(mask)
 		}
 	} else if len(cell) == 8 && mayBeHexadecimal(cell) {
@@ -104,28 +162,26 @@ func readQuality(table *tabular.Table, column int) solar.Quality {
 }
 
 // mayBeHexadecimal reports a mask that has lost its 0x, such as 00010000 or 4E000000.
-func mayBeHexadecimal(cell []byte) bool {
-	mask, err := strconv.ParseUint(string(cell), 16, 32)
-	return err == nil && mask != 0 && (cell[0] == '0' || bytes.ContainsAny(cell, "eE"))
+func mayBeHexadecimal(cell string) bool {
+	mask, err := strconv.ParseUint(cell, 16, 32)
+	return err == nil && mask != 0 && (cell[0] == '0' || strings.ContainsAny(cell, "eE"))
 }
 
 // regionCells reads NOAA_ARS and NOAA_AR, which seldom change from one row to the next.
 type regionCells struct {
 	columns [2]int
-	last    [2][]byte
+	last    [2]string
 	regions []solar.NOAA
 	parsed  memo[[]int]
 }
 
 func (r *regionCells) read(table *tabular.Table) []solar.NOAA {
-	if bytes.Equal(table.Bytes(r.columns[0]), r.last[0]) && bytes.Equal(table.Bytes(r.columns[1]), r.last[1]) {
-		return r.regions
-	}
-	r.regions = r.regions[:0]
-	for i, column := range r.columns {
-		r.last[i] = append(r.last[i][:0], table.Bytes(column)...)
-		for _, number := range r.parsed.get(table, column, regionNumbers) {
-			r.regions = append(r.regions, solar.FullNOAA(number))
+	if cells := [2]string{table.Cell(r.columns[0]), table.Cell(r.columns[1])}; cells != r.last {
+		r.last, r.regions = cells, nil
+		for _, column := range r.columns {
+			for _, number := range r.parsed.get(table, column, regionNumbers) {
+				r.regions = append(r.regions, solar.FullNOAA(number))
+			}
 		}
 	}
 	return r.regions

@@ -31,12 +31,15 @@ func isUnit(bracketed string) bool {
 type header struct {
 	names, keys []string
 	used        []bool
+	// delimiter is 0 for Parquet.
+	delimiter rune
 }
 
 func newHeader(names []string) header {
 	h := header{names: names, keys: make([]string, len(names)), used: make([]bool, len(names))}
 	for i, name := range names {
-		h.keys[i] = Key(name)
+		h.names[i] = strings.TrimSpace(name)
+		h.keys[i] = Key(h.names[i])
 	}
 	return h
 }

@@ -27,9 +27,6 @@ const (
 	maxExpansion, freeExpansion = 100, 32 << 20
 )
 
-// quotaBatch is how many rows pass between looks at the quota and the context.
-const quotaBatch = 1024
-
 // Quota is a number of rows that tables use up, possibly from several goroutines.
 type Quota struct {
 	limit int64

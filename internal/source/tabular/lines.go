@@ -1,187 +1,94 @@
 package tabular
 
 import (
+	"bufio"
 	"bytes"
-	"encoding/binary"
-	"fmt"
+	"cmp"
+	"errors"
 	"io"
-	"math/bits"
-	"slices"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-// lines hands out a text's lines without copying them. While one block of text is handed out, the
-// next is read and inflated on another core.
+// lines feeds a csv.Reader one line at a time, and so bounds a row, which that reader does not.
 type lines struct {
-	reader  io.Reader
-	current block
-	// ahead gets the next block. Its goroutine ends by itself, so lines need no closing.
-	ahead   chan block
-	pending []byte // the whole lines of current that are not yet handed out
-	newline byte
-	// number counts from 1, and ended says whether that line had a line break.
-	number int
-	ended  bool
-	// before is pending as it was before the latest line.
-	before []byte
+	scanner *bufio.Scanner
+	feeds   bool
+	number  int
+	// pending is the part of the latest line that Read has yet to hand out.
+	pending []byte
+	// The current row's first line, and its bytes and quotes before the latest line.
+	rowStart, rowBytes, rowQuotes int
 }
-
-// block is a stretch of text that starts with a line, and the error that follows it, such as io.EOF.
-type block struct {
-	text []byte
-	err  error
-}
-
-// Blocks start small, for the sake of small files.
-const firstBlockBytes, blockBytes = 32 << 10, 256 << 10
 
 func newLines(r io.Reader) *lines {
-	l := &lines{reader: r, ahead: make(chan block, 1), newline: '\n'}
-	first := readBlock(r, make([]byte, 0, firstBlockBytes))
-	if bytes.IndexByte(first.text, '\n') < 0 && bytes.IndexByte(first.text, '\r') >= 0 {
-		l.newline = '\r'
-	}
-	l.use(first)
+	const buffer = 64 << 10
+	l := &lines{scanner: bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(r, buffer), unicode.BOMOverride(transform.Nop)))}
+	l.scanner.Buffer(nil, maxLineBytes+1)
+	l.scanner.Split(l.scan)
 	return l
 }
 
-// readBlock fills the spare capacity of text.
-func readBlock(r io.Reader, text []byte) block {
-	var err error
-	for len(text) < cap(text) && err == nil {
-		var n int
-		n, err = r.Read(text[len(text):cap(text)])
-		text = text[:len(text)+n]
-	}
-	return block{text, err}
-}
-
-// use makes b the current block, and starts reading into the memory of the one before.
-func (l *lines) use(b block) {
-	spare := l.current.text[:0]
-	l.current, l.pending = b, b.text
-	whole := bytes.LastIndexByte(b.text, l.newline) + 1
-	unfinished := b.text[whole:]
-	if b.err == io.EOF || len(unfinished) > maxLineBytes { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
-		return
-	}
-	if l.pending = b.text[:whole]; b.err == nil {
-		go l.readAhead(spare, unfinished)
-	}
-}
-
-func (l *lines) readAhead(spare, unfinished []byte) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			l.ahead <- block{err: fmt.Errorf("internal error: %v", cause)}
+// scan is bufio.ScanLines, but until it has seen a line feed it takes the lone carriage returns of Excel for the Mac.
+func (l *lines) scan(data []byte, atEOF bool) (int, []byte, error) {
+	if l.feeds = l.feeds || bytes.IndexByte(data, '\n') >= 0; !l.feeds {
+		if end := bytes.IndexByte(data, '\r'); end >= 0 && end+1 < len(data) {
+			return end + 1, data[:end], nil
 		}
-	}()
-	l.ahead <- readBlock(l.reader, append(slices.Grow(spare, max(blockBytes, 2*len(unfinished))), unfinished...))
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // next returns a line that is valid until the next call, or io.EOF.
 func (l *lines) next() ([]byte, error) {
-	for len(l.pending) == 0 {
-		if l.current.err != nil {
-			return nil, l.current.err
-		}
-		l.use(<-l.ahead)
-	}
-	line, rest, ended := bytes.Cut(l.pending, []byte{l.newline})
-	if len(line) > maxLineBytes {
-		return nil, invalid.Errorf("line %d is longer than %d MiB; check that this is a CSV file", l.number+1, maxLineBytes>>20)
-	}
-	l.before, l.pending, l.ended = l.pending, rest, ended
 	l.number++
-	for len(line) > 0 && line[len(line)-1] == '\r' {
-		line, l.ended = line[:len(line)-1], true
+	more := l.scanner.Scan()
+	switch err := l.scanner.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, invalid.Errorf("line %d is longer than %d MiB; check that this is a CSV file", l.number, maxLineBytes>>20)
+	case err != nil || !more:
+		return nil, cmp.Or(err, io.EOF)
 	}
-	return line, nil
+	return l.scanner.Bytes(), nil
 }
 
-// unread makes next return the latest line again.
-func (l *lines) unread() {
-	l.pending = l.before
-	l.number--
+var spaceAfterQuote = regexp.MustCompile(`" +([,;\t|]|$)`)
+
+// tightenQuotes removes the spaces after a closing quote, which a csv.Reader would take to be inside it.
+func tightenQuotes(line []byte) []byte {
+	if !bytes.Contains(line, []byte(`" `)) {
+		return line
+	}
+	return spaceAfterQuote.ReplaceAll(line, []byte(`"$1`))
 }
 
-// span is where a field lies in its row.
-type span struct{ start, end int32 }
-
-// splitPlain appends the fields of line[from:], which holds no quotes. It tests eight bytes at a
-// time, which is why rows are not read with encoding/csv: that would double the time of a build.
-func splitPlain(fields []span, line []byte, from int, delimiter byte) []span {
-	const lows = 0x7f * eachByte
-	pattern := eachByte * uint64(delimiter)
-	start, i := int32(from), from
-	for ; i+8 <= len(line); i += 8 {
-		word := binary.LittleEndian.Uint64(line[i:]) ^ pattern
-		for hits := ^((word&lows + lows) | word | lows); hits != 0; hits &= hits - 1 {
-			end := int32(i + bits.TrailingZeros64(hits)>>3)
-			fields = append(fields, span{start, end})
-			start = end + 1
-		}
-	}
-	for ; i < len(line); i++ {
-		if line[i] == delimiter {
-			fields = append(fields, span{start, int32(i)})
-			start = int32(i) + 1
-		}
-	}
-	return append(fields, span{start, int32(len(line))})
+// begin makes line the first of a row.
+func (l *lines) begin(line []byte) {
+	l.rowStart, l.rowBytes, l.rowQuotes, l.pending = l.number, 0, 0, tightenQuotes(line)
 }
 
-// split appends the fields of a row, and reports false if the row ends inside quotes. Doubled quotes
-// stay doubled, and text after a closing quote keeps the quotes in the field: no value that is read has any.
-func split(fields []span, row []byte, delimiter byte) ([]span, bool) {
-	lastQuote := -1
-	for at := 0; ; {
-		next := bytes.IndexByte(row[at:], '"')
-		if next < 0 {
-			break
+// Read goes past a row's first line only inside quotes.
+func (l *lines) Read(p []byte) (int, error) {
+	const maxLinesInRow = 1000
+	if l.pending == nil {
+		l.rowBytes += len(l.scanner.Bytes())
+		l.rowQuotes += bytes.Count(l.scanner.Bytes(), []byte(`"`))
+		var err error
+		if l.pending, err = l.next(); err != nil && err != io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
+			return 0, err
 		}
-		lastQuote = at + next
-		at = lastQuote + 1
+		if err != nil || l.rowQuotes%2 == 0 || l.rowBytes > maxLineBytes || l.number-l.rowStart > maxLinesInRow {
+			return 0, invalid.Errorf("line %d opens a quote that is never closed at the end of a value; close the quote or, if the file is cut off, copy it again", l.rowStart)
+		}
 	}
-	start := 0
-	for start <= lastQuote {
-		open := start
-		for row[open] == ' ' {
-			open++
-		}
-		closing := open - 1
-		if row[open] == '"' {
-			if closing = closingQuote(row, open+1); closing < 0 {
-				return fields, false
-			}
-		}
-		end := len(row)
-		if next := bytes.IndexByte(row[closing+1:], delimiter); next >= 0 {
-			end = closing + 1 + next
-		}
-		if closing > open && len(bytes.TrimSpace(row[closing+1:end])) == 0 {
-			fields = append(fields, span{int32(open + 1), int32(closing)})
-		} else {
-			fields = append(fields, span{int32(start), int32(end)})
-		}
-		if end == len(row) {
-			return fields, true
-		}
-		start = end + 1
+	n := copy(p, l.pending)
+	if l.pending = l.pending[n:]; n < len(p) {
+		p[n], l.pending = '\n', nil
+		n++
 	}
-	return splitPlain(fields, row, start, delimiter), true
-}
-
-func closingQuote(row []byte, from int) int {
-	for {
-		next := bytes.IndexByte(row[from:], '"')
-		if next < 0 {
-			return -1
-		}
-		if from += next + 1; from == len(row) || row[from] != '"' {
-			return from - 1
-		}
-		from++
-	}
+	return n, nil
 }

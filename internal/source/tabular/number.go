@@ -18,56 +18,40 @@ func (t *Table) Number(column int) float64 {
 	return value
 }
 
-// Numbers stores the Number of each column in values. It is the faster way to read many.
-func (t *Table) Numbers(values []float64, columns []int) {
-	for i := 0; i < len(columns); i++ {
-		// Until a point has been seen, each number is evidence on the decimal mark.
-		if t.csv != nil && t.marks.point {
-			if i += parseShort(values[i:], t.csv.row, t.csv.fields, columns[i:]); i == len(columns) {
-				return
-			}
-		}
-		values[i] = t.Number(columns[i])
-	}
-}
-
 // TryNumber is Number for a column that may hold text, for which it returns NaN and false.
 func (t *Table) TryNumber(column int) (float64, bool) {
-	if t.csv != nil && column >= 0 {
-		cell := t.csv.cell(column)
-		if value, point, ok := parsePlain(cell); ok {
-			if point && !t.marks.point {
-				t.marks.notePoint(string(cell))
-			}
-			return value, true
-		}
-	} else if t.parquet != nil && column >= 0 {
-		if value, ok := t.parquet.double(column); ok {
-			return finite(value), true
-		}
+	if t.isDouble(column) {
+		return finite(t.batch.doubles[t.offset+column]), true
 	}
-	return t.spelledNumber(column)
-}
-
-func (t *Table) spelledNumber(column int) (float64, bool) {
-	text := strings.Replace(t.Text(column), "−", "-", 1)
+	text := t.Text(column)
 	if text == "" {
 		return math.NaN(), true
 	}
-	value, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	if err != nil || strings.ContainsAny(text, "xX_") {
+	value, err := strconv.ParseFloat(text, 64)
+	comma := err != nil && strings.Contains(text, ",")
+	if err != nil {
+		value, err = strconv.ParseFloat(otherMarks.Replace(text), 64)
+	}
+	switch {
+	case err != nil || isGoLiteral(text):
 		return math.NaN(), false
-	}
-	if strings.Contains(text, ".") {
-		t.marks.notePoint(text)
-	}
-	if strings.Contains(text, ",") {
+	case comma:
 		if t.marks.firstComma == "" {
 			t.marks.firstComma = t.Describe(column)
 		}
 		t.marks.surelyDecimal = t.marks.surelyDecimal || !mayBeThousands.MatchString(text)
+	case !t.marks.point && strings.Contains(text, "."):
+		t.marks.point = !strings.ContainsAny(text, "eE")
+		t.marks.pointWithExponent = true
 	}
 	return finite(value), true
+}
+
+var otherMarks = strings.NewReplacer("−", "-", ",", ".")
+
+// isGoLiteral reports spellings that only strconv takes for numbers, such as 0x1p3 and 20110215_0200.
+func isGoLiteral(text string) bool {
+	return len(text) > 2 && (text[1]|0x20 == 'x' || text[2]|0x20 == 'x' || strings.IndexByte(text, '_') >= 0)
 }
 
 func finite(value float64) float64 {
@@ -85,14 +69,6 @@ type decimalMarks struct {
 	// A spreadsheet that works with commas leaves 6.3e+21 alone, as text, and that point can mean only one thing.
 	pointWithExponent bool
 	firstComma        string
-}
-
-func (m *decimalMarks) notePoint(number string) {
-	if strings.ContainsAny(number, "eE") {
-		m.pointWithExponent = true
-	} else {
-		m.point = true
-	}
 }
 
 // settle takes semicolons between the fields as a sign of decimal commas, unless there is one against.

@@ -1,15 +1,18 @@
 package tabular
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -19,7 +22,7 @@ type parquetRows struct {
 	file    *parquet.File
 	header  *header
 	columns []*parquetColumn // nil where unused
-	row     int64
+	row     int
 }
 
 type parquetColumn struct {
@@ -29,61 +32,56 @@ type parquetColumn struct {
 	reader  parquet.ValueReader
 	batch   [512]parquet.Value
 	pending []parquet.Value
-	value   parquet.Value
-	text    []byte
 }
 
-func openParquet(source *source, h *header, required [][]string) (rows *parquetRows, err error) {
-	defer source.explainParquet(&err)
-	file, err := openChecked(source)
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, column := range file.Root().Columns() {
-		names = append(names, column.Name())
-	}
-	*h = newHeader(names)
-	return &parquetRows{source: source, file: file, header: h}, h.check(required)
-}
-
-// explainParquet is deferred around the library, which panics on some damaged files.
-func (s *source) explainParquet(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("%v", cause)
-	}
-	if s.err != nil {
-		*err = s.err
-	} else if *err != nil && !invalid.Is(*err) {
-		*err = invalid.Errorf("the Parquet data is cut off or damaged (%s); copy the file again", quote((*err).Error()))
-	}
-}
-
-func (p *parquetRows) place() string { return fmt.Sprintf("row %d", p.row) }
-
-func (p *parquetRows) next() error {
-	if p.row >= p.file.NumRows() {
-		return io.EOF
-	}
-	p.row++
-	return p.advance()
-}
-
-func (p *parquetRows) advance() (err error) {
-	defer p.source.explainParquet(&err)
-	if p.columns == nil {
-		if err := p.openColumns(); err != nil {
+func openParquet(source *source, h *header, required [][]string) (*parquetRows, error) {
+	p := &parquetRows{source: source, header: h}
+	return p, source.guardParquet(func() (err error) {
+		if p.file, err = openChecked(source); err != nil {
 			return err
 		}
+		var names []string
+		for _, column := range p.file.Root().Columns() {
+			names = append(names, column.Name())
+		}
+		*h = newHeader(names)
+		return h.check(required)
+	})
+}
+
+// guardParquet runs the library, which panics on some damaged files.
+func (s *source) guardParquet(work func() error) error {
+	err := task.Guard(work)
+	if panicked, ok := errors.AsType[*task.PanicError](err); ok {
+		err = fmt.Errorf("%v", panicked.Cause)
 	}
-	for _, column := range p.columns {
-		if column != nil {
-			if err := column.advance(); err != nil {
+	if err != nil && !invalid.Is(err) {
+		err = invalid.Errorf("the Parquet data is cut off or damaged (%s); copy the file again", quote(err.Error()))
+	}
+	return cmp.Or(s.err, err)
+}
+
+func (p *parquetRows) appendRow(b *batch) error {
+	if p.row >= int(p.file.NumRows()) {
+		return io.EOF
+	}
+	return p.source.guardParquet(func() error {
+		if p.columns == nil {
+			if err := p.openColumns(); err != nil {
 				return err
 			}
 		}
-	}
-	return nil
+		for _, column := range p.columns {
+			cell, double, err := column.next()
+			if err != nil {
+				return err
+			}
+			b.cells, b.doubles, b.bytes = append(b.cells, cell), append(b.doubles, double), b.bytes+len(cell)
+		}
+		p.row++
+		b.places = append(b.places, p.row)
+		return nil
+	})
 }
 
 func (p *parquetRows) openColumns() error {
@@ -113,7 +111,11 @@ func (p *parquetRows) openColumns() error {
 	return nil
 }
 
-func (c *parquetColumn) advance() error {
+// next gives a cell, and its number if the cell is doubleCell. An unused column has empty cells.
+func (c *parquetColumn) next() (string, float64, error) {
+	if c == nil {
+		return "", 0, nil
+	}
 	for len(c.pending) == 0 {
 		if c.reader == nil {
 			if c.page != nil {
@@ -121,79 +123,59 @@ func (c *parquetColumn) advance() error {
 			}
 			var err error
 			if c.page, err = c.pages.ReadPage(); err != nil {
-				return err
+				return "", 0, err
 			}
 			c.reader = c.page.Values()
 		}
 		n, err := c.reader.ReadValues(c.batch[:])
 		if err != nil && !errors.Is(err, io.EOF) {
-			return err
+			return "", 0, err
 		}
 		if c.pending = c.batch[:n]; n == 0 {
 			c.reader = nil
 		}
 	}
-	c.value, c.pending = c.pending[0], c.pending[1:]
-	return nil
-}
-
-func (p *parquetRows) double(column int) (float64, bool) {
-	value := p.columns[column].value
-	if value.IsNull() || value.Kind() != parquet.Double {
-		return 0, false
+	value := c.pending[0]
+	if c.pending = c.pending[1:]; !value.IsNull() && value.Kind() == parquet.Double {
+		return doubleCell, value.Double(), nil
 	}
-	return value.Double(), true
-}
-
-func (p *parquetRows) cell(column int) []byte {
-	c := p.columns[column]
-	c.text = c.spell(c.text[:0])
-	return c.text
+	return c.spell(value), 0, nil
 }
 
 const naiveLayout = "2006-01-02T15:04:05"
 
-func (c *parquetColumn) spell(text []byte) []byte {
-	if c.value.IsNull() {
-		return text
-	}
-	switch c.value.Kind() {
-	case parquet.Boolean:
-		return strconv.AppendBool(text, c.value.Boolean())
-	case parquet.Int32:
-		return c.spellInteger(text, int64(c.value.Int32()))
-	case parquet.Int64:
-		return c.spellInteger(text, c.value.Int64())
-	case parquet.Float:
-		return strconv.AppendFloat(text, float64(c.value.Float()), 'g', -1, 32)
-	case parquet.Double:
-		return strconv.AppendFloat(text, c.value.Double(), 'f', -1, 64)
-	case parquet.Int96: // Spark's timestamps: nanoseconds, then a Julian day
+func (c *parquetColumn) spell(value parquet.Value) string {
+	switch kind := value.Kind(); {
+	case value.IsNull():
+		return ""
+	case kind == parquet.Int32:
+		return c.spellInteger(int64(value.Int32()))
+	case kind == parquet.Int64:
+		return c.spellInteger(value.Int64())
+	case kind == parquet.Int96: // Spark's timestamps: nanoseconds, then a Julian day
 		const julian1970 = 2440588
-		words := c.value.Int96()
-		return time.Unix((int64(words[2])-julian1970)*86400, int64(words[1])<<32|int64(words[0])).UTC().AppendFormat(text, naiveLayout)
+		words := value.Int96()
+		return time.Unix((int64(words[2])-julian1970)*86400, int64(words[1])<<32|int64(words[0])).UTC().Format(naiveLayout)
 	}
-	return append(text, c.value.ByteArray()...)
+	return strings.TrimSpace(value.String())
 }
 
-func (c *parquetColumn) spellInteger(text []byte, n int64) []byte {
+func (c *parquetColumn) spellInteger(n int64) string {
 	switch logical := c.logical.(type) {
 	case *format.TimestampType:
-		var at time.Time
+		at := time.Unix(0, n)
 		switch logical.Unit.Value.(type) {
 		case *format.MilliSeconds:
 			at = time.UnixMilli(n)
 		case *format.MicroSeconds:
 			at = time.UnixMicro(n)
-		default:
-			at = time.Unix(0, n)
 		}
 		if logical.IsAdjustedToUTC {
-			return at.UTC().AppendFormat(text, time.RFC3339)
+			return at.UTC().Format(time.RFC3339)
 		}
-		return at.UTC().AppendFormat(text, naiveLayout)
+		return at.UTC().Format(naiveLayout)
 	case *format.DateType:
-		return time.Unix(n*86400, 0).UTC().AppendFormat(text, time.DateOnly)
+		return time.Unix(n*86400, 0).UTC().Format(time.DateOnly)
 	}
-	return strconv.AppendInt(text, n, 10)
+	return strconv.FormatInt(n, 10)
 }

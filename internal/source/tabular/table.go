@@ -5,12 +5,14 @@
 package tabular
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
+	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -25,27 +27,41 @@ type Options struct {
 
 // rows is one file format.
 type rows interface {
-	// next moves to the next row, or returns io.EOF.
-	next() error
-	// cell is valid until the next call to next.
-	cell(column int) []byte
-	// place names the current row, such as "line 7".
-	place() string
+	// appendRow adds the next row to the batch, or returns io.EOF.
+	appendRow(*batch) error
 }
+
+// batch is some rows, and the error that follows them, such as io.EOF.
+type batch struct {
+	cells []string
+	// doubles has the value of each cell that is doubleCell.
+	doubles []float64
+	// places are the numbers of the rows or, in CSV, of their first lines.
+	places []int
+	bytes  int
+	err    error
+}
+
+// doubleCell stands for a Parquet number, which would be slow to spell out and parse again.
+// Other Parquet cells are trimmed, so none is like it.
+const doubleCell = " "
 
 // Table is a cursor over the rows of one file.
 type Table struct {
-	ctx    context.Context
-	name   string
-	header header
-	rows   rows
-	// One of these is rows again: direct calls are measurably faster.
-	csv     *csvRows
-	parquet *parquetRows
-	quota   *Quota
-	count   int
-	err     error
-	done    bool
+	ctx       context.Context
+	name      string
+	header    header
+	rows      rows
+	knownRows int
+	quota     *Quota
+	batch     batch
+	// ahead gets the next batch, which another core reads. Its goroutine ends by itself, so a Table needs no closing.
+	ahead chan batch
+	// The current row of the batch, and its first cell.
+	row, offset int
+	err         error
+	// errRow is the row of the batch that err is about.
+	errRow  int
 	marks   decimalMarks
 	dates   dateOrder
 	lastDay day
@@ -82,11 +98,12 @@ func (t *Table) open(file *source, required [][]string) (err error) {
 	var text io.Reader = stored
 	switch {
 	case string(magic[:]) == "PAR1":
-		if t.parquet, err = openParquet(file, &t.header, required); err != nil {
+		rows, err := openParquet(file, &t.header, required)
+		if err != nil {
 			return err
 		}
-		t.rows = t.parquet
-		return t.quota.check(int64(t.KnownRows()))
+		t.rows, t.knownRows = rows, int(rows.file.NumRows())
+		return t.quota.check(int64(t.knownRows))
 	case string(magic[:]) == "PK\x03\x04", string(magic[:]) == "\xd0\xcf\x11\xe0":
 		return invalid.Errorf("this is a workbook or a zip archive; save the table as CSV or Parquet")
 	case string(magic[:2]) == "\x1f\x8b":
@@ -94,18 +111,12 @@ func (t *Table) open(file *source, required [][]string) (err error) {
 			return err
 		}
 	}
-	t.csv, err = openCSV(text, &t.header, required)
-	t.rows = t.csv
+	t.rows, err = openCSV(text, &t.header, required)
 	return err
 }
 
 // KnownRows returns the number of rows if the file states it, and otherwise 0.
-func (t *Table) KnownRows() int {
-	if t.parquet == nil {
-		return 0
-	}
-	return int(t.parquet.file.NumRows())
-}
+func (t *Table) KnownRows() int { return t.knownRows }
 
 // Names returns the header as it is written.
 func (t *Table) Names() []string { return t.header.names }
@@ -128,54 +139,83 @@ func (t *Table) Column(names ...string) int {
 
 // Next moves to the next row. It returns false at the end or after a fault.
 func (t *Table) Next() bool {
-	if t.err != nil || t.done {
-		return false
+	if t.err == nil && t.row+1 < len(t.batch.places) {
+		t.Seek(t.row + 1)
+		return true
 	}
-	err := t.rows.next()
-	switch err {
-	case io.EOF: //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
-		t.done = true
-		if err = t.quota.take(t.count % quotaBatch); err == nil {
-			err = t.marks.settle(t.csv != nil && t.csv.delimiter == ';')
+	return t.NextBatch() > 0
+}
+
+// NextBatch moves to the first of the next few hundred rows, for a reader that takes them in an order
+// of its own, and returns how many there are. It returns 0 at the end or after a fault.
+func (t *Table) NextBatch() int {
+	t.Seek(0)
+	if t.ahead == nil && t.err == nil {
+		t.ahead = make(chan batch, 1)
+		t.read(batch{})
+	}
+	spare := t.batch
+	t.batch = batch{err: spare.err}
+	if t.err != nil {
+		return 0
+	}
+	if spare.err == nil {
+		if t.batch = <-t.ahead; t.batch.err == nil {
+			go t.read(spare)
 		}
-	case nil:
-		if t.count++; t.count%quotaBatch == 0 {
-			if err = t.ctx.Err(); err == nil {
-				err = t.quota.take(quotaBatch)
-			}
-		}
+	}
+	rows := len(t.batch.places)
+	err := cmp.Or(t.ctx.Err(), t.quota.take(rows))
+	if rows == 0 {
+		err = cmp.Or(err, t.batch.err)
+	}
+	if err == io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
+		err = t.marks.settle(t.header.delimiter == ';')
 	}
 	if err != nil {
 		t.err = fmt.Errorf("%s: %w", t.name, err)
+		return 0
 	}
-	return t.err == nil && !t.done
+	return rows
 }
+
+// read sends the next batch to ahead, in the memory of an old one.
+func (t *Table) read(old batch) {
+	const mostRows, mostBytes, cellBytes = 1024, 1 << 20, 16
+	b := batch{cells: old.cells[:0], doubles: old.doubles[:0], places: old.places[:0]}
+	b.err = task.Guard(func() (err error) {
+		for err == nil && len(b.places) < mostRows && b.bytes+cellBytes*len(b.cells) < mostBytes {
+			err = t.rows.appendRow(&b)
+		}
+		return err
+	})
+	t.ahead <- b
+}
+
+// Seek moves to a row of the current batch.
+func (t *Table) Seek(row int) { t.row, t.offset = row, row*len(t.header.names) }
 
 // Err returns the first fault. The rows read are not to be trusted unless it is nil after the last one.
 func (t *Table) Err() error { return t.err }
 
-// Bytes returns a cell without the spaces around it, valid until the next row. Column -1 is empty.
-func (t *Table) Bytes(column int) []byte {
-	cell := t.raw(column)
-	if n := len(cell); n > 0 && (cell[0]-'!' > '~'-'!' || cell[n-1]-'!' > '~'-'!') {
-		return bytes.TrimSpace(cell)
-	}
-	return cell
-}
-
-func (t *Table) raw(column int) []byte {
+// Cell returns a cell without the spaces around it. Column -1 is empty. The text shares the memory of its row.
+func (t *Table) Cell(column int) string {
 	switch {
 	case column < 0:
-		return nil
-	case t.csv != nil:
-		return t.csv.cell(column)
+		return ""
+	case t.isDouble(column):
+		return strconv.FormatFloat(t.batch.doubles[t.offset+column], 'f', -1, 64)
 	}
-	return t.rows.cell(column)
+	return strings.TrimSpace(t.batch.cells[t.offset+column])
+}
+
+func (t *Table) isDouble(column int) bool {
+	return t.batch.doubles != nil && column >= 0 && t.batch.cells[t.offset+column] == doubleCell
 }
 
 // Text returns a cell, or "" if it holds one of the spellings of a missing value.
 func (t *Table) Text(column int) string {
-	if text := string(t.Bytes(column)); !missing(text) {
+	if text := t.Cell(column); !missing(text) {
 		return text
 	}
 	return ""
@@ -184,18 +224,22 @@ func (t *Table) Text(column int) string {
 // Reject records a fault in a cell of the current row. The problem completes a sentence about the
 // value, and gives the cure.
 func (t *Table) Reject(column int, problem string) {
-	if t.err == nil {
-		t.err = invalid.Errorf("%s: %s %s", t.name, t.Describe(column), problem)
+	if t.err == nil || t.row < t.errRow {
+		t.err, t.errRow = invalid.Errorf("%s: %s %s", t.name, t.Describe(column), problem), t.row
 	}
 }
 
 // Describe gives the line, column and value of a cell of the current row, for a message.
 func (t *Table) Describe(column int) string {
-	return fmt.Sprintf("%s, column %s: %s", t.rows.place(), quote(t.header.names[column]), quote(string(t.Bytes(column))))
+	unit := "line"
+	if t.header.delimiter == 0 {
+		unit = "row"
+	}
+	return fmt.Sprintf("%s %d, column %s: %s", unit, t.batch.places[t.row], quote(t.header.names[column]), quote(t.Cell(column)))
 }
 
 func missing(text string) bool {
-	if text != "" && text[0]-'0' <= 9 {
+	if text != "" && (text[0]-'0' <= 9 || text[len(text)-1]-'0' <= 9) {
 		return false
 	}
 	switch strings.ToLower(text) {

@@ -27,65 +27,45 @@ const (
 
 // Time returns a cell's reading in whole seconds since 1970, and its clock.
 func (t *Table) Time(column int) (int64, Clock) {
-	if seconds, clock := t.lastDay.sameDay(t.Bytes(column)); clock != NoTime {
-		return seconds, clock
-	}
 	text := t.Text(column)
 	if text == "" {
 		return 0, NoTime
+	}
+	date, sinceMidnight, zone := cutClock(text)
+	if last := &t.lastDay; date != "" && date == last.date && zone == last.zone {
+		return last.midnight + sinceMidnight, last.clock
 	}
 	seconds, clock, err := parseTime(text, &t.dates)
 	if err != nil {
 		t.Reject(column, err.Error())
 		return 0, NoTime
 	}
+	t.lastDay = day{date, zone, seconds - sinceMidnight, clock}
 	return seconds, clock
 }
 
-// day speeds up the usual spellings, in which the date is the first ten bytes and seldom changes.
+// day saves parsing a date again, which seldom changes from row to row.
 type day struct {
-	date     [10]byte
-	midnight int64
+	date, zone string
+	midnight   int64
+	clock      Clock
 }
 
-func (d *day) sameDay(text []byte) (int64, Clock) {
-	if len(text) < 19 || text[13] != ':' || text[16] != ':' || text[10] != '_' && text[10] != 'T' && text[10] != ' ' {
-		return 0, NoTime
+// cutClock splits the usual spellings, such as 2011-02-15T01:56:00Z, around their time of day. Others,
+// and those with AM or PM, give no date.
+func cutClock(text string) (date string, sinceMidnight int64, zone string) {
+	if len(text) < 19 || text[13] != ':' || text[16] != ':' || text[10]-'0' <= 9 ||
+		strings.ContainsFunc(text[19:], func(r rune) bool { return r == 'M' || r == 'm' }) {
+		return "", 0, ""
 	}
-	var clock Clock
-	switch string(text[19:]) {
-	case "_TAI":
-		clock = TAI
-	case "Z", "+00:00":
-		clock = UTC
-	case "", ".000":
-		clock = Unstated
-	default:
-		return 0, NoTime
-	}
-	if date := [10]byte(text); date != d.date || date[0] == 0 {
-		if date[4] != date[7] || date[4] < '-' || date[4] > '/' {
-			return 0, NoTime
+	for i, limit := range [...]byte{24, 60, 60} {
+		tens, units := text[11+3*i]-'0', text[12+3*i]-'0'
+		if tens > 9 || units > 9 || tens*10+units >= limit {
+			return "", 0, ""
 		}
-		midnight, ok := midnightOf(pair(text)*100+pair(text[2:]), pair(text[5:]), pair(text[8:]))
-		if !ok {
-			return 0, NoTime
-		}
-		*d = day{date, midnight}
+		sinceMidnight = sinceMidnight*60 + int64(tens*10+units)
 	}
-	hour, minute, second := pair(text[11:]), pair(text[14:]), pair(text[17:])
-	if hour > 23 || minute > 59 || second > 59 {
-		return 0, NoTime
-	}
-	return d.midnight + int64(hour*3600+minute*60+second), clock
-}
-
-// pair reads two digits, and gives a number out of every range for anything else.
-func pair(text []byte) int {
-	if text[0]-'0' > 9 || text[1]-'0' > 9 {
-		return 10_000
-	}
-	return int(text[0]-'0')*10 + int(text[1]-'0')
+	return text[:11], sinceMidnight, text[19:]
 }
 
 func midnightOf(year, month, dayOfMonth int) (int64, bool) {
