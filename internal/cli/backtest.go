@@ -60,6 +60,9 @@ func (r *replay) start(command *cobra.Command, more []string) (err error) {
 	if r.plan.Period, err = r.period.period(); err != nil {
 		return err
 	}
+	if err := checkOutput(r.csv); err != nil {
+		return fmt.Errorf("--csv: %w", err)
+	}
 	r.plan.Delay = time.Duration(r.delay)
 	manifests, err := r.manifests(command, more)
 	if err != nil {

@@ -35,11 +35,16 @@ func connect(config *rest.Config) (*cluster, error) {
 	for _, kind := range v1alpha1.Kinds {
 		kinds.Add(v1alpha1.GroupVersion.WithKind(kind), meta.RESTScopeNamespace)
 	}
-	typed, err := client.New(config, client.Options{Scheme: operator.Scheme(), Mapper: kinds})
+	// Discovery's own HTTP client would cut a download off after 32 s.
+	transport, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
 	}
-	raw, err := discovery.NewDiscoveryClientForConfig(config)
+	typed, err := client.New(config, client.Options{HTTPClient: transport, Scheme: operator.Scheme(), Mapper: kinds})
+	if err != nil {
+		return nil, err
+	}
+	raw, err := discovery.NewDiscoveryClientForConfigAndClient(config, transport)
 	if err != nil {
 		return nil, err
 	}

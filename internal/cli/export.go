@@ -1,13 +1,14 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,7 @@ func exportCommand() *cobra.Command {
 	options.cluster.add(command)
 	flags := command.Flags()
 	flags.StringVarP(&options.path, "output", "o", "-", "the file to write, or - for standard output")
-	flags.StringVar(&options.format, "format", "", "for a ledger: csv, parquet or xml (default: by the file's ending, or csv)")
+	flags.StringVar(&options.format, "format", "", "for a ledger: csv, json, parquet or xml (default: by the file's ending, or csv)")
 	flags.StringVar(&options.period.from, "from", "", "for a ledger: the first time to include")
 	flags.StringVar(&options.period.to, "to", "", "for a ledger: the time before which to stop")
 	flags.StringVar(&options.store, "store", "", "read a ledger or a model from this store instead of a cluster")
@@ -65,16 +66,20 @@ func (e *exporter) run(command *cobra.Command, names []string) error {
 	if kind == v1alpha1.KindDataset && strings.EqualFold(filepath.Ext(e.path), ".csv") {
 		return errors.New("a dataset is exported as Parquet; give the file that ending")
 	}
+	if kind == v1alpha1.KindDataset && e.store != "" {
+		return errors.New("a store does not keep datasets by name; leave --store out to ask the cluster, or `flare up`, that has the FlareDataset")
+	}
 	if kind == v1alpha1.KindForecast {
 		return e.ledger(command, name)
 	}
-	data, err := e.artifact(command.Context(), kind, name)
-	if err == nil {
-		err = writeOutput(command, e.path, data)
-	}
+	var digest string
+	err = streamOutput(command, e.path, func(w io.Writer) (err error) {
+		digest, err = e.artifact(command.Context(), w, kind, name)
+		return err
+	})
 	if err == nil && kind == v1alpha1.KindModel {
 		fmt.Fprintf(command.ErrOrStderr(), "To import it, put it in a data directory and give a FlareModel\n  pretrained: {file: %s, digest: %q}\n",
-			filepath.Base(e.path), store.DigestOf(data))
+			filepath.Base(e.path), digest)
 	}
 	return err
 }
@@ -91,41 +96,40 @@ func (e *exporter) get(ctx context.Context, kind, name string) (*cluster, v1alph
 	return reached, objects[0], nil
 }
 
+func (e *exporter) namespace() string { return cmp.Or(e.cluster.namespace, "default") }
+
 // inStore runs read on the namespace's part of --store.
 func (e *exporter) inStore(ctx context.Context, read func(store.Space) error) error {
-	if _, err := os.Stat(e.store); err != nil && !strings.Contains(e.store, "://") {
-		return fmt.Errorf("--store: %w", err) // opening it would create it
-	}
-	kept, err := store.Open(ctx, e.store)
+	kept, err := store.OpenToRead(ctx, e.store)
 	if err != nil {
-		return err
+		return fmt.Errorf("--store: %w", err)
 	}
-	return errors.Join(read(kept.Namespace(cmp.Or(e.cluster.namespace, "default"))), kept.Close())
+	return errors.Join(read(kept.Namespace(e.namespace())), kept.Close())
 }
 
-func (e *exporter) artifact(ctx context.Context, kind, name string) (data []byte, err error) {
+func (e *exporter) artifact(ctx context.Context, w io.Writer, kind, name string) (digest string, err error) {
 	if e.store != "" {
 		err = e.inStore(ctx, func(space store.Space) error {
 			newest, err := registry.Promotions{Space: space, Name: name}.Latest(ctx, 1)
-			if err != nil || kind != v1alpha1.KindModel || len(newest) == 0 {
-				return cmp.Or(err, fmt.Errorf("the store has no promoted model named %s", name))
+			if err != nil || len(newest) == 0 {
+				return cmp.Or(err, fmt.Errorf("the store has no promoted model named %s in the namespace %s", name, e.namespace()))
 			}
-			data, err = space.Get(ctx, store.Models, newest[0].Model.Digest)
-			return err
+			digest = string(newest[0].Model.Digest)
+			return space.Copy(ctx, w, store.Models, newest[0].Model.Digest)
 		})
-		return data, err
+		return digest, err
 	}
 	reached, object, err := e.get(ctx, kind, name)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if rows, ok := object.(*v1alpha1.FlareDataset); ok && rows.Status.Artifact != nil {
-		return reached.download(ctx, *rows.Status.Artifact)
+		return rows.Status.Artifact.Digest, reached.download(ctx, w, *rows.Status.Artifact)
 	}
 	if trained, ok := object.(*v1alpha1.FlareModel); ok && trained.Status.Serving != nil {
-		return reached.download(ctx, trained.Status.Serving.Artifact)
+		return trained.Status.Serving.Digest, reached.download(ctx, w, trained.Status.Serving.Artifact)
 	}
-	return nil, fmt.Errorf("%s has nothing to export: %s", shortName(object), v1alpha1.Condition(object, v1alpha1.ConditionReady).Message)
+	return "", fmt.Errorf("%s has nothing to export: %s", shortName(object), v1alpha1.Condition(object, v1alpha1.ConditionReady).Message)
 }
 
 func (e *exporter) ledger(command *cobra.Command, name string) error {
@@ -133,39 +137,58 @@ func (e *exporter) ledger(command *cobra.Command, name string) error {
 	if err != nil {
 		return fmt.Errorf("--format: %w", err)
 	}
-	book, err := e.book(command.Context(), name)
-	if err != nil {
+	var seen tally
+	err = e.withParts(command.Context(), name, func(parts export.Parts) error {
+		return streamOutput(command, e.path, func(w io.Writer) error { return export.Write(w, format, seen.count(name, parts)) })
+	})
+	if err != nil || len(seen.damaged) == 0 {
 		return err
 	}
-	if len(book.Entries)+len(book.Damaged) == 0 {
-		return fmt.Errorf("the ledger of %s has no forecast in that period", name)
-	}
-	var written bytes.Buffer
-	if err := book.Write(&written, format); err != nil {
-		return err
-	}
-	if err := writeOutput(command, e.path, written.Bytes()); err != nil || len(book.Damaged) == 0 {
-		return err
-	}
-	return fmt.Errorf("%d damaged records are left out, such as %s; restore them from a backup", len(book.Damaged), book.Damaged[0])
+	return fmt.Errorf("%d damaged records are left out, such as %s; restore them from a backup", len(seen.damaged), seen.damaged[0])
 }
 
-func (e *exporter) book(ctx context.Context, name string) (book export.Book, err error) {
+// tally is what an export has met.
+type tally struct {
+	forecasts int
+	damaged   []string
+}
+
+// count passes parts on, and fails at their end if they held nothing.
+func (t *tally) count(name string, parts export.Parts) export.Parts {
+	return func(yield func(export.Book, error) bool) {
+		for part, err := range parts {
+			t.forecasts, t.damaged = t.forecasts+len(part.Entries), append(t.damaged, part.Damaged...)
+			if !yield(part, err) || err != nil {
+				return
+			}
+		}
+		if t.forecasts+len(t.damaged) == 0 {
+			yield(export.Book{}, fmt.Errorf("the ledger of %s has no forecast in that period", name))
+		}
+	}
+}
+
+// withParts lets use read a ledger, from --store or else from the cluster.
+func (e *exporter) withParts(ctx context.Context, name string, use func(export.Parts) error) error {
 	period, err := e.period.period()
 	if err != nil {
-		return book, err
+		return err
 	}
 	if e.store != "" {
-		err = e.inStore(ctx, func(space store.Space) (err error) {
-			book, err = export.Read(ctx, ledger.Ledger{Space: space, Name: name}, period)
-			return err
+		return e.inStore(ctx, func(space store.Space) error {
+			names, err := ledger.Names(ctx, space)
+			if err != nil || !slices.Contains(names, name) {
+				return cmp.Or(err, fmt.Errorf("the store has no ledger named %s in the namespace %s, which has %.200s; check the name and -n",
+					name, e.namespace(), cmp.Or(strings.Join(names, ", "), "none")))
+			}
+			return use(export.Stream(ctx, e.namespace(), ledger.Ledger{Space: space, Name: name}, period))
 		})
-		book.Namespace = cmp.Or(e.cluster.namespace, "default")
-		return book, err
 	}
 	reached, object, err := e.get(ctx, v1alpha1.KindForecast, name)
 	if err != nil {
-		return book, err
+		return err
 	}
-	return reached.book(ctx, object.(*v1alpha1.FlareForecast), period)
+	return reached.follow(ctx, object.(*v1alpha1.FlareForecast).Status.LedgerURL, periodQuery(period), func(body io.Reader) error {
+		return use(export.Receive(body))
+	})
 }

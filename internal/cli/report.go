@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -100,17 +99,4 @@ func writeReport(command *cobra.Command, clock operator.Options, reached *cluste
 		return err
 	}
 	return fmt.Errorf("the report is incomplete: %s", strings.Join(lacking, "; "))
-}
-
-// writeOutput writes a finished result to a file, or for "-" to standard output.
-func writeOutput(command *cobra.Command, path string, data []byte) error {
-	if path == "-" {
-		_, err := command.OutOrStdout().Write(data)
-		return err
-	}
-	if err := os.WriteFile(path, data, 0o666); err != nil {
-		return err
-	}
-	fmt.Fprintln(command.ErrOrStderr(), "Wrote", path)
-	return nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -147,6 +148,9 @@ func (r *run) apply(command *cobra.Command, manifests []embedded.Manifest, use u
 		return err
 	}
 	defer func() { err = errors.Join(err, installation.Close()) }()
+	if err := checkOutput(r.report); err != nil {
+		return fmt.Errorf("--report: %w", err)
+	}
 	objects, err := installation.Settle(command.Context(), manifests, progress.observe)
 	if err != nil {
 		return err

@@ -70,5 +70,5 @@ func (v viewed) Card(ctx context.Context, artifact v1alpha1.Artifact) (*registry
 }
 
 func (v viewed) Book(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) (export.Book, error) {
-	return v.reached.book(ctx, forecast, period)
+	return v.reached.outline(ctx, forecast, period)
 }

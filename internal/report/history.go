@@ -30,7 +30,7 @@ func (h PastForecasts) simulated() bool {
 // turn is the time for which one forecast was the current one.
 type turn struct {
 	solar.Period
-	ledger.Entry
+	*ledger.Entry
 	// outcome is empty unless it is known.
 	outcome verify.Outcome
 }
@@ -49,11 +49,22 @@ func (t turn) topRegion() *float64 {
 	return t.Predictions[0].Probability
 }
 
+// issued points at the entries that had been issued by the end of the period. There may be 40,000, so none is copied.
+func (h PastForecasts) issued() (entries []*ledger.Entry) {
+	for i := range h.Book.Entries {
+		if entry := &h.Book.Entries[i]; !entry.IssuedAt.After(h.Period.End) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
 // turns has the forecasts for the newest target, oldest first, and that target's flares.
 func (h PastForecasts) turns() ([]turn, solar.Flares) {
-	target := h.Book.Entries[len(h.Book.Entries)-1].Target
-	entries := slices.DeleteFunc(slices.Clone(h.Book.Entries), func(e ledger.Entry) bool { return e.Target != target })
-	slices.SortStableFunc(entries, func(a, b ledger.Entry) int { return a.IssuedAt.Compare(b.IssuedAt) })
+	entries := h.issued()
+	target := entries[len(entries)-1].Target
+	entries = slices.DeleteFunc(entries, func(e *ledger.Entry) bool { return e.Target != target })
+	slices.SortStableFunc(entries, func(a, b *ledger.Entry) int { return a.IssuedAt.Compare(b.IssuedAt) })
 	flares := slices.DeleteFunc(slices.Clone(h.Book.Flares), func(f solar.Flare) bool { return !target.Includes(f) })
 	quiet := map[int64]bool{}
 	for _, c := range h.Book.Outcomes {
@@ -80,7 +91,7 @@ func (h PastForecasts) turns() ([]turn, solar.Flares) {
 }
 
 func (h PastForecasts) describe(p painter) section {
-	h.Book.Entries = slices.DeleteFunc(slices.Clone(h.Book.Entries), func(e ledger.Entry) bool { return e.IssuedAt.After(h.Period.End) })
+	issued := len(h.issued())
 	fig := figure{}
 	if damaged := h.Book.Damaged; len(damaged) > 0 {
 		fig = fig.lacking(fmt.Sprintf("Damaged records are left out: %d, such as %s. Restore them from a backup.", len(damaged), damaged[0]))
@@ -88,7 +99,7 @@ func (h PastForecasts) describe(p painter) section {
 	switch {
 	case h.Unavailable != "":
 		return section{Title: "History", Figures: []figure{fig.lacking(sentence(h.Unavailable))}}
-	case len(h.Book.Entries) == 0:
+	case issued == 0:
 		return section{Title: "History", Figures: []figure{fig.lacking("The ledger has no forecast from " + period(h.Period) + ".")}}
 	}
 	turns, flares := h.turns()
@@ -110,7 +121,7 @@ func (h PastForecasts) describe(p painter) section {
 	}
 	text := []string{fmt.Sprintf("Forecasts: %s, from %s. All-clears: %s given, %s held, %s wrong, %s not verified.",
 		count(len(turns)), period(shown), count(clears), count(outcomes[verify.Quiet]), count(outcomes[verify.Flared]), count(outcomes[""]))}
-	if others := len(h.Book.Entries) - len(turns); others > 0 {
+	if others := issued - len(turns); others > 0 {
 		text = append(text, fmt.Sprintf("Forecasts for an earlier target are left out: %s.", count(others)))
 	}
 	fig.Tables = filled(chart.flareTable())

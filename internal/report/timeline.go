@@ -94,7 +94,26 @@ func (t timeline) drawSteps(f frame, style draw.LineStyle, value func(turn) *flo
 		}
 		reached = current.End
 	}
-	f.StrokeLines(style, lines...)
+	f.StrokeLines(style, each(lines, thin)...)
+}
+
+// thin keeps, of the points in each column one point wide, the first, lowest, highest and last. A line then looks
+// the same, and its size depends on the picture's width alone.
+func thin(points []vg.Point) (kept []vg.Point) {
+	byHeight := func(a, b vg.Point) int { return cmp.Compare(a.Y, b.Y) }
+	for len(points) > 0 {
+		n := 1
+		for n < len(points) && points[n].X < points[0].X+1 {
+			n++
+		}
+		if column := points[:n]; n <= 4 {
+			kept = append(kept, column...)
+		} else {
+			kept = append(kept, column[0], slices.MinFunc(column, byHeight), slices.MaxFunc(column, byHeight), column[n-1])
+		}
+		points = points[n:]
+	}
+	return kept
 }
 
 // when merges the part that each turn has, if any.

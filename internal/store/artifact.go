@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 )
@@ -92,6 +93,23 @@ func (s Space) Get(ctx context.Context, kind Kind, digest Digest) ([]byte, error
 	return data, err
 }
 
+// Copy is Get without holding the artifact in memory. Damage shows only at the end, so Check comes first where
+// that matters.
+func (s Space) Copy(ctx context.Context, w io.Writer, kind Kind, digest Digest) error {
+	if err := digest.check(); err != nil {
+		return err
+	}
+	s.use(kind.Key(digest))
+	content, hash := s.stream(ctx, kind.Key(digest)), sha256.New()
+	defer content.Close()
+	_, err := io.Copy(io.MultiWriter(w, hash), content)
+	if err == nil && Digest(fmt.Sprintf("sha256:%x", hash.Sum(nil))) != digest {
+		s.store.remember(s.prefix+kind.Key(digest), version{})
+		return fmt.Errorf("%s is %w", kind.Key(digest), ErrDamaged)
+	}
+	return err
+}
+
 // Check is Get without the bytes. It skips reading what it has checked before and finds unchanged.
 func (s Space) Check(ctx context.Context, kind Kind, digest Digest) error {
 	key := s.prefix + kind.Key(digest)
@@ -109,7 +127,7 @@ func (s Space) Check(ctx context.Context, kind Kind, digest Digest) error {
 	if known == current {
 		return nil
 	}
-	if _, err := s.Get(ctx, kind, digest); err != nil {
+	if err := s.Copy(ctx, io.Discard, kind, digest); err != nil {
 		return err
 	}
 	s.store.remember(key, current)

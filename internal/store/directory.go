@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -162,15 +163,22 @@ func (d *directory) remove(ctx context.Context, key string) error {
 
 func (d *directory) list(ctx context.Context, prefix string, folders bool, visit func(entry)) error {
 	folder, start := path.Split(prefix)
-	children, err := os.ReadDir(d.path(folder))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+	opened, err := os.Open(d.path(folder))
+	if err == nil {
+		defer opened.Close()
 	}
-	for _, child := range children {
-		// NFS and copying tools keep unfinished files under names that start with a dot.
-		if err == nil && strings.HasPrefix(child.Name(), start) && !strings.HasPrefix(child.Name(), ".") {
-			err = cmp.Or(ctx.Err(), d.listChild(ctx, folder+child.Name(), folders, visit))
+	for err == nil {
+		var names []string
+		names, err = opened.Readdirnames(1024) // a month of a ledger can have 45,000
+		for _, name := range names {
+			// NFS and copying tools keep unfinished files under names that start with a dot.
+			if err == nil && strings.HasPrefix(name, start) && !strings.HasPrefix(name, ".") {
+				err = cmp.Or(ctx.Err(), d.listChild(ctx, folder+name, folders, visit))
+			}
 		}
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
 	return err
 }

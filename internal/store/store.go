@@ -176,6 +176,34 @@ func (s Space) read(ctx context.Context, key string) ([]byte, error) {
 	})
 }
 
+// stream reads a key bit by bit. The deadline runs while the store is awaited, and not while the reader is.
+func (s Space) stream(ctx context.Context, key string) io.ReadCloser {
+	reader, pipe := io.Pipe()
+	go func() {
+		_, err := call(ctx, s, s.store.readers, key, func(ctx context.Context, allow allowance) (int64, error) {
+			content, _, err := s.store.backend.open(ctx, s.prefix+key)
+			if err != nil {
+				return 0, err
+			}
+			defer content.Close()
+			return io.Copy(patientWriter{pipe, allow}, content)
+		})
+		pipe.CloseWithError(err)
+	}()
+	return reader
+}
+
+type patientWriter struct {
+	io.Writer
+	allow allowance
+}
+
+func (w patientWriter) Write(data []byte) (int, error) {
+	w.allow(maxSize)
+	defer w.allow(0)
+	return w.Writer.Write(data)
+}
+
 // maxSize keeps a stray file, or a false length, from exhausting memory.
 const maxSize = 4 << 30
 

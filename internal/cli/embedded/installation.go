@@ -17,9 +17,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 )
 
-// linkBase is where the local API server answers links to artifacts.
-const linkBase = "/flare"
-
 // Options are the settings of a local installation.
 type Options struct {
 	operator.Options
@@ -43,7 +40,7 @@ type Installation struct {
 
 // Start returns once objects can be applied.
 func Start(ctx context.Context, options Options) (*Installation, error) {
-	env, err := options.Environment(ctx, options.Now, linkBase)
+	env, err := options.Environment(ctx, options.Now, apiserver.LinkBase)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +49,7 @@ func Start(ctx context.Context, options Options) (*Installation, error) {
 	if installation.Server, err = apiserver.Start(ctx, options.StateDir); err != nil {
 		return nil, errors.Join(err, env.Store.Close())
 	}
-	installation.Server.Handle(linkBase, env.Links.Handler())
+	installation.Server.HandleLinks(env.Links.Handler())
 	if err := installation.startControllers(ctx, options); err != nil {
 		return nil, errors.Join(err, installation.Server.Close(), env.Store.Close())
 	}

@@ -1,24 +1,19 @@
-// Package export writes issued forecasts, with their outcomes, for other tools.
+// Package export writes issued forecasts, with their outcomes, for other tools. It holds only a few at a time.
 package export
 
 import (
+	"cmp"
 	"context"
-	"io"
-	"maps"
+	"iter"
 	"slices"
-	"strings"
-	"time"
 
+	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-// MaxEntries bounds the memory of one Book. It is over two years of hourly forecasts.
-const MaxEntries = 20_000
-
-// Book is a period of one ledger. It can be sent as JSON.
+// Book is a period of one ledger.
 type Book struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
@@ -34,72 +29,54 @@ type Book struct {
 	Damaged []string `json:"damaged,omitempty"`
 }
 
-// Read returns the entries whose slots lie in a period, which may be open at either end. The caller sets Namespace.
+// Parts is a Book in small pieces, oldest first, each of one target. An error ends it, and means that it is incomplete.
+type Parts = iter.Seq2[Book, error]
+
+// Read returns at once all that Stream gives, so it is for short periods.
 func Read(ctx context.Context, from ledger.Ledger, period solar.Period) (Book, error) {
-	refs, err := from.List(ctx, period)
-	if err != nil {
-		return Book{}, err
-	}
-	if len(refs) > MaxEntries {
-		return Book{}, invalid.Errorf("the period has %d forecasts, and one export holds %d; export up to %s first, and then from there on",
-			len(refs), MaxEntries, refs[MaxEntries].Slot.Format(time.RFC3339))
-	}
-	book := Book{Name: from.Name}
-	if book.Entries, book.Damaged, err = from.Load(ctx, refs); err != nil {
-		return Book{}, err
-	}
-	var targets []solar.Target
-	spans := map[solar.Target]solar.Period{}
-	for _, entry := range slices.Backward(book.Entries) {
-		span, seen := spans[entry.Target]
-		if !seen {
-			targets, span.End = append(targets, entry.Target), entry.Slot.Add(time.Second)
-		}
-		spans[entry.Target] = solar.Period{Start: entry.Slot, End: span.End}
-	}
-	for i, target := range targets {
-		history, err := verify.Read(ctx, from, target, spans[target])
+	return Collect(Stream(ctx, "", from, period))
+}
+
+// Collect joins parts.
+func Collect(parts Parts) (book Book, err error) {
+	coverage := map[solar.Target]solar.Coverage{}
+	for part, err := range parts {
 		if err != nil {
 			return Book{}, err
 		}
-		if i == 0 {
-			book.Coverage = history.Coverage
+		book.Namespace, book.Name = part.Namespace, part.Name
+		book.Entries = append(book.Entries, part.Entries...)
+		book.Outcomes = append(book.Outcomes, part.Outcomes...)
+		book.Flares = append(book.Flares, part.Flares...)
+		book.Damaged = append(book.Damaged, part.Damaged...)
+		if len(part.Entries) > 0 {
+			target := part.Entries[0].Target
+			coverage[target] = solar.Cover(slices.Concat(coverage[target], part.Coverage)...)
+			book.Coverage = coverage[target]
 		}
-		book.Outcomes = append(book.Outcomes, history.Cases...)
-		book.Flares = append(book.Flares, history.Flares...)
-		book.Damaged = append(book.Damaged, history.Damaged...)
 	}
-	slices.SortFunc(book.Outcomes, func(a, b verify.Case) int { return a.Slot.Compare(b.Slot) })
-	slices.SortStableFunc(book.Flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
+	// Each month's flares reach into the next, and targets share some.
+	slices.SortStableFunc(book.Flares, func(a, b solar.Flare) int { return cmp.Or(a.Peak.Compare(b.Peak), cmp.Compare(a.Region, b.Region)) })
 	book.Flares = slices.CompactFunc(book.Flares, func(a, b solar.Flare) bool { return a.Peak.Equal(b.Peak) && a.Region == b.Region })
 	return book, nil
 }
 
-// Format is a kind of file.
-type Format string
-
-// The formats that a Book can be written in.
-const (
-	CSV     Format = "csv"
-	Parquet Format = "parquet"
-	XML     Format = "xml"
-)
-
-var writers = map[Format]func(Book, io.Writer) error{CSV: Book.writeCSV, Parquet: Book.writeParquet, XML: Book.writeXML}
-
-// ParseFormat reads a format's name, in either case.
-func ParseFormat(name string) (Format, error) {
-	if format := Format(strings.ToLower(name)); writers[format] != nil {
-		return format, nil
+// Outline keeps only what a timeline shows, so that its size does not depend on the regions or the features.
+func (b Book) Outline() Book {
+	b.Entries, b.Outcomes = slices.Clone(b.Entries), slices.Clone(b.Outcomes)
+	for i, entry := range b.Entries {
+		kept := forecast.Forecast{IssuedAt: entry.IssuedAt, Target: entry.Target, Simulated: entry.Simulated, Clearance: entry.Clearance}
+		kept.Clearance.Message = ""
+		if entry.Disk != nil {
+			kept.Disk = &forecast.Disk{Probability: entry.Disk.Probability}
+		}
+		if len(entry.Predictions) > 0 {
+			kept.Predictions = []forecast.Prediction{{Probability: entry.Predictions[0].Probability}}
+		}
+		b.Entries[i] = ledger.Entry{Trigger: entry.Trigger, Slot: entry.Slot, Forecast: kept}
 	}
-	return "", invalid.Errorf("%.40q is not an export format; choose one of %v", name, slices.Sorted(maps.Keys(writers)))
-}
-
-// Write writes the whole book as one file.
-func (b Book) Write(w io.Writer, format Format) error {
-	format, err := ParseFormat(string(format))
-	if err != nil {
-		return err
+	for i, c := range b.Outcomes {
+		b.Outcomes[i] = verify.Case{Slot: c.Slot, IssuedAt: c.IssuedAt, Outcome: c.Outcome}
 	}
-	return writers[format](b, w)
+	return b
 }

@@ -16,24 +16,42 @@ import (
 var csvHeader = []string{
 	"namespace", "name", "slot", "issuedAt", "validUntil", "trigger", "target", "scale", "simulated", "modelDigest",
 	"scope", "harp", "noaa", "location", "observedAt", "probability", "score", "alarm", "allClear", "reason", "outcome", "flared",
+	"allClearBelow", "drivers",
 }
 
-func (b Book) writeCSV(w io.Writer) error {
+type csvFile struct{ *csv.Writer }
+
+func newCSV(w io.Writer) encoder {
 	file := csv.NewWriter(w)
 	_ = file.Write(csvHeader) // the first error is kept for Error
-	for _, entry := range b.Entries {
-		for _, r := range b.rowsOf(entry) {
-			_ = file.Write([]string{
-				text(r.Namespace), text(r.Name), stamp(r.Slot), stamp(r.IssuedAt), stamp(r.ValidUntil), text(r.Trigger),
-				text(r.Target), text(r.Scale), bit(r.Simulated), text(r.ModelDigest),
-				r.Scope, optional(r.HARP, integer), numbers(r.NOAA), r.Location, stamp(r.ObservedAt),
-				optional(r.Probability, decimal), optional(r.Score, decimal), optional(r.Alarm, bit),
-				text(r.AllClear), text(r.Reason), text(r.Outcome), optional(r.Flared, bit),
-			})
-		}
+	return csvFile{file}
+}
+
+func (f csvFile) add(rows []row) error {
+	for _, r := range rows {
+		_ = f.Write([]string{
+			text(r.Namespace), text(r.Name), stamp(r.Slot), stamp(r.IssuedAt), stamp(r.ValidUntil), text(r.Trigger),
+			text(r.Target), text(r.Scale), bit(r.Simulated), text(r.ModelDigest),
+			r.Scope, optional(r.HARP, integer), numbers(r.NOAA), r.Location, stamp(r.ObservedAt),
+			optional(r.Probability, decimal), optional(r.Score, decimal), optional(r.Alarm, bit),
+			text(r.AllClear), text(r.Reason), text(r.Outcome), optional(r.Flared, bit),
+			optional(r.AllClearBelow, decimal), text(effects(r.Drivers)),
+		})
 	}
-	file.Flush()
-	return file.Error()
+	return f.Error()
+}
+
+func (f csvFile) finish() error {
+	f.Flush()
+	return f.Error()
+}
+
+func effects(drivers []driver) string {
+	texts := make([]string, len(drivers))
+	for i, d := range drivers {
+		texts[i] = string(d.Feature) + ":" + decimal(d.Effect)
+	}
+	return strings.Join(texts, ",")
 }
 
 // WriteCases writes the short table of a backtest. For each case, the whole disk comes first, if it had a

@@ -6,12 +6,19 @@ import (
 	"github.com/parquet-go/parquet-go"
 )
 
-func (b Book) writeParquet(w io.Writer) error {
-	file := parquet.NewGenericWriter[row](w, parquet.Compression(&parquet.Zstd), parquet.KeyValueMetadata("flare-operator.io/format-version", "1"))
-	for _, entry := range b.Entries {
-		if _, err := file.Write(b.rowsOf(entry)); err != nil {
-			return err
-		}
-	}
-	return file.Close()
+// rowsPerGroup bounds what the writer holds.
+const rowsPerGroup = 50_000
+
+type parquetFile struct{ *parquet.GenericWriter[row] }
+
+func newParquet(w io.Writer) encoder {
+	return parquetFile{parquet.NewGenericWriter[row](w, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowsPerGroup),
+		parquet.KeyValueMetadata("flare-operator.io/format-version", "1"))}
 }
+
+func (f parquetFile) add(rows []row) error {
+	_, err := f.Write(rows)
+	return err
+}
+
+func (f parquetFile) finish() error { return f.Close() }

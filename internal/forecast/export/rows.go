@@ -12,34 +12,46 @@ import (
 
 // row is the whole disk or one region in one forecast. Nil is unknown, or does not apply.
 type row struct {
-	Namespace   string    `parquet:"namespace,dict"`
-	Name        string    `parquet:"name,dict"`
-	Slot        time.Time `parquet:"slot,timestamp(millisecond)"`
-	IssuedAt    time.Time `parquet:"issuedAt,timestamp(millisecond)"`
-	ValidUntil  time.Time `parquet:"validUntil,timestamp(millisecond)"`
-	Trigger     string    `parquet:"trigger,dict"`
-	Target      string    `parquet:"target,dict"`
-	Scale       string    `parquet:"scale,dict"`
-	Simulated   bool      `parquet:"simulated"`
-	ModelDigest string    `parquet:"modelDigest,dict"`
+	Namespace   string    `parquet:"namespace,dict" json:"namespace"`
+	Name        string    `parquet:"name,dict" json:"name"`
+	Slot        time.Time `parquet:"slot,timestamp(millisecond)" json:"slot"`
+	IssuedAt    time.Time `parquet:"issuedAt,timestamp(millisecond)" json:"issuedAt"`
+	ValidUntil  time.Time `parquet:"validUntil,timestamp(millisecond)" json:"validUntil"`
+	Trigger     string    `parquet:"trigger,dict" json:"trigger"`
+	Target      string    `parquet:"target,dict" json:"target"`
+	Scale       string    `parquet:"scale,dict" json:"scale"`
+	Simulated   bool      `parquet:"simulated" json:"simulated"`
+	ModelDigest string    `parquet:"modelDigest,dict" json:"modelDigest"`
 
-	Scope       string       `parquet:"scope,dict"`
-	HARP        *int32       `parquet:"harp"`
-	NOAA        []solar.NOAA `parquet:"noaa,list"`
-	Location    string       `parquet:"location,optional,dict"`
-	ObservedAt  time.Time    `parquet:"observedAt,optional,timestamp(millisecond)"`
-	Probability *float64     `parquet:"probability"`
-	Score       *float64     `parquet:"score"`
-	Alarm       *bool        `parquet:"alarm"`
-	AllClear    string       `parquet:"allClear,optional,dict"`
-	Reason      string       `parquet:"reason,optional,dict"`
-	Outcome     string       `parquet:"outcome,optional,dict"`
-	Flared      *bool        `parquet:"flared"`
+	Scope       string       `parquet:"scope,dict" json:"scope"`
+	HARP        *int32       `parquet:"harp" json:"harp,omitzero"`
+	NOAA        []solar.NOAA `parquet:"noaa,list" json:"noaa,omitzero"`
+	Location    string       `parquet:"location,optional,dict" json:"location,omitzero"`
+	ObservedAt  time.Time    `parquet:"observedAt,optional,timestamp(millisecond)" json:"observedAt,omitzero"`
+	Probability *float64     `parquet:"probability" json:"probability,omitzero"`
+	Score       *float64     `parquet:"score" json:"score,omitzero"`
+	Alarm       *bool        `parquet:"alarm" json:"alarm,omitzero"`
+	AllClear    string       `parquet:"allClear,optional,dict" json:"allClear,omitzero"`
+	Reason      string       `parquet:"reason,optional,dict" json:"reason,omitzero"`
+	Outcome     string       `parquet:"outcome,optional,dict" json:"outcome,omitzero"`
+	Flared      *bool        `parquet:"flared" json:"flared,omitzero"`
 
 	// Features names a region's Inputs. The disk's are those of the model's second stage.
-	Features  []solar.Feature `parquet:"features,list"`
-	Inputs    []float64       `parquet:"inputs,list"`
-	Estimated []solar.Feature `parquet:"estimated,list"`
+	Features  []solar.Feature `parquet:"features,list" json:"features,omitzero"`
+	Inputs    []float64       `parquet:"inputs,list" json:"inputs,omitzero"`
+	Estimated []solar.Feature `parquet:"estimated,list" json:"estimated,omitzero"`
+
+	AllClearBelow *float64 `parquet:"allClearBelow" json:"allClearBelow,omitzero"`
+	Drivers       []driver `parquet:"drivers,list" json:"drivers,omitzero"`
+
+	// class is the target's.
+	class solar.Class
+}
+
+type driver struct {
+	Feature solar.Feature `parquet:"feature,dict" json:"feature"`
+	Value   float64       `parquet:"value" json:"value"`
+	Effect  float64       `parquet:"effect" json:"effect"`
 }
 
 // The scopes of a row.
@@ -54,12 +66,15 @@ func (b Book) rowsOf(entry ledger.Entry) []row {
 	common := row{
 		Namespace: b.Namespace, Name: b.Name, Slot: entry.Slot, IssuedAt: entry.IssuedAt, ValidUntil: entry.Target.Window(entry.IssuedAt).End,
 		Trigger: string(entry.Trigger), Target: entry.Target.String(), Scale: string(entry.Target.Scale),
-		Simulated: entry.Simulated, ModelDigest: string(entry.ModelDigest),
+		Simulated: entry.Simulated, ModelDigest: string(entry.ModelDigest), class: entry.Target.Class,
 	}
 	verified := b.caseOf(entry)
 	disk := common
 	disk.Scope, disk.ObservedAt = scopeDisk, entry.ObservedAt
 	disk.AllClear, disk.Reason = string(entry.Clearance.Answer), string(entry.Clearance.Reason)
+	if entry.Clearance.Below > 0 {
+		disk.AllClearBelow = &entry.Clearance.Below
+	}
 	if entry.Disk != nil {
 		disk.Probability, disk.Inputs = &entry.Disk.Probability, entry.Disk.Inputs
 	}
@@ -69,6 +84,9 @@ func (b Book) rowsOf(entry ledger.Entry) []row {
 		r := common.of(scopeRegion, predicted.Region)
 		r.Probability, r.Score, r.Alarm = predicted.Probability, &predicted.Score, &predicted.Alarm
 		r.Features, r.Inputs, r.Estimated = entry.Features, predicted.Values, predicted.Estimated
+		for _, d := range predicted.Drivers {
+			r.Drivers = append(r.Drivers, driver{d.Feature, d.Value, d.Effect})
+		}
 		if i := slices.IndexFunc(verified.Regions, func(c verify.RegionCase) bool { return c.HARP == predicted.HARP }); i >= 0 {
 			r.setOutcome(verified.Regions[i].Outcome)
 		}

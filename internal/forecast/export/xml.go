@@ -1,31 +1,28 @@
 package export
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
 	"strconv"
 
-	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 // The elements of an ISES-style message. What that form has no element for is in attributes.
 type (
-	message struct {
-		XMLName   xml.Name      `xml:"message"`
-		Forecasts []xmlForecast `xml:"forecast"`
-	}
 	xmlForecast struct {
-		Simulated   bool    `xml:"simulated,attr"`
-		Trigger     string  `xml:"trigger,attr"`
-		Scale       string  `xml:"scale,attr"`
-		ModelDigest string  `xml:"model,attr"`
-		Method      string  `xml:"method"`
-		IssueTime   string  `xml:"issuetime"`
-		Start       string  `xml:"predictionwindow>starttime"`
-		End         string  `xml:"predictionwindow>endtime"`
-		Groups      []group `xml:"group"`
+		XMLName     xml.Name `xml:"forecast"`
+		Simulated   bool     `xml:"simulated,attr"`
+		Trigger     string   `xml:"trigger,attr"`
+		Scale       string   `xml:"scale,attr"`
+		ModelDigest string   `xml:"model,attr"`
+		Method      string   `xml:"method"`
+		IssueTime   string   `xml:"issuetime"`
+		Start       string   `xml:"predictionwindow>starttime"`
+		End         string   `xml:"predictionwindow>endtime"`
+		Groups      []group  `xml:"group"`
 	}
 	group struct {
 		Outcome     string        `xml:"outcome,attr,omitempty"`
@@ -51,38 +48,46 @@ type (
 	}
 )
 
-func (b Book) writeXML(w io.Writer) error {
-	var all message
-	for _, entry := range b.Entries {
-		all.Forecasts = append(all.Forecasts, b.xmlForecast(entry))
-	}
-	if _, err := io.WriteString(w, xml.Header); err != nil {
+var message = xml.StartElement{Name: xml.Name{Local: "message"}}
+
+type xmlFile struct {
+	*xml.Encoder
+	w io.Writer
+}
+
+func newXML(w io.Writer) encoder {
+	fmt.Fprint(w, xml.Header) // Write's buffer keeps the error
+	file := xmlFile{xml.NewEncoder(w), w}
+	file.Indent("", "  ")
+	_ = file.EncodeToken(message)
+	return file
+}
+
+func (f xmlFile) add(rows []row) error { return f.Encode(xmlForecastOf(rows)) }
+
+func (f xmlFile) finish() error {
+	if err := cmp.Or(f.EncodeToken(message.End()), f.Close()); err != nil {
 		return err
 	}
-	encoder := xml.NewEncoder(w)
-	encoder.Indent("", "  ")
-	if err := encoder.Encode(all); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
+	_, err := io.WriteString(f.w, "\n")
 	return err
 }
 
-func (b Book) xmlForecast(entry ledger.Entry) xmlForecast {
-	window := entry.Target.Window(entry.IssuedAt)
+func xmlForecastOf(rows []row) xmlForecast {
+	disk := rows[0]
 	f := xmlForecast{
-		Simulated: entry.Simulated, Trigger: string(entry.Trigger), Scale: string(entry.Target.Scale), ModelDigest: string(entry.ModelDigest),
-		Method: "flare-operator/" + b.Namespace + "/" + b.Name, IssueTime: stamp(entry.IssuedAt), Start: stamp(window.Start), End: stamp(window.End),
+		Simulated: disk.Simulated, Trigger: disk.Trigger, Scale: disk.Scale, ModelDigest: disk.ModelDigest,
+		Method: "flare-operator/" + disk.Namespace + "/" + disk.Name, IssueTime: stamp(disk.IssuedAt), Start: stamp(disk.IssuedAt), End: stamp(disk.ValidUntil),
 	}
-	if entry.Simulated {
+	if disk.Simulated {
 		f.Method = "SIMULATED " + f.Method // a reader of the plain form ignores attributes
 	}
-	for _, r := range b.rowsOf(entry) {
+	for _, r := range rows {
 		if r.Probability == nil {
 			continue
 		}
 		g := group{
-			Outcome: r.Outcome, Type: "Full Disk", Bin: fluxBin{binName(entry.Target.Class)},
+			Outcome: r.Outcome, Type: "Full Disk", Bin: fluxBin{binName(r.class)},
 			Probability: strconv.FormatFloat(*r.Probability, 'f', -1, 64),
 		}
 		if r.Scope == scopeRegion {

@@ -48,7 +48,9 @@ const (
 	slotLayout  = monthLayout + "02T150405Z"
 )
 
-func (l Ledger) folder() string { return "ledger/" + l.Name + "/" }
+const ledgersFolder = "ledger/"
+
+func (l Ledger) folder() string { return ledgersFolder + l.Name + "/" }
 
 // key makes the slot the lock: only one entry can be created under it. Keys sort by time.
 func (l Ledger) key(entry Entry) string {

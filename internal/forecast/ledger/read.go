@@ -39,6 +39,28 @@ func Months(period solar.Period) []time.Time {
 	return months
 }
 
+// Names lists the ledgers of a namespace.
+func Names(ctx context.Context, space store.Space) ([]string, error) {
+	return space.Folders(ctx, ledgersFolder)
+}
+
+// ByMonth splits a period, which may be open at either end, into its parts of the months that have entries.
+func (l Ledger) ByMonth(ctx context.Context, period solar.Period) (parts []solar.Period, err error) {
+	folders, err := l.Space.Folders(ctx, l.folder())
+	for _, folder := range folders {
+		start, notAMonth := time.Parse(monthLayout, folder+"/")
+		end := start.AddDate(0, 1, 0)
+		part := solar.Period{Start: solar.Later(start, period.Start), End: end}
+		if !period.End.IsZero() {
+			part.End = solar.Earlier(end, period.End)
+		}
+		if notAMonth == nil && part.Start.Before(part.End) {
+			parts = append(parts, part)
+		}
+	}
+	return parts, err
+}
+
 // List finds the entries whose slots lie in a period, oldest first, without reading them. Either end may be open.
 func (l Ledger) List(ctx context.Context, period solar.Period) ([]Ref, error) {
 	prefixes := []string{l.folder()}
@@ -54,6 +76,7 @@ func (l Ledger) List(ctx context.Context, period solar.Period) ([]Ref, error) {
 		if err != nil {
 			return nil, err
 		}
+		refs = slices.Grow(refs, len(keys))
 		for _, key := range keys {
 			if ref, ok := l.parse(key); ok && period.Contains(ref.Slot) {
 				refs = append(refs, ref)

@@ -2,11 +2,14 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"time"
 
 	"github.com/klauspost/compress/s2"
@@ -14,7 +17,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
@@ -44,8 +46,10 @@ type month struct {
 func (m *month) pageKey() string     { return m.folder + "cases" }
 func (m *month) evidenceKey() string { return m.folder + "evidence.json" }
 
+// pages holds each page as a compressed run of smaller ones, so that an export can read it bit by bit.
+// In format 1 the run has one.
 func (m *month) pages() store.Records[[]byte] {
-	return store.Records[[]byte]{Space: m.space, Format: 1}
+	return store.Records[[]byte]{Space: m.space, Format: 2}
 }
 
 func (m *month) evidences() store.Records[evidence] {
@@ -57,24 +61,33 @@ func nameOf(target solar.Target) string {
 	return fmt.Sprintf("%.6g_%.0fs_%s", float64(target.Class), target.Horizon.Seconds(), target.Scale)
 }
 
-// loadMonths reads each month that a period with both ends touches.
+// monthsOf gives, still unread, each month that a period with both ends touches.
+func monthsOf(book ledger.Ledger, target solar.Target, period solar.Period) (months []month) {
+	for _, start := range ledger.Months(period) {
+		months = append(months, month{
+			period: solar.Period{Start: start, End: start.AddDate(0, 1, 0)}, space: book.Space,
+			folder: "verified/" + book.Name + "/" + nameOf(target) + start.Format("/2006-01/"),
+		})
+	}
+	return months
+}
+
 func loadMonths(ctx context.Context, book ledger.Ledger, target solar.Target, period solar.Period) ([]month, error) {
-	starts := ledger.Months(period)
-	months := make([]month, len(starts))
+	months := monthsOf(book, target, period)
 	return months, parallel.For(ctx, len(months), func(i int) error {
-		months[i] = month{
-			period: solar.Period{Start: starts[i], End: starts[i].AddDate(0, 1, 0)}, space: book.Space,
-			folder: "verified/" + book.Name + "/" + nameOf(target) + starts[i].Format("/2006-01/"),
-		}
-		return months[i].load(ctx)
+		return cmp.Or(months[i].loadEvidence(ctx), months[i].loadPage(ctx))
 	})
 }
 
-func (m *month) load(ctx context.Context) (err error) {
+func (m *month) loadEvidence(ctx context.Context) (err error) {
 	if m.evidence, err = m.evidences().Read(ctx, m.evidenceKey()); err != nil && !store.Lost(err) {
 		return err
 	}
 	m.evidenceDamaged = errors.Is(err, store.ErrDamaged)
+	return nil
+}
+
+func (m *month) loadPage(ctx context.Context) error {
 	packed, err := m.pages().Read(ctx, m.pageKey())
 	if err != nil && !store.Lost(err) {
 		return err
@@ -86,18 +99,41 @@ func (m *month) load(ctx context.Context) (err error) {
 	return nil
 }
 
-func unpack(packed []byte) (page, error) {
-	var p page
-	if err := gob.NewDecoder(s2.NewReader(bytes.NewReader(packed))).Decode(&p); err != nil {
+// A reader of a page holds one piece of it, and one compressed block.
+const (
+	casesPerPiece = 256
+	blockSize     = 256 << 10
+)
+
+func piecesOf(packed []byte) *gob.Decoder {
+	return gob.NewDecoder(s2.NewReader(bytes.NewReader(packed), s2.ReaderAllocBlock(blockSize)))
+}
+
+func unpack(packed []byte) (whole page, err error) {
+	pieces := piecesOf(packed)
+	if err := pieces.Decode(&whole); err != nil {
 		return page{}, err
 	}
-	return p, nil
+	for {
+		var piece page
+		if err := pieces.Decode(&piece); errors.Is(err, io.EOF) {
+			return whole, nil
+		} else if err != nil {
+			return page{}, err
+		}
+		whole.Cases = append(whole.Cases, piece.Cases...)
+	}
 }
 
 func (m *month) savePage(ctx context.Context) error {
 	var packed bytes.Buffer
-	packer := s2.NewWriter(&packed, s2.WriterConcurrency(1), s2.WriterBetterCompression())
-	if err := errors.Join(gob.NewEncoder(packer).Encode(m.page), packer.Close()); err != nil {
+	packer := s2.NewWriter(&packed, s2.WriterConcurrency(1), s2.WriterBetterCompression(), s2.WriterBlockSize(blockSize))
+	pieces := gob.NewEncoder(packer)
+	err := pieces.Encode(page{Others: m.page.Others, Damaged: m.page.Damaged})
+	for cases := range slices.Chunk(m.page.Cases, casesPerPiece) {
+		err = errors.Join(err, pieces.Encode(page{Cases: cases}))
+	}
+	if err := errors.Join(err, packer.Close()); err != nil {
 		return err
 	}
 	return m.pages().Replace(ctx, m.pageKey(), packed.Bytes())
@@ -112,50 +148,4 @@ func (m *month) saveEvidence(ctx context.Context, all *evidence) error {
 		return err
 	}
 	return m.evidences().Replace(ctx, m.evidenceKey(), part)
-}
-
-// longestRead bounds the requests that one Read makes.
-const longestRead = 50 * 366 * day
-
-// History is what verification has stored of a period.
-type History struct {
-	// Cases are the scheduled forecasts that Update has seen, oldest first.
-	Cases []Case `json:"cases"`
-	// Flares are the target flares that peaked in the period or within a horizon after it. They are known to be
-	// all only within Coverage.
-	Flares   solar.Flares   `json:"flares"`
-	Coverage solar.Coverage `json:"coverage"`
-	// Damaged has the keys of the records of outcomes that could not be read.
-	Damaged []string `json:"damaged,omitempty"`
-}
-
-// Read returns the stored outcomes of the slots in a period, which must have both ends. It asks no source.
-func Read(ctx context.Context, book ledger.Ledger, target solar.Target, period solar.Period) (History, error) {
-	if period.End.IsZero() || period.End.Sub(period.Start) > longestRead {
-		return History{}, invalid.Errorf("outcomes can be read for up to 50 years at a time; give the period a start and an end")
-	}
-	reach := solar.Period{Start: period.Start, End: period.End.Add(target.Horizon)}
-	months, err := loadMonths(ctx, book, target, reach)
-	if err != nil {
-		return History{}, err
-	}
-	var history History
-	var all evidence
-	for _, m := range months {
-		all.join(m.evidence)
-		for _, c := range m.page.Cases {
-			if period.Contains(c.Slot) {
-				history.Cases = append(history.Cases, c)
-			}
-		}
-		if m.pageDamaged {
-			history.Damaged = append(history.Damaged, m.pageKey())
-		}
-		if m.evidenceDamaged {
-			history.Damaged = append(history.Damaged, m.evidenceKey())
-		}
-	}
-	all = all.during(reach)
-	history.Flares, history.Coverage = all.Flares, all.Coverage
-	return history, nil
 }

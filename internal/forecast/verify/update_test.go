@@ -99,8 +99,9 @@ func TestUpdatesEqualAPlainCount(t *testing.T) {
 
 	history := must(verify.Read(t.Context(), w.book, mClass, solar.Period{Start: on(5), End: on(40)}))(t)
 	want := slices.DeleteFunc(slices.Clone(w.sun.List.Flares.Within(solar.Period{Start: on(5), End: on(41)})), func(f solar.Flare) bool { return !mClass.Includes(f) })
-	if diff := cmp.Diff(want, history.Flares); diff != "" || len(history.Cases) != 70 || !cmp.Equal(history.Coverage, solar.Coverage{{Start: on(5), End: on(41)}}) {
-		t.Errorf("%d cases in %v, %s", len(history.Cases), history.Coverage, diff)
+	cases := history.CasesThrough(on(80))
+	if diff := cmp.Diff(want, history.Flares); diff != "" || len(cases) != 70 || !cmp.Equal(history.Coverage, solar.Coverage{{Start: on(5), End: on(41)}}) {
+		t.Errorf("%d cases in %v, %s", len(cases), history.Coverage, diff)
 	}
 	if later := w.update(mClass, 365+30); later.Forecasts+later.Unverifiable != 100 {
 		t.Errorf("a year after day 30, %d forecasts count, want the last 100", later.Forecasts+later.Unverifiable)
@@ -141,7 +142,7 @@ func TestALateCorrectionRescores(t *testing.T) {
 // checkStored compares the outcomes in the store with a summary.
 func (w *world) checkStored(want verify.Summary, days float64) {
 	history := must(verify.Read(w.Context(), w.book, mClass, solar.Period{Start: start, End: on(days)}))(w)
-	if diff := cmp.Diff(want, verify.Summarize(history.Cases, mClass, nil)); diff != "" || history.Damaged != nil {
+	if diff := cmp.Diff(want, verify.Summarize(history.CasesThrough(on(days)), mClass, nil)); diff != "" || history.Damaged != nil {
 		w.Error(history.Damaged, diff)
 	}
 }
@@ -174,7 +175,7 @@ func TestAnOutageLongerThanTheFeedsMemory(t *testing.T) {
 
 	// The fake gives 25% every day. Its 30 outlooks on day 70 are those for days 42 to 71.
 	var days, flaring float64
-	for _, c := range must(verify.Read(t.Context(), w.book, mClass, solar.Period{Start: start, End: on(70)}))(t).Cases {
+	for _, c := range must(verify.Read(t.Context(), w.book, mClass, solar.Period{Start: start, End: on(70)}))(t).CasesThrough(on(70)) {
 		if c.Outcome.Known() && c.Slot.Hour() == 0 && (c.Slot.Before(on(20)) || !c.Slot.Before(on(42))) {
 			if days++; c.Outcome == verify.Flared {
 				flaring++

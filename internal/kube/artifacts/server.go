@@ -10,7 +10,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"path"
@@ -34,8 +33,8 @@ type Server struct {
 	// base is the path on the API server that leads to Handler.
 	base   string
 	secret string
-	// serving bounds the memory that downloads take. One namespace's slow readers cannot fill it.
-	serving *task.Lane
+	// These bound the memory that downloads take. One namespace's slow readers cannot fill them.
+	artifacts, ledgers *task.Lane
 }
 
 // New makes the installation's signing secret, or finds it in the store.
@@ -50,7 +49,7 @@ func New(ctx context.Context, kept *store.Store, base string) (*Server, error) {
 		secret = rand.Text() // statuses get new links at their next check
 		err = records.Replace(ctx, key, secret)
 	}
-	return &Server{store: kept, base: base, secret: secret, serving: task.NewLane(4, 2)}, err
+	return &Server{store: kept, base: base, secret: secret, artifacts: task.NewLane(4, 2), ledgers: task.NewLane(4, 2)}, err
 }
 
 // Link is the path, on the API server, of one artifact.
@@ -62,7 +61,7 @@ func (s *Server) Link(namespace string, kind store.Kind, digest store.Digest) st
 }
 
 // LedgerLink is the path of a forecast's ledger, as far as it reaches at the given time. The query may add
-// from and to, in RFC 3339.
+// from and to, in RFC 3339, and outline. The reply is for export.Receive.
 func (s *Server) LedgerLink(namespace, name string, until time.Time) string {
 	if s == nil {
 		return ""
@@ -84,8 +83,8 @@ func (s *Server) sign(target string) string {
 // Handler answers links, with their base stripped.
 func (s *Server) Handler() http.Handler {
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /artifacts/{namespace}/{kind}/{digest}", s.inTurn(s.serveArtifact))
-	routes.HandleFunc("GET /ledger/{namespace}/{name}/{until}", s.inTurn(s.serveLedger))
+	routes.HandleFunc("GET /artifacts/{namespace}/{kind}/{digest}", inTurn(s.artifacts, s.serveArtifact))
+	routes.HandleFunc("GET /ledger/{namespace}/{name}/{until}", inTurn(s.ledgers, s.serveLedger))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !hmac.Equal([]byte(r.URL.Query().Get("signature")), []byte(s.sign(r.URL.Path))) {
 			http.Error(w, "this link is not signed by the operator; take it from the object's status", http.StatusForbidden)
@@ -96,56 +95,87 @@ func (s *Server) Handler() http.Handler {
 	})
 }
 
-func (s *Server) inTurn(serve http.HandlerFunc) http.HandlerFunc {
+// reply is an answer under way. Its client may take any time over the whole, but not over one write.
+type reply struct {
+	http.ResponseWriter
+	begun bool
+}
+
+func (r *reply) Write(data []byte) (int, error) {
+	r.begun = true
+	_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
+	return r.ResponseWriter.Write(data)
+}
+
+// inTurn breaks the connection if serve fails midway, so that no client takes a part for the whole.
+func inTurn(lane *task.Lane, serve func(*reply, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		leave, err := s.serving.Enter(r.Context(), r.PathValue("namespace"))
+		leave, err := lane.Enter(r.Context(), r.PathValue("namespace"))
 		if err != nil {
 			return // the client has gone
 		}
 		defer leave()
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
-		serve(w, r)
+		answer := &reply{ResponseWriter: w}
+		switch err := serve(answer, r); {
+		case err == nil, r.Context().Err() != nil:
+		case answer.begun:
+			_ = http.NewResponseController(w).Flush()
+			panic(http.ErrAbortHandler)
+		default:
+			cause, status := explain(err)
+			http.Error(w, cause, status)
+		}
 	}
 }
 
-func (s *Server) serveArtifact(w http.ResponseWriter, r *http.Request) {
-	data, err := s.store.Namespace(r.PathValue("namespace")).Get(r.Context(), store.Kind(r.PathValue("kind")), store.Digest(r.PathValue("digest")))
-	reply(w, data, err)
+func explain(err error) (cause string, status int) {
+	switch {
+	case store.Lost(err):
+		return err.Error(), http.StatusNotFound
+	case invalid.Is(err):
+		return err.Error(), http.StatusBadRequest
+	default:
+		return "the store cannot be read", http.StatusServiceUnavailable
+	}
 }
 
-func (s *Server) serveLedger(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveArtifact(w *reply, r *http.Request) error {
+	space, kind, digest := s.store.Namespace(r.PathValue("namespace")), store.Kind(r.PathValue("kind")), store.Digest(r.PathValue("digest"))
+	if err := space.Check(r.Context(), kind, digest); err != nil {
+		return err
+	}
+	return space.Copy(r.Context(), w, kind, digest)
+}
+
+func (s *Server) serveLedger(w *reply, r *http.Request) error {
 	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64) // LedgerLink wrote it
 	from, fromErr := v1alpha1.Timestamp(r.FormValue("from")).Parse()
 	to, toErr := v1alpha1.Timestamp(r.FormValue("to")).Parse()
 	if err := errors.Join(fromErr, toErr); err != nil {
-		reply(w, nil, invalid.Errorf("%w", err))
-		return
+		return invalid.Errorf("%w", err)
 	}
 	limit := time.Unix(until+1, 0)
 	if to.IsZero() || to.After(limit) {
 		to = limit
 	}
 	namespace := r.PathValue("namespace")
-	book, err := export.Read(r.Context(), ledger.Ledger{Space: s.store.Namespace(namespace), Name: r.PathValue("name")}, solar.Period{Start: from, End: to})
-	// A slot from before the link was made may have been issued after it.
-	book.Entries = slices.DeleteFunc(book.Entries, func(entry ledger.Entry) bool { return !entry.IssuedAt.Before(limit) })
-	book.Outcomes = slices.DeleteFunc(book.Outcomes, func(outcome verify.Case) bool { return !outcome.IssuedAt.Before(limit) })
-	var data []byte
-	if book.Namespace = namespace; err == nil {
-		data, err = json.Marshal(book)
+	issued := ledger.Ledger{Space: s.store.Namespace(namespace), Name: r.PathValue("name")}
+	err := export.Send(w, func(yield func(export.Book, error) bool) {
+		for part, err := range export.Stream(r.Context(), namespace, issued, solar.Period{Start: from, End: to}) {
+			// A slot from before the link was made may have been issued after it.
+			part.Entries = slices.DeleteFunc(part.Entries, func(entry ledger.Entry) bool { return !entry.IssuedAt.Before(limit) })
+			part.Outcomes = slices.DeleteFunc(part.Outcomes, func(outcome verify.Case) bool { return !outcome.IssuedAt.Before(limit) })
+			if r.Form.Has("outline") {
+				part = part.Outline()
+			}
+			if !yield(part, err) {
+				return
+			}
+		}
+	})
+	if err != nil && w.begun {
+		cause, _ := explain(err)
+		export.SendFailure(w, cause)
 	}
-	reply(w, data, err)
-}
-
-func reply(w http.ResponseWriter, data []byte, err error) {
-	switch {
-	case store.Lost(err):
-		http.Error(w, err.Error(), http.StatusNotFound)
-	case invalid.Is(err):
-		http.Error(w, err.Error(), http.StatusBadRequest)
-	case err != nil:
-		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
-	default:
-		_, _ = w.Write(data) // the client has gone if this fails
-	}
+	return err
 }

@@ -2,7 +2,6 @@ package artifacts_test
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -22,12 +21,12 @@ import (
 )
 
 type site struct {
-	*testing.T
+	testing.TB
 	*artifacts.Server
 	store *store.Store
 }
 
-func open(t *testing.T, dir string) site {
+func open(t testing.TB, dir string) site {
 	kept, err := store.Open(t.Context(), dir)
 	must(t, err)
 	server, err := artifacts.New(t.Context(), kept, "")
@@ -35,7 +34,7 @@ func open(t *testing.T, dir string) site {
 	return site{t, server, kept}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -44,7 +43,7 @@ func must(t *testing.T, err error) {
 
 func (s site) save(namespace, content string) (link string, digest store.Digest) {
 	saved, err := s.store.Namespace(namespace).Save(s.Context(), store.Models, func() ([]byte, error) { return []byte(content), nil })
-	must(s.T, err)
+	must(s.TB, err)
 	return s.Link(namespace, store.Models, saved.Digest), saved.Digest
 }
 
@@ -117,8 +116,8 @@ func TestALedgerLinkReachesNoFurtherThanWhenItWasMade(t *testing.T) {
 	for query, want := range map[string][]int{
 		"": {0, 1}, "&to=2030-01-01": {0, 1}, "&from=2025-04-01T00:30:00Z": {1}, "&to=2025-04-01T00:30:00Z": {0}, "&from=2025-04-01T02:30:00Z": nil,
 	} {
-		var book export.Book
-		must(t, json.Unmarshal(s.ask(http.MethodGet, link+query).Body.Bytes(), &book))
+		book, err := export.Collect(export.Receive(s.ask(http.MethodGet, link+query).Body))
+		must(t, err)
 		var hours []int
 		for _, entry := range book.Entries {
 			hours = append(hours, entry.Slot.Hour())

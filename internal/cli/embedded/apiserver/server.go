@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apiserver"
@@ -21,6 +22,7 @@ import (
 	"k8s.io/apiserver/pkg/authorization/authorizerfactory"
 	"k8s.io/apiserver/pkg/endpoints/discovery/aggregated"
 	"k8s.io/apiserver/pkg/endpoints/openapi"
+	"k8s.io/apiserver/pkg/endpoints/request"
 	generic "k8s.io/apiserver/pkg/server"
 	genericoptions "k8s.io/apiserver/pkg/server/options"
 	"k8s.io/apiserver/pkg/util/webhook"
@@ -96,6 +98,11 @@ func (s *Server) build() error {
 	}
 	admitOnly(&config.Config, s.Config.BearerToken)
 	suitKubectl(&config.Config)
+	// Other requests are cut off after a minute.
+	isWatch := config.LongRunningFunc
+	config.LongRunningFunc = func(r *http.Request, info *request.RequestInfo) bool {
+		return strings.HasPrefix(r.URL.Path, LinkBase+"/") || isWatch(r, info)
+	}
 	config.ShutdownWatchTerminationGracePeriod = time.Second // by default an open watch delays shutdown for a minute
 
 	completed := (&apiextensions.Config{GenericConfig: config, ExtraConfig: apiextensions.ExtraConfig{
@@ -137,9 +144,12 @@ func (v releaseVersion) Info() *version.Info {
 	return &info
 }
 
-// Handle serves the paths under prefix to authenticated clients, in place of a cluster's service proxy.
-func (s *Server) Handle(prefix string, handler http.Handler) {
-	s.api.Handler.NonGoRestfulMux.UnlistedHandlePrefix(prefix+"/", http.StripPrefix(prefix, handler))
+// LinkBase is the path under which links to artifacts are answered.
+const LinkBase = "/flare"
+
+// HandleLinks serves LinkBase to authenticated clients, in place of a cluster's service proxy.
+func (s *Server) HandleLinks(handler http.Handler) {
+	s.api.Handler.NonGoRestfulMux.UnlistedHandlePrefix(LinkBase+"/", http.StripPrefix(LinkBase, handler))
 }
 
 // WriteKubeconfig saves Config for kubectl, readable by the user alone.
