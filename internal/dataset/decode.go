@@ -15,6 +15,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/memory"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
@@ -25,7 +26,7 @@ func Decode(data []byte) (d *Dataset, err error) {
 		d, err = decode(data)
 		return err
 	})
-	if err != nil && !invalid.Is(err) {
+	if err != nil && !invalid.Is(err) && !errors.Is(err, memory.ErrFull) {
 		return nil, fmt.Errorf("the stored dataset is damaged: %w", err)
 	}
 	return d, err
@@ -48,6 +49,9 @@ func decode(data []byte) (d *Dataset, err error) {
 	rows := int(file.NumRows())
 	if rows < 0 || rows > len(data)/8/max(1, len(d.Features)) {
 		return nil, errors.New("it claims more rows than it has room for")
+	}
+	if err := checkRoom(rows, len(d.Features)); err != nil {
+		return nil, err
 	}
 	d.Values, d.Labels = make([]float64, rows*len(d.Features)), make([]bool, rows)
 	var noaa []string

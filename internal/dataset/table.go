@@ -32,6 +32,9 @@ func FromTable(table *files.Labelled, spec Spec) (*Dataset, error) {
 		columns = append(columns, slices.Index(table.Features, feature))
 	}
 	d.Dropped.Merge(table.Dropped)
+	if err := checkRoom(len(table.Labels), len(columns)); err != nil {
+		return nil, err
+	}
 	d.Values = make([]float64, 0, len(table.Labels)*len(columns))
 	width := len(table.Features)
 	for _, i := range distinctRows(table, &d.Dropped) {

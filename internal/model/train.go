@@ -15,6 +15,11 @@ import (
 // Train tunes and validates a model under the protocol that suits the dataset. It returns the model
 // whatever its skill: see Gate.Check. Faults of the spec or the data are invalid errors.
 func Train(ctx context.Context, data *dataset.Dataset, spec Spec) (*Model, error) {
+	release, err := Reserve(ctx, data, spec)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	t, err := newTrainer(data, spec)
 	if err != nil {
 		return nil, err

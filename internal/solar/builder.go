@@ -29,7 +29,8 @@ type ArchiveBuilder struct {
 	tracks map[HARP]*Track
 	// run holds the latest records while they are of one HARP, so that a track read in one piece is
 	// allocated once, at its exact size.
-	run Track
+	run   Track
+	bytes int
 }
 
 // maxNumbers is far more NOAA regions than any patch has held.
@@ -43,6 +44,7 @@ func (b *ArchiveBuilder) Add(record *Record) {
 		b.endRun()
 		run.HARP = record.HARP
 	}
+	b.bytes += 28 + 8*len(record.Values)
 	run.Times = append(run.Times, record.Time)
 	run.Values = append(run.Values, record.Values...)
 	for i, value := range record.Values {
@@ -61,6 +63,9 @@ func (b *ArchiveBuilder) Add(record *Record) {
 		run.number(Numbering{Region: region, Since: record.Time})
 	}
 }
+
+// Bytes is about what the records that were added take.
+func (b *ArchiveBuilder) Bytes() int { return b.bytes }
 
 // missing takes in fill values such as -9999, which would otherwise pass for a very quiet region.
 func (b *ArchiveBuilder) missing(feature int, value float64) bool {
@@ -108,6 +113,7 @@ func (b *ArchiveBuilder) endRun() {
 	if track == nil {
 		track = &Track{HARP: run.HARP}
 		b.tracks[run.HARP] = track
+		b.bytes += 512
 	}
 	track.extend(run)
 	*run = Track{Times: run.Times[:0], Values: run.Values[:0], Ends: run.Ends[:0], Positions: run.Positions[:0], Quality: run.Quality[:0], Numbers: run.Numbers[:0]}

@@ -7,6 +7,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task/memory"
 )
 
 // Built is a stored dataset.
@@ -23,6 +24,11 @@ func (r *Recipe) BuildAndSave(ctx context.Context, space store.Space, prepare da
 	}
 	built := Built{Summary: convert.DatasetSummary(rows.Summary)}
 	built.Summary.CrossCheck = (*v1alpha1.MatchCounts)(matches)
+	release, err := memory.Reserve(ctx, "the dataset", dataset.Bytes(len(rows.Labels), len(rows.Features)))
+	if err != nil {
+		return Built{}, err
+	}
+	defer release()
 	built.Artifact, err = space.Save(ctx, store.Datasets, rows.Encode)
 	return built, err
 }

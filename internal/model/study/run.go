@@ -25,6 +25,13 @@ type runner struct {
 // Run studies the features, given the model that model.Train made from the same dataset and spec.
 // It reuses the model's splits and candidates, and tunes only the classifiers that the model lacks.
 func Run(ctx context.Context, data *dataset.Dataset, spec model.Spec, trained *model.Model) (*Study, error) {
+	every := spec
+	every.Algorithm = model.AlgorithmBest
+	release, err := model.Reserve(ctx, data, every)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	bench, err := model.NewBench(data, spec)
 	if err != nil {
 		return nil, err

@@ -29,6 +29,7 @@ const NoClass solar.Reason = "NoClass"
 
 const (
 	maxFlareRows = 1_000_000
+	flareBytes   = 128
 	// maxDoubts is the most entries of blank class that a file may have.
 	maxDoubts = 2000
 )
@@ -120,6 +121,7 @@ func readFlares(name string, table *tabular.Table, scale solar.Scale) (flarePart
 		c.readTimes(&flare)
 		flare.Region, flare.Position = c.readRegion(flare.Peak), c.readPosition()
 		part.flares = append(part.flares, flare)
+		table.Kept(2 * flareBytes * len(part.flares)) // merging makes a further copy
 	}
 	// The larger of two copies wins, so that the order of rows decides no label.
 	slices.SortFunc(part.flares, func(a, b solar.Flare) int {

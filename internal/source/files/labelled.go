@@ -12,6 +12,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/memory"
 )
 
 // Labelled is a table that the user has labelled, in the order of its files.
@@ -61,6 +62,8 @@ type labelledPart struct {
 	Labelled
 	name       string
 	candidates []candidate
+	// chunks stand in for Values, which would be copied whenever it grew.
+	chunks [][]float64
 }
 
 // candidate is a column that its name does not rule out as a feature.
@@ -97,19 +100,32 @@ func readLabelled(name string, table *tabular.Table, labelColumn string, cells *
 	if table.KnownRows()*len(part.candidates) > maxTableValues {
 		return nil, tooManyValues(name)
 	}
-	for table.Next() {
-		positive, known := readLabel(table, label)
-		if !known {
-			part.Dropped.Add(NoLabel, 1)
-			continue
+	rowBytes := 8*len(part.candidates) + 32 // with its label, and its place when rows are sorted
+	if err := memory.Admit(name, 2*table.KnownRows()*rowBytes); err != nil {
+		return nil, err
+	}
+	for rows := table.NextBatch(); rows > 0; rows = table.NextBatch() {
+		chunk := make([]float64, 0, rows*len(part.candidates))
+		for row := range rows {
+			table.Seek(row)
+			positive, known := readLabel(table, label)
+			if !known {
+				part.Dropped.Add(NoLabel, 1)
+				continue
+			}
+			part.Labels = append(part.Labels, positive)
+			for i := range part.candidates {
+				chunk = append(chunk, part.candidates[i].read(table))
+			}
 		}
-		if cells.Add(int64(len(part.candidates))) > maxTableValues {
+		if cells.Add(int64(len(chunk))) > maxTableValues {
 			return nil, tooManyValues(name)
 		}
-		part.Labels = append(part.Labels, positive)
-		for i := range part.candidates {
-			part.Values = append(part.Values, part.candidates[i].read(table))
+		if len(chunk) < cap(chunk) {
+			chunk = append([]float64(nil), chunk...) // lets go of the room for rows that were dropped
 		}
+		part.chunks = append(part.chunks, chunk)
+		table.Kept(len(part.Labels) * rowBytes)
 	}
 	if table.Err() != nil {
 		return nil, table.Err()
@@ -183,6 +199,9 @@ func joinLabelled(parts []*labelledPart) (*Labelled, error) {
 	for _, part := range parts {
 		rows += len(part.Labels)
 	}
+	if err := memory.Check(first.name, 8*rows*len(first.Features)); err != nil {
+		return nil, err
+	}
 	joined := &Labelled{Features: first.Features, Ignored: first.Ignored, Values: make([]float64, 0, rows*len(first.Features))}
 	for _, part := range parts {
 		joined.Dropped.Merge(part.Dropped)
@@ -196,9 +215,11 @@ func joinLabelled(parts []*labelledPart) (*Labelled, error) {
 		for _, feature := range joined.Features {
 			order = append(order, slices.IndexFunc(part.candidates, func(c candidate) bool { return c.feature == feature }))
 		}
-		for row := range slices.Chunk(part.Values, len(part.candidates)) {
-			for _, i := range order {
-				joined.Values = append(joined.Values, row[i])
+		for _, chunk := range part.chunks {
+			for row := range slices.Chunk(chunk, len(part.candidates)) {
+				for _, i := range order {
+					joined.Values = append(joined.Values, row[i])
+				}
 			}
 		}
 		joined.Labels = append(joined.Labels, part.Labels...)

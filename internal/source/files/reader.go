@@ -14,11 +14,12 @@ import (
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/memory"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
-// cacheBytes bounds what a Reader keeps. It holds a solar cycle of 12-minute records of numbered regions.
+// cacheBytes bounds what a Reader keeps, as does the memory limit. It holds a solar cycle of 12-minute records of numbered regions.
 const cacheBytes = 320 << 20
 
 const maxFiles = 50_000
@@ -32,7 +33,7 @@ type Reader struct {
 
 // NewReader reads from dir, which may be nil if there is no data directory.
 func NewReader(dir *datadir.Dir) *Reader {
-	return &Reader{dir: dir, cache: task.Cache[string, any]{Keep: time.Minute, Budget: cacheBytes}}
+	return &Reader{dir: dir, cache: task.Cache[string, any]{Keep: time.Minute, Budget: min(cacheBytes, memory.Limit()/6)}}
 }
 
 // Flares returns a source that gives all the flares in the matching files, whatever the period.
@@ -57,7 +58,7 @@ func (f flareFiles) Flares(ctx context.Context, _ solar.Period) (solar.FlareList
 			return solar.FlareList{}, 0, err
 		}
 		list, err := joinFlares(parts, f.options.Coverage)
-		return list, 128 * cap(list.Flares), err
+		return list, flareBytes * cap(list.Flares), err
 	})
 }
 

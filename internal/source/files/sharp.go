@@ -70,6 +70,7 @@ func readSharp(name string, table *tabular.Table, thin thinning) (*sharpPart, er
 		for row := range records {
 			part.records.Add(&records[row])
 		}
+		table.Kept(part.records.Bytes())
 	}
 	return part, table.Err()
 }

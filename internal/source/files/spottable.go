@@ -57,7 +57,9 @@ func readSpotTable(name string, table *tabular.Table) (reports solar.SpotReports
 			"Rename longitude to lon only if it counts westward from the central meridian", name)
 	}
 	simulated := table.Column(simulatedColumn) >= 0
-	for table.Next() {
+	const rowBytes = 256
+	for rows := 1; table.Next(); rows++ {
+		table.Kept(rows * rowBytes)
 		at := c.days.get(table, c.day, parseReportTime)
 		day := at.Truncate(24 * time.Hour)
 		if c.swpc {

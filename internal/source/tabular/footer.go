@@ -25,6 +25,10 @@ func openChecked(source *source) (*parquet.File, error) {
 	if size > maxFooterBytes {
 		return nil, errFooter
 	}
+	// Decoded, a footer takes several times its size.
+	if err := source.hold(8 * int(size)); err != nil {
+		return nil, err
+	}
 	footer := make([]byte, size)
 	if _, err := source.ReadAt(footer, source.Size()-8-size); err != nil {
 		return nil, err

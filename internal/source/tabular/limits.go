@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/memory"
 )
 
 // MaxRows bounds the rows of all the files that make up one table.
@@ -27,10 +28,11 @@ const (
 	maxExpansion, freeExpansion = 100, 32 << 20
 )
 
-// Quota is a number of rows that tables use up, possibly from several goroutines.
+// Quota is the rows and the memory that tables use up, possibly from several goroutines.
 type Quota struct {
-	limit int64
-	used  atomic.Int64
+	limit  int64
+	used   atomic.Int64
+	memory memory.Meter
 }
 
 // NewQuota allows so many rows.
@@ -48,8 +50,18 @@ func (q *Quota) check(rows int64) error {
 // source remembers the file's own failure, which a retry may cure, unlike damaged content.
 type source struct {
 	File
-	ctx context.Context
-	err error
+	ctx   context.Context
+	err   error
+	quota *Quota
+	// held is the memory that reading the file takes, apart from its rows.
+	held int
+}
+
+// hold counts memory that is needed until the file has been read.
+func (s *source) hold(bytes int) error {
+	s.held += bytes
+	s.err = cmp.Or(s.err, s.quota.memory.Add(s.ctx, "the Parquet file's pages and footer", bytes))
+	return s.err
 }
 
 func (s *source) ReadAt(p []byte, offset int64) (int, error) {

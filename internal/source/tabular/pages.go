@@ -23,11 +23,18 @@ type pageAudit struct {
 	expanded      int64
 	pages         *bufio.Reader
 	stored, plain bytes.Buffer
+	// largest is the memory of each column's largest page of each type. The library holds one of each at once.
+	largest map[pageKind]int
+}
+
+type pageKind struct {
+	column     int
+	dictionary bool
 }
 
 func newPageAudit(file *source) *pageAudit {
 	const longestHeader = 64 << 10
-	return &pageAudit{file: file, pages: bufio.NewReaderSize(nil, longestHeader)}
+	return &pageAudit{file: file, pages: bufio.NewReaderSize(nil, longestHeader), largest: map[pageKind]int{}}
 }
 
 func (a *pageAudit) chunk(column *parquet.Column, chunk *format.ColumnMetaData, rows int64) error {
@@ -70,6 +77,18 @@ func (a *pageAudit) page(column *parquet.Column, codec format.CompressionCodec, 
 	a.expanded += max(size, 0)
 	if err := checkExpansion(a.file.Size(), a.expanded); err != nil {
 		return 0, err
+	}
+	if err := sizesAgree(int64(header.CompressedPageSize) <= a.file.Size()); err != nil {
+		return 0, err
+	}
+	const decodedValue = 9 // bytes, at most
+	values := int64(max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues))
+	kind := pageKind{column.Index(), header.Type == format.DictionaryPage}
+	if more := int(max(size+int64(header.CompressedPageSize), decodedValue*min(values, most))) - a.largest[kind]; more > 0 {
+		a.largest[kind] += more
+		if err := a.file.hold(more); err != nil {
+			return 0, err
+		}
 	}
 	a.stored.Reset()
 	if _, err := io.CopyN(&a.stored, a.pages, int64(header.CompressedPageSize)); err != nil {

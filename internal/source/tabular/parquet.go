@@ -63,7 +63,7 @@ func (s *source) guardParquet(work func() error) error {
 
 func (p *parquetRows) appendRow(b *batch) error {
 	if p.row >= int(p.file.NumRows()) {
-		return io.EOF
+		return cmp.Or(p.source.hold(-p.source.held), io.EOF)
 	}
 	return p.source.guardParquet(func() error {
 		if p.columns == nil {

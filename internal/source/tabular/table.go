@@ -54,7 +54,9 @@ type Table struct {
 	rows      rows
 	knownRows int
 	quota     *Quota
-	batch     batch
+	// kept is what the reader says that it has kept, and counted how much of that the quota knows.
+	kept, counted int
+	batch         batch
 	// ahead gets the next batch, which another core reads. Its goroutine ends by itself, so a Table needs no closing.
 	ahead chan batch
 	// The current row of the batch, and its first cell.
@@ -80,7 +82,7 @@ func Open(ctx context.Context, name string, file File, options Options) (*Table,
 	if t.quota == nil {
 		t.quota = NewQuota(MaxRows)
 	}
-	if err := t.open(&source{ctx: ctx, File: file}, options.Required); err != nil {
+	if err := t.open(&source{ctx: ctx, File: file, quota: t.quota}, options.Required); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return t, nil
@@ -165,7 +167,8 @@ func (t *Table) NextBatch() int {
 		}
 	}
 	rows := len(t.batch.places)
-	err := cmp.Or(t.ctx.Err(), t.quota.take(rows))
+	err := cmp.Or(t.ctx.Err(), t.quota.take(rows), t.quota.memory.Add(t.ctx, "the files", t.kept-t.counted))
+	t.counted = t.kept
 	if rows == 0 {
 		err = cmp.Or(err, t.batch.err)
 	}
@@ -191,6 +194,9 @@ func (t *Table) read(old batch) {
 	})
 	t.ahead <- b
 }
+
+// Kept says how many bytes the reader has kept of the table so far. The rows end if they would not fit in memory.
+func (t *Table) Kept(bytes int) { t.kept = bytes }
 
 // Seek moves to a row of the current batch.
 func (t *Table) Seek(row int) { t.row, t.offset = row, row*len(t.header.names) }
