@@ -18,7 +18,7 @@ func upCommand() *cobra.Command {
 		Use:   "up",
 		Short: "Stay running as a one-machine installation that kubectl can use",
 		Long: "Stay running as a one-machine installation that kubectl can use.\n\n" +
-			"Objects, models and issued forecasts are kept in the state directory across restarts. It listens on loopback only.",
+			"Objects, models, issued forecasts, the port and the credentials are kept in the state directory across restarts. It listens on loopback only.",
 		Example: `  flare up --data-dir data --state-dir flare-state &
   export KUBECONFIG=flare-state/kubeconfig
   kubectl apply -f operational.yaml
@@ -51,7 +51,7 @@ func up(command *cobra.Command, options embedded.Options) (err error) {
 	}
 	options.Notify = newProgress(command.ErrOrStderr()).notify
 
-	// The old one names a port that is gone, and scripts wait for the file.
+	// Scripts take the file as the sign that it is ready.
 	kubeconfig := filepath.Join(options.StateDir, "kubeconfig")
 	if err := os.RemoveAll(kubeconfig); err != nil {
 		return err

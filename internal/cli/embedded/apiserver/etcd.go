@@ -9,6 +9,7 @@ import (
 
 	"go.etcd.io/etcd/server/v3/embed"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 )
 
 // database is a one-member etcd. It listens only on a Unix socket in a folder private to the user.
@@ -36,7 +37,8 @@ func startDatabase(ctx context.Context, stateDir string) (*database, error) {
 	config.AdvertiseClientUrls = config.ListenClientUrls
 	config.ListenPeerUrls = nil
 	config.TickMs, config.ElectionMs = 10, 50 // the only member need not wait to elect itself
-	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
+	exit := lastWords{dir: config.Dir, scratch: scratch}
+	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop().WithOptions(zap.WithFatalHook(exit), zap.WithPanicHook(exit)))
 	if db.etcd, err = embed.StartEtcd(config); err != nil {
 		_ = os.RemoveAll(scratch)
 		return nil, fmt.Errorf("starting etcd: %w", err)
@@ -53,4 +55,19 @@ func startDatabase(ctx context.Context, stateDir string) (*database, error) {
 func (db *database) close() {
 	db.etcd.Close()
 	_ = os.RemoveAll(db.scratch)
+}
+
+// lastWords says why etcd ends the process, as it does when it cannot write. The rest of its log is dropped.
+type lastWords struct{ dir, scratch string }
+
+func (w lastWords) OnWrite(entry *zapcore.CheckedEntry, fields []zapcore.Field) {
+	cause := entry.Message
+	for _, field := range fields {
+		if err, ok := field.Interface.(error); ok {
+			cause += ": " + err.Error()
+		}
+	}
+	fmt.Fprintf(os.Stderr, "flare: the database in %s has stopped: %s. If its disk is full, free some space and start again.\n", w.dir, cause)
+	_ = os.RemoveAll(w.scratch)
+	os.Exit(1)
 }

@@ -13,8 +13,8 @@ type abruptListener struct {
 	closeAll context.CancelFunc
 }
 
-func listen() (net.Listener, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+func listen(port int) (net.Listener, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: loopback, Port: port})
 	if err != nil {
 		return nil, err
 	}

@@ -4,11 +4,9 @@ package apiserver
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"strings"
 	"time"
@@ -24,6 +22,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/openapi"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	generic "k8s.io/apiserver/pkg/server"
+	"k8s.io/apiserver/pkg/server/dynamiccertificates"
 	genericoptions "k8s.io/apiserver/pkg/server/options"
 	"k8s.io/apiserver/pkg/util/webhook"
 	"k8s.io/client-go/rest"
@@ -42,14 +41,14 @@ type Server struct {
 	stop func() error
 }
 
-// Start keeps objects in stateDir across restarts, or nowhere if that is empty.
+// Start keeps its objects, port and credentials in stateDir across restarts, or nowhere if that is empty.
 func Start(ctx context.Context, stateDir string) (*Server, error) {
 	db, err := startDatabase(ctx, stateDir)
 	if err != nil {
 		return nil, err
 	}
 	server := &Server{db: db}
-	if err := server.build(); err != nil {
+	if err := server.build(stateDir); err != nil {
 		db.close()
 		return nil, fmt.Errorf("setting up the local API server: %w", err)
 	}
@@ -68,22 +67,22 @@ func Start(ctx context.Context, stateDir string) (*Server, error) {
 	return server, nil
 }
 
-func (s *Server) build() error {
-	listener, err := listen()
+func (s *Server) build(stateDir string) error {
+	access, listener, err := openAccess(stateDir)
 	if err != nil {
 		return err
 	}
 	options := crdoptions.NewCustomResourceDefinitionsServerOptions(io.Discard, io.Discard)
 	storage, serving := options.RecommendedOptions.Etcd, options.RecommendedOptions.SecureServing
 	storage.StorageConfig.Transport.ServerList = []string{s.db.socket.String()}
-	serving.Listener, serving.BindAddress = listener, net.IPv4(127, 0, 0, 1)
-	serving.ServerCert.CertDirectory = "" // the key stays in memory
-	storage.EnableWatchCache = false      // while it fills, it turns clients away for a second
+	storage.EnableWatchCache = false // while it fills, it turns clients away for a second
+	serving.Listener, serving.BindAddress = listener, loopback
+	serving.ServerCert.GeneratedCert, err = dynamiccertificates.NewStaticCertKeyContent("flare", access.Certificate, access.Key)
 
 	config := generic.NewRecommendedConfig(apiextensions.Codecs)
 	if err := errors.Join(
+		err,
 		options.Complete(),
-		serving.MaybeDefaultWithSelfSignedCerts("localhost", nil, []net.IP{serving.BindAddress}),
 		options.ServerRunOptions.ApplyTo(&config.Config),
 		storage.ApplyTo(&config.Config),
 		serving.ApplyTo(&config.SecureServing, &config.LoopbackClientConfig),
@@ -91,10 +90,9 @@ func (s *Server) build() error {
 	); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	certificate, _ := serving.ServerCert.GeneratedCert.CurrentCertKeyContent()
 	s.Config = &rest.Config{
-		Host: "https://" + listener.Addr().String(), BearerToken: rand.Text(), QPS: -1,
-		TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
+		Host: "https://" + listener.Addr().String(), BearerToken: access.Token, QPS: -1,
+		TLSClientConfig: rest.TLSClientConfig{CAData: access.Certificate},
 	}
 	admitOnly(&config.Config, s.Config.BearerToken)
 	suitKubectl(&config.Config)
