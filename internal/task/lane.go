@@ -17,6 +17,7 @@ type Lane struct {
 }
 
 // NewLane has room for so many jobs. Each tenant may have up to share of them running or queued.
+// With a share below the room, no one tenant can keep the others waiting.
 func NewLane(room, share int) *Lane { return &Lane{room: make(slots, room), share: share} }
 
 // Enter waits for room. Call leave when the work is done.

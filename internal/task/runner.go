@@ -49,30 +49,39 @@ type State[T any] struct {
 func (s State[T]) Succeeded() bool { return s.Running == 0 && s.Err == nil }
 
 type job[T any] struct {
-	inputs   string
-	cancel   context.CancelFunc
-	started  time.Time // zero between attempts
-	failures int
-	pace     pace
-	state    State[T]
+	inputs, data string
+	cancel       context.CancelFunc
+	started      time.Time // zero between attempts
+	failures     int
+	pace         pace
+	state        State[T]
 }
 
 // Poll starts the work unless it has been started for these inputs already, and never waits for it.
 // Work for other inputs under the same key is stopped. A failure is retried with backoff, unless it is
 // marked invalid.
 func (r *Runner[K, T]) Poll(ctx context.Context, key K, inputs string, work func(context.Context) (T, error)) State[T] {
+	return r.Follow(ctx, key, inputs, "", work)
+}
+
+// Follow is Poll for work on data that may change faster than the work can be done. A change of data does not stop
+// it: its result is returned once, and the next call starts on the new data. A failure on other data is dropped.
+func (r *Runner[K, T]) Follow(ctx context.Context, key K, inputs, data string, work func(context.Context) (T, error)) State[T] {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	current := r.jobs[key]
+	outdated := current != nil && current.started.IsZero() && current.data != data
 	switch {
-	case current == nil || current.inputs != inputs:
+	case current == nil || current.inputs != inputs || outdated && current.state.Err != nil:
 		r.forget(key)
-		current = &job[T]{inputs: inputs}
+		current = &job[T]{inputs: inputs, data: data}
 		if r.jobs == nil {
 			r.jobs = map[K]*job[T]{}
 		}
 		r.jobs[key] = current
 		r.start(ctx, key, current, work)
+	case outdated:
+		r.forget(key)
 	case current.started.IsZero() && current.retryIsDue(r.Now()):
 		r.start(ctx, key, current, work)
 	}

@@ -93,3 +93,26 @@ func TestTimeLeftIgnoresACachedStart(t *testing.T) {
 		}
 	})
 }
+
+func TestNewDataLetsWorkEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		runner := Runner[string, string]{Now: time.Now, Finished: func(string) {}}
+		defer runner.Close()
+		var results []string
+		for _, data := range []string{"a", "b", "c", "d", "e", "f", "bad", "bad", "g", "g", "g"} {
+			state := runner.Follow(t.Context(), "key", "spec", data, func(context.Context) (string, error) {
+				if time.Sleep(90 * time.Second); data == "bad" {
+					return "", invalid.Errorf("bad data")
+				}
+				return data, nil
+			})
+			if state.Running == 0 {
+				results = append(results, state.Result)
+			}
+			time.Sleep(time.Minute)
+		}
+		if got := strings.Join(results, " "); got != "a d g" {
+			t.Errorf("the results are %q", got)
+		}
+	})
+}

@@ -46,7 +46,7 @@ func New(options Options) *Dispatcher {
 	options.Operator = nameOf(options.Operator)
 	return &Dispatcher{options: options, queue: queue{
 		api: options.API, namespace: options.Template.Namespace, selector: operatorLabel + "=" + options.Operator,
-		room: options.MaxJobs, lane: task.NewLane(options.MaxJobs, options.MaxJobs),
+		room: options.MaxJobs, lane: task.NewLane(options.MaxJobs, max(options.MaxJobs-1, 1)),
 		changed: make(chan struct{}, 1), released: map[string]bool{},
 	}}
 }

@@ -114,7 +114,7 @@ func TestNamespacesTakeTurns(t *testing.T) {
 			end[order[ended]]()
 			synctest.Wait()
 		}
-		if want := []string{"a1", "a2", "b1", "b2", "c1", "a3"}; !slices.Equal(order, want) {
+		if want := []string{"a1", "b1", "c1", "a2", "b2", "a3"}; !slices.Equal(order, want) {
 			t.Errorf("the order is %v, want %v", order, want)
 		}
 	})

@@ -71,12 +71,7 @@ func load[T any](ctx context.Context, r *Reader, kind string, patterns []string,
 	}
 	request := task.Request[string]{Key: fmt.Sprintf("%s %q", kind, patterns), Version: fingerprint}
 	value, err := r.cache.Get(ctx, request, func(ctx context.Context) (any, int, error) {
-		value, size, err := parse(ctx)
-		// A file that is still being copied looks cut off or, worse, complete.
-		if after, _ := r.dir.Fingerprint(patterns); after != fingerprint {
-			return nil, 0, fmt.Errorf("%q changed while being read", patterns)
-		}
-		return value, size, err
+		return parse(ctx)
 	})
 	if err != nil {
 		return none, err
@@ -112,7 +107,8 @@ func eachFile[T any](ctx context.Context, dir *datadir.Dir, patterns []string, s
 	results := make([]T, len(names))
 	var done atomic.Int64
 	progress.Report(ctx, step, 0, len(names))
-	return results, parallel.For(ctx, len(names), func(i int) error {
+	before, _ := dir.Fingerprint(names)
+	err = parallel.For(ctx, len(names), func(i int) error {
 		file, err := dir.Open(names[i])
 		if err != nil {
 			return err
@@ -123,4 +119,9 @@ func eachFile[T any](ctx context.Context, dir *datadir.Dir, patterns []string, s
 		progress.Report(ctx, step, int(done.Add(1)), len(names))
 		return err
 	})
+	// A file that is still being copied looks cut off or, worse, complete. One that came meanwhile is for the next read.
+	if after, _ := dir.Fingerprint(names); after != before {
+		return nil, fmt.Errorf("%q changed while being read", patterns)
+	}
+	return results, err
 }

@@ -1,0 +1,26 @@
+package task_test
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/task"
+)
+
+func ExampleCache() {
+	cache := task.Cache[string, int]{Keep: time.Minute}
+	for _, version := range []string{"v1", "v1", "v2"} {
+		rows, _ := cache.Get(context.Background(), task.Request[string]{Key: "flares.csv", Version: version}, func(context.Context) (int, int, error) {
+			fmt.Println("parsing", version)
+			return 42, 0, nil
+		})
+		fmt.Println(rows, "rows")
+	}
+	// Output:
+	// parsing v1
+	// 42 rows
+	// 42 rows
+	// parsing v2
+	// 42 rows
+}
