@@ -42,7 +42,7 @@ func changes(before, after v1alpha1.Object) []Event {
 			condition.Type == v1alpha1.ConditionReady && !retrying && old.Message != condition.Message {
 			events = append(events, Event{
 				Condition: condition.Type, Reason: condition.Reason, Message: condition.Message,
-				Warning: condition.Status != metav1.ConditionTrue && !expected(condition.Reason),
+				Warning: condition.Status != metav1.ConditionTrue && !expected(condition.Reason) && !notYet(condition, old),
 			})
 		}
 	}
@@ -59,4 +59,10 @@ func startsQuietly(reason string) bool {
 // expected picks out the reasons that are part of ordinary life.
 func expected(reason string) bool {
 	return reason == v1alpha1.ReasonDatasetNotReady || reason == v1alpha1.ReasonSuspended || reason == v1alpha1.ReasonTooFewFlares
+}
+
+// notYet reports whether a condition only says that there is no model or all-clear so far. Losing one is a warning.
+func notYet(condition metav1.Condition, old *metav1.Condition) bool {
+	return (condition.Reason == v1alpha1.ReasonModelNotServing || condition.Type == v1alpha1.ConditionAllClear) &&
+		(old == nil || old.Status != metav1.ConditionTrue)
 }
