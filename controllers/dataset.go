@@ -20,9 +20,9 @@ import (
 
 type datasetSteps struct {
 	Environment
-	builds task.Runner[client.ObjectKey, build]
-	// Builds from services take hours, and must not hold up those from files.
-	local, remote *task.Lane
+	builds task.Runner[client.ObjectKey, made[build]]
+	// Builds from services or magnetograms take hours, and must not hold up the others.
+	quick, slow *task.Lane
 }
 
 type build struct {
@@ -31,7 +31,7 @@ type build struct {
 }
 
 func newDatasetSteps(env Environment) *datasetSteps {
-	return &datasetSteps{Environment: env, local: task.NewLane(2, 2), remote: task.NewLane(4, 4)}
+	return &datasetSteps{Environment: env, quick: task.NewLane(2, 1), slow: task.NewLane(4, 3)}
 }
 
 func (s *datasetSteps) Forget(key client.ObjectKey) { s.builds.Forget(key) }
@@ -62,29 +62,35 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 	}
 	built := object.Spec
 	built.Refresh, built.Job = "", nil
-	inputs := hash(built, recipe.Fingerprint)
 	token, requested := v1alpha1.Request(object)
-	current := status.Artifact != nil && status.Inputs == inputs
-	if current && !requested && (refreshAt.IsZero() || now.Before(refreshAt)) {
+	known := facts{
+		had:       origin{status.Inputs, status.MadeFrom},
+		wanted:    origin{hash(built, recipe.Fingerprint), madeFrom(built, map[string]string{inputFiles: recipe.Fingerprint})},
+		requested: requested, refreshDue: !refreshAt.IsZero() && !now.Before(refreshAt),
+	}
+	due, cause := known.decide()
+	if !due {
 		s.builds.Forget(key)
+		status.MadeFrom = known.wanted.madeFrom // 0.1.0 did not record it
 		return datasetReady(status).WakeAt(refreshAt)
 	}
 
-	attempt := hash(inputs, token, refreshAt.UTC().String())
-	job := s.builds.Poll(ctx, key, hash(object.Spec.Job, attempt), s.work(object, attempt, recipe))
+	work := s.work(object, hash(known.wanted.inputs, token, refreshAt.UTC().String()), recipe)
+	job := s.builds.Follow(ctx, key, hash(object.Spec.Job, hash(built), token, refreshAt.UTC().String()), recipe.Fingerprint, making(known.wanted, cause, work))
 	if job.Running == 0 && job.RetryAt.IsZero() {
 		status.LastHandledReconcileAt = token
 	}
 	if !job.Succeeded() {
-		meanwhile := reconcile.Working("Building the dataset")
-		if current && !requested {
+		meanwhile := reconcile.Working(cmp.Or(when(cause != "", "Rebuilding: "+cause), "Building the dataset"))
+		if status.Inputs == known.wanted.inputs && !requested {
 			meanwhile = datasetReady(status) // a refresh takes nothing away
 		}
 		return reconcile.During(job, meanwhile, v1alpha1.ReasonBuildFailed)
 	}
-	status.Inputs, status.DatasetSummary = inputs, job.Result.Summary
-	status.Artifact, status.BuiltAt = convert.Artifact(job.Result.Artifact), convert.Time(job.Result.started)
-	return datasetReady(status).WakeAt(now) // the next pass plans the refresh
+	rows := job.Result.result
+	status.Inputs, status.Provenance, status.DatasetSummary = job.Result.inputs, job.Result.provenance(), rows.Summary
+	status.Artifact, status.BuiltAt = convert.Artifact(rows.Artifact), convert.Time(rows.started)
+	return datasetReady(status).WakeAt(now) // the next pass plans the refresh, or reads files that came meanwhile
 }
 
 // nextRefresh is zero if there is nothing to refresh.
@@ -103,7 +109,11 @@ func nextRefresh(object *v1alpha1.FlareDataset) (time.Time, error) {
 func (s *datasetSteps) work(object *v1alpha1.FlareDataset, attempt string, recipe *resolve.Recipe) func(context.Context) (build, error) {
 	namespace, spec := object.Namespace, *object.Spec.DeepCopy()
 	if spec.Job == nil || s.Jobs == nil {
-		return func(ctx context.Context) (build, error) { return s.build(ctx, namespace, recipe) }
+		lane := s.quick
+		if recipe.Remote || spec.Sharp != nil && len(spec.Sharp.Segments) > 0 {
+			lane = s.slow
+		}
+		return func(ctx context.Context) (build, error) { return s.build(ctx, lane, namespace, recipe) }
 	}
 	task := batch.TaskOf(object, attempt, spec.Job.Job)
 	return func(ctx context.Context) (build, error) {
@@ -113,11 +123,7 @@ func (s *datasetSteps) work(object *v1alpha1.FlareDataset, attempt string, recip
 	}
 }
 
-func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *resolve.Recipe) (build, error) {
-	lane := s.local
-	if recipe.Remote {
-		lane = s.remote
-	}
+func (s *datasetSteps) build(ctx context.Context, lane *task.Lane, namespace string, recipe *resolve.Recipe) (build, error) {
 	leave, err := lane.Enter(ctx, namespace)
 	if err != nil {
 		return build{}, err
@@ -129,6 +135,6 @@ func (s *datasetSteps) build(ctx context.Context, namespace string, recipe *reso
 }
 
 func datasetReady(status *v1alpha1.FlareDatasetStatus) reconcile.Decision {
-	return reconcile.Ready(v1alpha1.ReasonBuilt, labelled(status.Simulated, fmt.Sprintf("Built %d rows, %d of them positive, as %s",
-		status.Rows, status.Positives, store.Digest(status.Artifact.Digest).Short())))
+	message := fmt.Sprintf("Built %d rows, %d of them positive, as %s", status.Rows, status.Positives, store.Digest(status.Artifact.Digest).Short())
+	return reconcile.Ready(v1alpha1.ReasonBuilt, labelled(status.Simulated, withCause(message, status.Cause)))
 }

@@ -49,8 +49,21 @@ func (s *forecastSteps) revisionInUse(ctx context.Context, object *v1alpha1.Flar
 	return *trained.Status.Serving, nil
 }
 
-// pinned accepts only what was once promoted, so that a pin is no way around the gate.
+// pinned accepts only what was once promoted, so that a pin is no way around the gate, and is still in the store.
 func (s *forecastSteps) pinned(ctx context.Context, history registry.Promotions, digest store.Digest) (v1alpha1.Revision, error) {
+	found, err := s.promotion(ctx, history, digest)
+	if err != nil {
+		return found, err
+	}
+	// A store that is merely down is for the run to report.
+	if err := history.Space.Check(ctx, store.Models, store.Digest(found.Digest)); store.Lost(err) {
+		return found, fmt.Errorf("revision %s of FlareModel %s was pruned or lost (%w); pin one from its status.history, or restore the store",
+			digest.Short(), history.Name, err)
+	}
+	return found, nil
+}
+
+func (s *forecastSteps) promotion(ctx context.Context, history registry.Promotions, digest store.Digest) (v1alpha1.Revision, error) {
 	key := struct {
 		registry.Promotions
 		store.Digest

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -17,19 +18,25 @@ import (
 
 type modelSteps struct {
 	Environment
-	trainings task.Runner[client.ObjectKey, registry.Revision]
+	trainings task.Runner[client.ObjectKey, made[registry.Revision]]
 	lane      *task.Lane
+	// promoted spares the store while a training is looked at twice a second.
+	promoted task.Cache[client.ObjectKey, promoted]
 }
 
 func newModelSteps(env Environment) *modelSteps {
-	return &modelSteps{Environment: env, lane: task.NewLane(2, 2)}
+	return &modelSteps{Environment: env, lane: task.NewLane(2, 1), promoted: task.Cache[client.ObjectKey, promoted]{Keep: time.Minute, Clock: env.Now}}
 }
 
-func (s *modelSteps) Forget(key client.ObjectKey) { s.trainings.Forget(key) }
+func (s *modelSteps) Forget(key client.ObjectKey) {
+	s.trainings.Forget(key)
+	s.promoted.Forget(key)
+}
 
 func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now time.Time) reconcile.Decision {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
 	var decision reconcile.Decision
+	var training bool
 	next, err := s.plan(ctx, object)
 	switch {
 	case object.Spec.Suspend:
@@ -38,7 +45,10 @@ func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now t
 		s.trainings.Forget(key)
 		decision = reconcile.Failed(v1alpha1.ReasonDatasetNotReady, err)
 	default:
-		decision = s.attempt(ctx, object, next, now)
+		decision, training = s.attempt(ctx, object, next, now)
+	}
+	if !training {
+		s.promoted.Forget(key)
 	}
 	if err := s.serve(ctx, object, next); err != nil {
 		return reconcile.Failed(v1alpha1.ReasonStoreFailed, err)
@@ -55,43 +65,49 @@ func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now t
 }
 
 // attempt brings the latest revision up to date with the plan, and promotes it if it earns that.
-func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, next plan, now time.Time) reconcile.Decision {
+func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, next plan, now time.Time) (_ reconcile.Decision, training bool) {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
-	if status.Inputs == next.key && status.Verdict != nil {
+	token, requested := v1alpha1.Request(object)
+	known := facts{had: origin{status.Inputs, status.MadeFrom}, wanted: next.origin, requested: requested && status.Inputs != next.inputs}
+	due, cause := known.decide()
+	if !due && status.Verdict != nil {
 		s.trainings.Forget(key)
+		status.MadeFrom = next.madeFrom // 0.1.0 did not record it
 		switch err := s.checkAttempt(ctx, object); {
 		case store.Lost(err):
 			status.Inputs = ""
-			return reconcile.Waiting(v1alpha1.ReasonArtifactLost, fmt.Sprintf("%v; making it again", err)).WakeAt(now)
+			return reconcile.Waiting(v1alpha1.ReasonArtifactLost, fmt.Sprintf("%v; making it again", err)).WakeAt(now), false
 		case err != nil:
-			return reconcile.Failed(v1alpha1.ReasonStoreFailed, err)
+			return reconcile.Failed(v1alpha1.ReasonStoreFailed, err), false
 		}
-		return verdict(status.Attempt)
+		return verdict(status), false
 	}
 
-	job := s.trainings.Poll(ctx, key, hash(object.Spec.Job, next.key), next.work)
+	job := s.trainings.Follow(ctx, key, hash(object.Spec.Job, next.specs), next.inputs, making(next.origin, cause, next.work))
 	if job.Running == 0 && job.RetryAt.IsZero() {
-		status.LastHandledReconcileAt, _ = v1alpha1.Request(object)
+		status.LastHandledReconcileAt = token
 	}
 	if !job.Succeeded() {
-		return reconcile.During(job, reconcile.Working("Making a new revision"), v1alpha1.ReasonTrainingFailed)
+		meanwhile := reconcile.Working(cmp.Or(when(cause != "", "Retraining: "+cause), "Making a new revision"))
+		return reconcile.During(job, meanwhile, v1alpha1.ReasonTrainingFailed), job.Running > 0
 	}
-	if job.Result.Promotable() {
-		if err := s.history(object).Promote(ctx, job.Result, now); err != nil {
-			return reconcile.Failed(v1alpha1.ReasonStoreFailed, err)
-		}
+	if err := s.history(object).Conclude(ctx, job.Result.result, now); err != nil {
+		return reconcile.Failed(v1alpha1.ReasonStoreFailed, err), false
 	}
-	status.Inputs, status.Attempt = next.key, convert.Attempt(job.Result)
-	return verdict(status.Attempt)
+	status.Inputs, status.Provenance, status.Attempt = job.Result.inputs, job.Result.provenance(), convert.Attempt(job.Result.result)
+	if status.Inputs != next.inputs {
+		return verdict(status).WakeAt(now), false // the rows changed meanwhile
+	}
+	return verdict(status), false
 }
 
-func verdict(attempt v1alpha1.Attempt) reconcile.Decision {
-	message := labelled(attempt.Simulated, fmt.Sprintf("Revision %s %s", store.Digest(attempt.Artifact.Digest).Short(), attempt.Verdict.Message))
-	switch challenge := attempt.Verdict.Challenge; {
-	case !attempt.Verdict.Passed:
-		return reconcile.Stalled(v1alpha1.ReasonGateFailed, message)
+func verdict(status *v1alpha1.FlareModelStatus) reconcile.Decision {
+	message := labelled(status.Simulated, fmt.Sprintf("Revision %s %s", store.Digest(status.Artifact.Digest).Short(), status.Verdict.Message))
+	switch challenge := status.Verdict.Challenge; {
+	case !status.Verdict.Passed:
+		return reconcile.Stalled(v1alpha1.ReasonGateFailed, withCause(message, status.Cause))
 	case challenge != nil && !challenge.Won:
-		return reconcile.Ready(v1alpha1.ReasonChallengerLost, message+". It was not promoted: "+challenge.Message)
+		return reconcile.Ready(v1alpha1.ReasonChallengerLost, withCause(message+". It was not promoted: "+challenge.Message, status.Cause))
 	}
-	return reconcile.Ready(v1alpha1.ReasonGatePassed, message)
+	return reconcile.Ready(v1alpha1.ReasonGatePassed, withCause(message, status.Cause))
 }

@@ -19,9 +19,10 @@ import (
 
 // plan is how a model's spec, as things stand, becomes a revision.
 type plan struct {
-	// key changes whenever the revision would.
-	key  string
-	work func(context.Context) (registry.Revision, error)
+	// origin changes whenever the revision would. Specs does too, except for new rows from the same specs.
+	origin
+	specs string
+	work  func(context.Context) (registry.Revision, error)
 	// target is what the spec asks for. It is zero if that cannot be told yet.
 	target target
 }
@@ -53,20 +54,20 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 	token, _ := v1alpha1.Request(object)
 	wanted := object.Spec
 	wanted.Job = nil
-	order := registry.Order{
-		Key: hash(wanted, rows.Status.Artifact.Digest, token), Recipe: hash(wanted, recipeOf(rows)),
-		Origin: originOf(rows), Spec: spec, Study: object.Spec.Study,
-	}
+	data := datasets{rows: rows}
+	order := registry.Order{Origin: originOf(rows), Spec: spec, Study: object.Spec.Study}
 	if object.Spec.CalibrationRef.Name != "" {
-		order.Key, order.Recipe = hash(order.Key, gatedOn.Status.Artifact.Digest), hash(order.Recipe, recipeOf(gatedOn))
-		order.Calibration = new(originOf(gatedOn))
+		data.calibration, order.Calibration = gatedOn, new(originOf(gatedOn))
 	}
-	next.key, next.work = order.Key, s.work(object, order)
+	order.Key, order.Recipe = data.hashWith(wanted, digestOf, token), data.recipe(wanted)
+	next.origin = origin{order.Key, madeFrom(wanted, map[string]string{inputDataset: digestOf(rows), inputCalibration: digestOf(data.calibration)})}
+	next.specs = data.hashWith(wanted, func(rows *v1alpha1.FlareDataset) string { return recipeOf(rows) + string(rows.Spec.End) }, token)
+	next.work = s.work(object, order, data.terms(object))
 	return next, nil
 }
 
 // work trains in a Job if the spec asks for that, and otherwise here. The challenge is always held here.
-func (s *modelSteps) work(object *v1alpha1.FlareModel, order registry.Order) func(context.Context) (registry.Revision, error) {
+func (s *modelSteps) work(object *v1alpha1.FlareModel, order registry.Order, terms registry.Terms) func(context.Context) (registry.Revision, error) {
 	history, namespace := s.history(object), object.Namespace
 	var task *batch.Task
 	if object.Spec.Job != nil && s.Jobs != nil {
@@ -87,23 +88,34 @@ func (s *modelSteps) work(object *v1alpha1.FlareModel, order registry.Order) fun
 			trained, err = registry.Train(ctx, history.Space, order)
 		}
 		if err == nil {
-			trained.Contest, err = history.Challenge(ctx, trained)
+			err = history.Challenge(ctx, &trained, terms)
 		}
 		return trained, err
 	}
 }
 
 func (s *modelSteps) planImport(object *v1alpha1.FlareModel) plan {
-	finished, space := s.Sources.Pretrained(*object.Spec.Pretrained), s.Store.Namespace(object.Namespace)
+	finished, history := s.Sources.Pretrained(*object.Spec.Pretrained), s.history(object)
+	// A later release has other built-in models. One that is pinned by its digest stays, from the store.
+	var pinned store.Digest
+	if spec := object.Spec.Pretrained; spec.Name != "" && spec.Digest != "" {
+		pinned, finished.Fingerprint = store.Digest(spec.Digest), string(spec.Digest)
+	}
 	token, _ := v1alpha1.Request(object)
 	order := registry.Order{Key: hash(object.Spec, finished.Fingerprint, token), Origin: registry.Origin{Sources: []string{finished.Source}}}
 	order.Spec.Gate = convert.Gate(object.Spec.Thresholds)
-	return plan{key: order.Key, work: func(ctx context.Context) (registry.Revision, error) {
+	from := origin{order.Key, madeFrom(object.Spec, map[string]string{inputPretrained: finished.Fingerprint})}
+	return plan{origin: from, specs: order.Key, work: func(ctx context.Context) (registry.Revision, error) {
 		encoded, err := finished.Read()
+		if err != nil && pinned != "" {
+			if kept, keptErr := history.Imported(ctx, pinned, finished.Source); !store.Lost(keptErr) {
+				encoded, err = kept, keptErr
+			}
+		}
 		if err != nil {
 			return registry.Revision{}, err
 		}
-		return registry.Import(ctx, space, order, encoded)
+		return registry.Import(ctx, history.Space, order, encoded)
 	}}
 }
 
@@ -138,11 +150,4 @@ func originOf(rows *v1alpha1.FlareDataset) registry.Origin {
 		Name: rows.Name, Digest: store.Digest(rows.Status.Artifact.Digest), Sources: resolve.Describe(rows.Spec),
 		CrossCheck: (*catalog.Counts)(rows.Status.CrossCheck),
 	}
-}
-
-// recipeOf hashes a dataset's spec without what only decides how far its rows reach, or where they are built.
-func recipeOf(rows *v1alpha1.FlareDataset) string {
-	spec := rows.Spec
-	spec.End, spec.Refresh, spec.Suspend, spec.Job = "", "", false, nil
-	return hash(spec, rows.Status.Target, string(rows.Status.Scale))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
@@ -12,6 +13,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 const historyLength = 5
@@ -38,17 +40,35 @@ func (s *modelSteps) checkAttempt(ctx context.Context, object *v1alpha1.FlareMod
 	return nil
 }
 
+// promoted is what the store says of a model's promotions.
+type promoted struct {
+	latest []registry.Promotion
+	// lost says why the newest cannot serve.
+	lost error
+}
+
+func readPromoted(ctx context.Context, history registry.Promotions) (promoted, int, error) {
+	latest, err := history.Latest(ctx, historyLength)
+	if err == nil && len(latest) > 0 {
+		err = history.Space.Check(ctx, store.Models, latest[0].Model.Digest)
+	}
+	if store.Lost(err) {
+		return promoted{latest, err}, 0, nil
+	}
+	return promoted{latest: latest}, 0, err
+}
+
 // serve reads from the store which revision serves. An error leaves the status as it was.
 func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, next plan) error {
 	status, history := &object.Status, s.history(object)
-	promotions, err := history.Latest(ctx, historyLength)
-	if err == nil && len(promotions) > 0 {
-		err = history.Space.Check(ctx, store.Models, promotions[0].Model.Digest)
-	} else if err == nil && len(status.History) > 0 {
-		err = fmt.Errorf("the record of its promotions is %w", store.ErrMissing)
-	}
-	if err != nil && !store.Lost(err) {
+	found, err := s.promoted.Get(ctx, task.Request[client.ObjectKey]{Key: client.ObjectKeyFromObject(object)},
+		func(ctx context.Context) (promoted, int, error) { return readPromoted(ctx, history) })
+	if err != nil {
 		return err
+	}
+	promotions, err := found.latest, found.lost
+	if err == nil && len(promotions) == 0 && len(status.History) > 0 {
+		err = fmt.Errorf("the record of its promotions is %w", store.ErrMissing)
 	}
 	if len(promotions) > 0 {
 		status.History = convert.History(promotions)
@@ -56,7 +76,7 @@ func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, nex
 	for i := range status.History {
 		s.link(object, store.Models, &status.History[i].Artifact)
 	}
-	if next.target == (target{}) && next.key != "" && next.key == status.Inputs {
+	if next.target == (target{}) && next.inputs != "" && next.inputs == status.Inputs {
 		next.target = target{status.Target, status.Scale} // a pretrained model's is known once it has been read
 	}
 

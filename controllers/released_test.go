@@ -38,7 +38,8 @@ func writeRelease(t *testing.T, folder string) {
 	apply[v1alpha1.FlareDataset](h, "rows", fromFiles+", end: '2025-03-01', cadence: 1d, features: [USFLUX, TOTUSJH, R_VALUE]")
 	apply[v1alpha1.FlareModel](h, "model", "datasetRef: {name: rows}, algorithm: Best, study: true, tuning: {trees: [10]}")
 	for _, algorithm := range model.Algorithms[1:] {
-		apply[v1alpha1.FlareModel](h, strings.ToLower(string(algorithm)), "datasetRef: {name: rows}, algorithm: "+string(algorithm)+", tuning: {trees: [10]}")
+		apply[v1alpha1.FlareModel](h, strings.ToLower(string(algorithm)), "datasetRef: {name: rows}, algorithm: "+string(algorithm)+
+			when(algorithm == model.AlgorithmForest, ", tuning: {trees: [10]}"))
 	}
 	apply[v1alpha1.FlareForecast](h, "forecast", "modelRef: {name: model}, schedule: '@daily', "+fromFiles)
 	for day := range 4 {

@@ -141,6 +141,7 @@ type CrossCheck struct {
 type FlareDatasetStatus struct {
 	CommonStatus   `json:",inline"`
 	DatasetSummary `json:",inline"`
+	Provenance     `json:",inline"`
 
 	// Artifact is the Parquet file.
 	// +optional

@@ -55,9 +55,9 @@ type ModelReference struct {
 	Reference `json:",inline"`
 
 	// Digest pins a revision that the model once promoted, such as one from its status.history, in place
-	// of the serving one. Changing it back in Git rolls back.
+	// of the serving one. Changing it back in Git rolls back. The first 12 digits, as messages give them, will do.
 	// +optional
-	Digest Digest `json:"digest,omitempty"`
+	Digest RevisionDigest `json:"digest,omitempty"`
 }
 
 // FlareForecastStatus holds the newest forecast and the state of the schedule.

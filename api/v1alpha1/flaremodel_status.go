@@ -8,6 +8,7 @@ import (
 type FlareModelStatus struct {
 	CommonStatus `json:",inline"`
 	Attempt      `json:",inline"`
+	Provenance   `json:",inline"`
 
 	// Serving is the revision that forecasts use: the last that passed the gate, if it has the same target.
 	// +optional
@@ -83,7 +84,7 @@ type Verdict struct {
 	Passed bool `json:"passed"`
 	// Message gives the scores, or each shortfall.
 	Message string `json:"message"`
-	// Challenge compares the revision with the one that was serving, if only the data had changed.
+	// Challenge compares the revision with the one that was serving, if it had to face that one.
 	// +optional
 	Challenge *Challenge `json:"challenge,omitempty"`
 }

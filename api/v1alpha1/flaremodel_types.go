@@ -16,10 +16,17 @@ type Metric string
 // +kubebuilder:validation:Enum=FScore;Correlation
 type SelectionMethod string
 
+// ChallengePolicy says which revisions must be no worse than the serving one.
+// +kubebuilder:validation:Enum=NewData;Always
+type ChallengePolicy string
+
+// ChallengeAlways holds a changed spec, too, to the challenge.
+const ChallengeAlways ChallengePolicy = "Always"
+
 // FlareModelSpec says how to train, validate and gate a classifier.
 // +kubebuilder:validation:XValidation:rule="has(self.datasetRef) != has(self.pretrained)",message="set one of datasetRef and pretrained"
 // +kubebuilder:validation:XValidation:rule="has(self.calibrationRef) || !(has(self.validation) && has(self.validation.testFrom) && has(self.validation.splits))",message="validation.testFrom is for operational data and validation.splits for the paper's protocol; set one"
-// +kubebuilder:validation:XValidation:rule="!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features) || has(self.selection) || has(self.tuning) || has(self.validation) || has(self.job) || (has(self.study) && self.study) || self.algorithm != 'LogisticRegression')",message="a pretrained model is finished; only thresholds and suspend apply to it"
+// +kubebuilder:validation:XValidation:rule="!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features) || has(self.selection) || has(self.tuning) || has(self.validation) || has(self.job) || has(self.challenge) || (has(self.study) && self.study) || self.algorithm != 'LogisticRegression')",message="a pretrained model is finished; only thresholds and suspend apply to it"
 type FlareModelSpec struct {
 	// DatasetRef names the FlareDataset to train on. Whenever its rows change, a new revision is trained.
 	// If nothing but the data has changed, that revision must also be no worse than the serving one.
@@ -65,6 +72,11 @@ type FlareModelSpec struct {
 	// +kubebuilder:default={}
 	// +optional
 	Thresholds Thresholds `json:"thresholds,omitzero"`
+
+	// Challenge says which revisions must be no worse than the serving one to replace it: NewData (the default),
+	// for those that differ from it only in their data, or Always, for those of a changed spec too.
+	// +optional
+	Challenge ChallengePolicy `json:"challenge,omitempty"`
 
 	// Study also runs the feature analyses of Sinha et al. (2022). `flare report` draws them.
 	// +optional
@@ -119,6 +131,7 @@ type Selection struct {
 }
 
 // Tuning is a grid search. Each grid defaults to the paper's, and a grid of one value pins it.
+// A grid that no algorithm in use reads is refused.
 type Tuning struct {
 	// Metric is the score to maximise: TSS (the default), SSW (catch flares) or CSW (avoid false alarms).
 	// For operational data it also sets the alarm threshold, among those that meet the gate.
@@ -212,12 +225,12 @@ type Thresholds struct {
 // +kubebuilder:resource:shortName=fm,categories=flare
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Target",type=string,JSONPath=`.status.target`
-// +kubebuilder:printcolumn:name="Algorithm",type=string,JSONPath=`.status.algorithm`
-// +kubebuilder:printcolumn:name="Protocol",type=string,JSONPath=`.status.skill.protocol`
-// +kubebuilder:printcolumn:name="TSS",type=number,JSONPath=`.status.skill.tss`
-// +kubebuilder:printcolumn:name="SSW",type=number,JSONPath=`.status.skill.ssw`
-// +kubebuilder:printcolumn:name="CSW",type=number,JSONPath=`.status.skill.csw`
-// +kubebuilder:printcolumn:name="BSS",type=number,JSONPath=`.status.skill.bss`
+// +kubebuilder:printcolumn:name="Algorithm",type=string,JSONPath=`.status.serving.algorithm`
+// +kubebuilder:printcolumn:name="Protocol",type=string,JSONPath=`.status.serving.protocol`
+// +kubebuilder:printcolumn:name="TSS",type=number,JSONPath=`.status.serving.skill.tss`
+// +kubebuilder:printcolumn:name="SSW",type=number,JSONPath=`.status.serving.skill.ssw`
+// +kubebuilder:printcolumn:name="CSW",type=number,JSONPath=`.status.serving.skill.csw`
+// +kubebuilder:printcolumn:name="BSS",type=number,JSONPath=`.status.serving.skill.bss`
 // +kubebuilder:printcolumn:name="Serving",type=string,JSONPath=`.status.conditions[?(@.type=="Serving")].status`
 // +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`,priority=1

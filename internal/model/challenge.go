@@ -31,6 +31,8 @@ func decide(won bool, format string, args ...any) Contest {
 // the regions of the data that were first seen after both models' training. There is no allowance for
 // noise: losing a toss-up costs little, while allowances would add up over many promotions.
 //
+// A challenger that was refit on all its rows has seen every region, so its own validation stands in for them.
+//
 // The data is the challenger's operational dataset. It is not read for uncalibrated models.
 func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Dataset) (Contest, error) {
 	switch {
@@ -45,6 +47,9 @@ func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Da
 	case data.Sampling != dataset.Operational || data.Target != challenger.Target:
 		return Contest{}, fmt.Errorf("models of %s cannot be compared on %s rows labelled for %s", challenger.Target, data.Sampling, data.Target)
 	}
+	if challenger.Refit {
+		return keepingStage(compareRefit(serving, challenger), serving, challenger), nil
+	}
 	seen := slices.MaxFunc([]time.Time{serving.Trained.End, challenger.Trained.End}, time.Time.Compare)
 	d, err := duel(ctx, serving, challenger, data, solar.InstantOf(seen))
 	if err != nil {
@@ -56,14 +61,31 @@ func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Da
 	}
 	scores := fmt.Sprintf("log loss is %.5f against the serving model's %.5f, on %d rows with %d flaring regions that neither was trained on",
 		d.challenger/float64(d.rows), d.serving/float64(d.rows), d.rows, len(d.flaring))
-	const rounding = 1 + 1e-9
-	switch {
-	case d.challenger > d.serving*rounding:
+	if d.challenger > d.serving*(1+rounding) {
 		return decide(false, "the challenger is worse: its %s", scores), nil
-	case serving.Disk != nil && challenger.Disk == nil:
-		return decide(false, "the challenger has no whole-disk stage, and the serving model has one; its %s", scores), nil
 	}
-	return decide(true, "the challenger is no worse: its %s", scores), nil
+	return keepingStage(decide(true, "the challenger is no worse: its %s", scores), serving, challenger), nil
+}
+
+const rounding = 1e-9
+
+// keepingStage turns a win into a loss if the challenger could give no all-clear, and the serving model can.
+func keepingStage(contest Contest, serving, challenger *Model) Contest {
+	if contest.Won && serving.Disk != nil && challenger.Disk == nil {
+		return decide(false, "the challenger has no whole-disk stage, and the serving model has one; otherwise %s", contest.Message)
+	}
+	return contest
+}
+
+// compareRefit allows for noise only if the two were tested on different periods.
+func compareRefit(serving, challenger *Model) Contest {
+	held, offered := *serving.Validation.BSS, *challenger.Validation.BSS
+	if a, b := serving.Validation.Tested, challenger.Validation.Tested; a.Start.Equal(b.Start) && a.End.Equal(b.End) {
+		held.Spread = 0
+	}
+	return decide(offered.Value >= held.Value-held.Spread-rounding,
+		"the challenger was refit on all rows, so each model's own test years decide: its BSS is %.3f, "+
+			"and must reach the serving model's %.3f less an allowance of %.3f", offered.Value, held.Value, held.Spread)
 }
 
 // comparePaper has no unseen rows to go by, as such models are refits on all of theirs.

@@ -146,6 +146,7 @@ func TestChallenge(t *testing.T) {
 		return must(Train(t.Context(), d, Spec{TestFrom: year(testFrom), Features: features}))(t)
 	}
 	good, poor := train(d, 2014), train(d, 2013, "R_VALUE")
+	refit, poorRefit := must(Train(t.Context(), rare(), Spec{}))(t), must(Train(t.Context(), rare(), Spec{Features: []solar.Feature{"R_VALUE"}}))(t)
 	stageless, otherTarget := *good, *good
 	stageless.Disk, otherTarget.Target.Class = nil, solar.ClassX
 	paper := must(Train(t.Context(), table(), Spec{Splits: 3}))(t)
@@ -158,7 +159,9 @@ func TestChallenge(t *testing.T) {
 		"better":       {poor, good, true, fmt.Sprintf("on %d rows", good.Validation.TestRows)},
 		"worse":        {good, poor, false, "is worse"},
 		"equal":        {good, good, true, "no worse"},
-		"refit":        {poor, must(Train(t.Context(), rare(), Spec{}))(t), false, "too little evidence"},
+		"refit":        {poorRefit, refit, true, "own test years"},
+		"worse refit":  {refit, poorRefit, false, "allowance of 0.000"},
+		"after refit":  {refit, good, false, "too little evidence"},
 		"no stage":     {good, &stageless, false, "no whole-disk stage"},
 		"other target": {&otherTarget, poor, true, "another target"},
 		"uncalibrated": {poor, paper, false, "gives probabilities"},

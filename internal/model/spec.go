@@ -127,6 +127,23 @@ func (g Grid) check() error {
 	)
 }
 
+// CheckGridIsUsed refuses a list of values that the spec's algorithm would ignore.
+func (s Spec) CheckGridIsUsed() error {
+	algorithm, g := cmp.Or(s.Algorithm, AlgorithmLogistic), s.Grid
+	if err := g.check(); err != nil || algorithm == AlgorithmBest {
+		return err
+	}
+	lengths := map[string]int{"c": len(g.C), "gamma": len(g.Gamma), "neighbors": len(g.Neighbors), "trees": len(g.Trees)}
+	for _, other := range algorithmTable {
+		for _, list := range other.tunes {
+			if lengths[list] > 0 && !slices.Contains(families[algorithm].tunes, list) {
+				return invalid.Errorf("tuning.%s is for %s, and the algorithm is %s: remove it, or set algorithm: %s", list, other.name, algorithm, other.name)
+			}
+		}
+	}
+	return nil
+}
+
 func checkValues[T int | float64](name string, values []T, least, most T) error {
 	if len(values) > maxGridValues {
 		return invalid.Errorf("the grid has %d values of %s: use at most %d", len(values), name, maxGridValues)

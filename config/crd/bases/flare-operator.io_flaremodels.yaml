@@ -25,22 +25,22 @@ spec:
     - jsonPath: .status.target
       name: Target
       type: string
-    - jsonPath: .status.algorithm
+    - jsonPath: .status.serving.algorithm
       name: Algorithm
       type: string
-    - jsonPath: .status.skill.protocol
+    - jsonPath: .status.serving.protocol
       name: Protocol
       type: string
-    - jsonPath: .status.skill.tss
+    - jsonPath: .status.serving.skill.tss
       name: TSS
       type: number
-    - jsonPath: .status.skill.ssw
+    - jsonPath: .status.serving.skill.ssw
       name: SSW
       type: number
-    - jsonPath: .status.skill.csw
+    - jsonPath: .status.serving.skill.csw
       name: CSW
       type: number
-    - jsonPath: .status.skill.bss
+    - jsonPath: .status.serving.skill.bss
       name: BSS
       type: number
     - jsonPath: .status.conditions[?(@.type=="Serving")].status
@@ -106,6 +106,14 @@ spec:
                 required:
                 - name
                 type: object
+              challenge:
+                description: |-
+                  Challenge says which revisions must be no worse than the serving one to replace it: NewData (the default),
+                  for those that differ from it only in their data, or Always, for those of a changed spec too.
+                enum:
+                - NewData
+                - Always
+                type: string
               datasetRef:
                 description: |-
                   DatasetRef names the FlareDataset to train on. Whenever its rows change, a new revision is trained.
@@ -423,8 +431,8 @@ spec:
                 apply to it
               rule: '!has(self.pretrained) || !(has(self.calibrationRef) || has(self.features)
                 || has(self.selection) || has(self.tuning) || has(self.validation)
-                || has(self.job) || (has(self.study) && self.study) || self.algorithm
-                != ''LogisticRegression'')'
+                || has(self.job) || has(self.challenge) || (has(self.study) && self.study)
+                || self.algorithm != ''LogisticRegression'')'
           status:
             default:
               observedGeneration: -1
@@ -712,6 +720,10 @@ spec:
                   - skill
                   type: object
                 type: array
+              cause:
+                description: Cause says why the result replaced an earlier one, such
+                  as "spec.features changed".
+                type: string
               conditions:
                 description: |-
                   Conditions follow kstatus. Ready says whether the object can be used, Reconciling that work is
@@ -884,6 +896,12 @@ spec:
                 description: LastHandledReconcileAt is the last handled value of the
                   annotation flare-operator.io/reconcile-at.
                 type: string
+              madeFrom:
+                additionalProperties:
+                  type: string
+                description: MadeFrom has a short hash of each field of the spec and
+                  each other input, which tells what has changed since.
+                type: object
               notes:
                 description: Notes state what was dropped, subsampled or assumed.
                 items:
@@ -1561,7 +1579,7 @@ spec:
                 properties:
                   challenge:
                     description: Challenge compares the revision with the one that
-                      was serving, if only the data had changed.
+                      was serving, if it had to face that one.
                     properties:
                       message:
                         description: Message gives the two scores.

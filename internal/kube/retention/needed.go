@@ -6,6 +6,7 @@ import (
 	"math"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,8 +31,12 @@ func keepDigests[T any](names needed, value T) error {
 
 func findNeeded(ctx context.Context, space store.Space, objects []v1alpha1.Object) (needed, error) {
 	names := needed{}
+	var pins []store.Digest // which may be cut short
 	for _, object := range objects {
-		names[object.Common().Inputs] = true // a model's names its training record
+		if forecast, ok := object.(*v1alpha1.FlareForecast); ok {
+			pins = append(pins, store.Digest(forecast.Spec.ModelRef.Digest))
+		}
+		names[object.Common().Inputs] = true // a model's training record is named after its inputs
 		if err := keepDigests(names, object); err != nil {
 			return nil, err
 		}
@@ -43,7 +48,7 @@ func findNeeded(ctx context.Context, space store.Space, objects []v1alpha1.Objec
 	for _, name := range models {
 		promotions, err := registry.Promotions{Space: space, Name: name}.Latest(ctx, math.MaxInt)
 		for i, promotion := range promotions {
-			if err == nil && (i == 0 || names[strings.TrimPrefix(string(promotion.Model.Digest), "sha256:")]) {
+			if err == nil && (i == 0 || slices.ContainsFunc(pins, promotion.Is) || names[strings.TrimPrefix(string(promotion.Model.Digest), "sha256:")]) {
 				err = keepDigests(names, promotion) // with its report and study
 			}
 		}

@@ -75,7 +75,7 @@ func newWorld(t *testing.T) *world {
 	record("orphan-entry", "ledger/gone/2015-01/01T000000Z.json", registry.Files{})
 	record("outcome", "verified/f/M1/2015-01/1.json", registry.Files{})
 	save(store.Datasets, "unused")
-	w.forecast.Name, w.forecast.Spec.ModelRef.Digest = "f", v1alpha1.Digest(pinned.Digest)
+	w.forecast.Name, w.forecast.Spec.ModelRef.Digest = "f", v1alpha1.RevisionDigest(pinned.Digest)
 	w.model.Status.Inputs, w.model.Status.DatasetDigest = "now", string(save(store.Datasets, "named").Digest)
 	w.model.Status.History = make([]v1alpha1.Revision, 1)
 	w.model.Status.History[0].Digest = string(save(store.Models, "history").Digest)
@@ -93,6 +93,7 @@ func TestWhatIsPruned(t *testing.T) {
 		fails  bool
 	}{
 		"defaults":          {change: func(*world) {}, want: "leftover old-training replaced unused"},
+		"short pin":         {change: func(w *world) { w.forecast.Spec.ModelRef.Digest = w.forecast.Spec.ModelRef.Digest[7:19] }, want: "leftover old-training replaced unused"},
 		"young":             {change: func(w *world) { w.Artifacts, w.Ledger = 101*day, 101*day }, want: "leftover"},
 		"only the ledger":   {change: func(w *world) { w.Artifacts, w.Ledger = 0, day }, want: "entry leftover orphan-entry outcome"},
 		"unwatched":         {change: func(w *world) { w.Namespaces, w.Ledger = []string{"b"}, day }, want: "leftover"},

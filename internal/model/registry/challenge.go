@@ -1,23 +1,39 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 
-// Challenge compares a revision with the serving one, if the two differ only in their data. Otherwise it
-// returns nil: a new recipe is somebody's decision, and needs only the gate.
-func (h Promotions) Challenge(ctx context.Context, challenger Revision) (*model.Contest, error) {
-	serving, err := h.rival(ctx, challenger)
+// Terms decide whether a revision that passed its gate must also challenge the serving one. By default it must if
+// it has the same recipe: a new recipe is somebody's decision, and so is a rollback.
+type Terms struct {
+	// Always makes a new recipe challenge too.
+	Always bool
+	// Loser is the latest revision, if it lost with the serving one's recipe. A spec that fits it again is no new recipe.
+	Loser Files
+	// FormerRecipe gives the recipe as 0.1.0 would have recorded it for a revision with the card's gate and study.
+	FormerRecipe func(*Card) string
+	// End and CalibrationEnd are where the specs of the datasets end them, or zero.
+	End, CalibrationEnd time.Time
+}
+
+// Challenge compares a revision with the serving one if the terms ask for that, and sets its Contest.
+func (h Promotions) Challenge(ctx context.Context, challenger *Revision, terms Terms) error {
+	serving, err := h.rival(ctx, challenger, terms)
 	if store.Lost(err) {
-		return nil, nil // a lost revision has nothing to defend
+		return nil // a lost revision has nothing to defend
 	}
 	if err != nil || serving == nil {
-		return nil, err
+		return err
 	}
 	origin := challenger.Card.Origin
 	if challenger.Card.Calibration != nil {
@@ -26,17 +42,70 @@ func (h Promotions) Challenge(ctx context.Context, challenger Revision) (*model.
 	rows, rowsErr := store.Load(ctx, h.Space, store.Datasets, origin.Digest, dataset.Decode)
 	trained, modelErr := store.Load(ctx, h.Space, store.Models, challenger.Model.Digest, model.Decode)
 	if err := errors.Join(rowsErr, modelErr); err != nil {
-		return nil, err
+		return err
 	}
 	contest, err := model.Challenge(ctx, serving, trained, rows)
-	return &contest, err
+	challenger.Contest = &contest
+	return err
 }
 
-func (h Promotions) rival(ctx context.Context, challenger Revision) (*model.Model, error) {
+// rival is the serving model, or nil if the challenger need not face it.
+func (h Promotions) rival(ctx context.Context, challenger *Revision, terms Terms) (*model.Model, error) {
 	newest, err := h.Latest(ctx, 1)
-	if err != nil || len(newest) == 0 || !challenger.Card.Verdict.Passed ||
-		newest[0].Recipe != challenger.Recipe || newest[0].Model.Digest == challenger.Model.Digest {
+	if err != nil || len(newest) == 0 || !challenger.Card.Verdict.Passed || newest[0].Model.Digest == challenger.Model.Digest {
 		return nil, err
 	}
-	return store.Load(ctx, h.Space, store.Models, newest[0].Model.Digest, model.Decode)
+	serving := newest[0]
+	if _, err := h.Find(ctx, challenger.Model.Digest); !store.Lost(err) {
+		return nil, err // it has served before, so this is a rollback
+	}
+	card, err := store.Load(ctx, h.Space, store.Reports, serving.Report.Digest, DecodeCard)
+	if err != nil && !store.Lost(err) {
+		return nil, err
+	}
+	card = cmp.Or(card, challenger.Card) // a lost report is no reason to skip the challenge
+	switch {
+	case terms.Always:
+	case terms.cutShort(card):
+		return nil, nil
+	case serving.Recipe == challenger.Recipe || serving.Recipe == terms.FormerRecipe(card):
+	default:
+		loser, err := store.Load(ctx, h.Space, store.Reports, terms.Loser.Report.Digest, DecodeCard)
+		if err != nil && !store.Lost(err) {
+			return nil, err
+		}
+		challenger.sameFit = terms.Loser.Model == challenger.Model || loser != nil && fitAlike(loser, challenger.Card)
+		if !challenger.sameFit {
+			return nil, nil
+		}
+	}
+	return store.Load(ctx, h.Space, store.Models, serving.Model.Digest, model.Decode)
+}
+
+// fitAlike reports whether two revisions are one classifier on the same rows, whatever the order of their features.
+func fitAlike(a, b *Card) bool {
+	fit := func(c *Card) string {
+		m, calibration := c.Model, cmp.Or(c.Calibration, &Calibration{})
+		return fmt.Sprint(c.Origin.Digest, calibration.Origin.Digest, m.TrainRows, m.Algorithm, m.Params, slices.Sorted(slices.Values(m.Features)))
+	}
+	return fit(a) == fit(b)
+}
+
+// cutShort reports whether a revision had rows that its datasets now end before. Moving an end back is a rollback.
+func (t Terms) cutShort(card *Card) bool {
+	beyond := func(rows dataset.Summary, end time.Time) bool { return !end.IsZero() && rows.Period.End.After(end) }
+	return beyond(card.Dataset, t.End) || card.Calibration != nil && beyond(card.Calibration.Dataset, t.CalibrationEnd)
+}
+
+// Imported returns the bytes of a revision that was once promoted from the given source.
+func (h Promotions) Imported(ctx context.Context, digest store.Digest, source string) ([]byte, error) {
+	promotion, err := h.Find(ctx, digest)
+	if err != nil {
+		return nil, err
+	}
+	card, err := store.Load(ctx, h.Space, store.Reports, promotion.Report.Digest, DecodeCard)
+	if err != nil || !slices.Contains(card.Origin.Sources, source) {
+		return nil, cmp.Or(err, store.ErrMissing)
+	}
+	return h.Space.Get(ctx, store.Models, digest)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/model"
@@ -23,6 +24,11 @@ type Promotion struct {
 	Protocol  model.Protocol  `json:"protocol"`
 	Scores    skill.Scores    `json:"scores"`
 	Simulated bool            `json:"simulated,omitempty"`
+}
+
+// Is reports whether the revision has a digest, or one that starts with its digits.
+func (p Promotion) Is(digest store.Digest) bool {
+	return digest != "" && strings.HasPrefix(string(p.Model.Digest), "sha256:"+strings.TrimPrefix(string(digest), "sha256:"))
 }
 
 // Promotions is one FlareModel's promotions.
@@ -58,7 +64,8 @@ func (h Promotions) Latest(ctx context.Context, limit int) ([]Promotion, error) 
 	return promotions, nil
 }
 
-// Find returns the promotion of a revision. The error wraps store.ErrMissing if there never was one.
+// Find returns the promotion of a revision, whose digest may be cut short. The error wraps store.ErrMissing if
+// there never was one.
 func (h Promotions) Find(ctx context.Context, digest store.Digest) (Promotion, error) {
 	keys, err := h.Space.List(ctx, h.folder())
 	if err != nil {
@@ -66,18 +73,36 @@ func (h Promotions) Find(ctx context.Context, digest store.Digest) (Promotion, e
 	}
 	for _, key := range slices.Backward(keys) {
 		promotion, err := h.records().Read(ctx, key)
-		if err != nil && !store.Lost(err) || promotion.Model.Digest == digest {
+		if err != nil && !store.Lost(err) || promotion.Is(digest) {
 			return promotion, err
 		}
 	}
 	return Promotion{}, fmt.Errorf("a promotion of revision %s is %w", digest.Short(), store.ErrMissing)
 }
 
-// Promote makes a revision the one that serves, unless it is already. It refuses one that may not.
-func (h Promotions) Promote(ctx context.Context, revision Revision, now time.Time) error {
-	if !revision.Promotable() {
-		return fmt.Errorf("revision %s has not earned promotion", revision.Model.Digest)
+// Conclude makes a revision the one that serves, if it has earned that. If it lost with a new recipe that fits as
+// the serving one's does, that recipe is recorded for the serving revision, so that later data must challenge it too.
+func (h Promotions) Conclude(ctx context.Context, revision Revision, now time.Time) error {
+	if revision.Promotable() {
+		described := revision.Card.Model
+		return h.record(ctx, Promotion{
+			Files: revision.Files, Recipe: revision.Recipe, At: now.UTC().Truncate(time.Second), Target: described.Target, Algorithm: described.Algorithm,
+			Protocol: described.Protocol, Scores: described.Validation.Scores, Simulated: described.Simulated,
+		})
 	}
+	if !revision.sameFit {
+		return nil
+	}
+	serving, err := h.Latest(ctx, 1)
+	if err != nil || len(serving) == 0 {
+		return err
+	}
+	serving[0].Recipe = revision.Recipe
+	return h.record(ctx, serving[0])
+}
+
+// record adds a promotion, unless the newest says the same.
+func (h Promotions) record(ctx context.Context, promotion Promotion) error {
 	keys, err := h.Space.List(ctx, h.folder())
 	if err != nil {
 		return err
@@ -86,16 +111,12 @@ func (h Promotions) Promote(ctx context.Context, revision Revision, now time.Tim
 	if len(keys) > 0 {
 		newest := keys[len(keys)-1]
 		serving, err := h.records().Read(ctx, newest)
-		if err != nil && !store.Lost(err) || serving.Model.Digest == revision.Model.Digest && serving.Recipe == revision.Recipe {
+		if err != nil && !store.Lost(err) || serving.Model == promotion.Model && serving.Recipe == promotion.Recipe {
 			return err
 		}
 		if _, err := fmt.Sscanf(path.Base(newest), "%d.json", &number); err != nil {
 			return fmt.Errorf("%s does not belong in the store: %w", newest, err)
 		}
 	}
-	described := revision.Card.Model
-	return h.records().Create(ctx, fmt.Sprintf("%s%08d.json", h.folder(), number+1), Promotion{
-		Files: revision.Files, Recipe: revision.Recipe, At: now.UTC().Truncate(time.Second), Target: described.Target, Algorithm: described.Algorithm,
-		Protocol: described.Protocol, Scores: described.Validation.Scores, Simulated: described.Simulated,
-	})
+	return h.records().Create(ctx, fmt.Sprintf("%s%08d.json", h.folder(), number+1), promotion)
 }

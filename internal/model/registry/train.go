@@ -51,6 +51,8 @@ type Revision struct {
 	Recipe string
 	// Contest is nil unless the revision had to challenge the serving one.
 	Contest *model.Contest
+	// sameFit says that the recipe, though new, has proved to fit as the serving revision's does.
+	sameFit bool
 }
 
 // Promotable reports whether the revision may serve.
@@ -83,6 +85,11 @@ func train(ctx context.Context, space store.Space, order Order) (Files, error) {
 		return Files{}, err
 	}
 	spec := order.Spec
+	if !order.Study { // a study tunes every algorithm
+		if err := spec.CheckGridIsUsed(); err != nil {
+			return Files{}, err
+		}
+	}
 	if order.Calibration != nil {
 		spec.TestFrom = time.Time{} // it speaks of the operational rows
 	}

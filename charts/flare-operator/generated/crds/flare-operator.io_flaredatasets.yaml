@@ -549,6 +549,10 @@ spec:
                 description: BuiltAt is when the artifact was last built.
                 format: date-time
                 type: string
+              cause:
+                description: Cause says why the result replaced an earlier one, such
+                  as "spec.features changed".
+                type: string
               conditions:
                 description: |-
                   Conditions follow kstatus. Ready says whether the object can be used, Reconciling that work is
@@ -732,6 +736,12 @@ spec:
                 description: LastHandledReconcileAt is the last handled value of the
                   annotation flare-operator.io/reconcile-at.
                 type: string
+              madeFrom:
+                additionalProperties:
+                  type: string
+                description: MadeFrom has a short hash of each field of the spec and
+                  each other input, which tells what has changed since.
+                type: object
               notes:
                 description: Notes state what was assumed.
                 items:

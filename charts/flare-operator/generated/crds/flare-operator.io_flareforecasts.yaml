@@ -182,13 +182,13 @@ spec:
                   digest:
                     description: |-
                       Digest pins a revision that the model once promoted, such as one from its status.history, in place
-                      of the serving one. Changing it back in Git rolls back.
+                      of the serving one. Changing it back in Git rolls back. The first 12 digits, as messages give them, will do.
                     maxLength: 71
                     type: string
                     x-kubernetes-validations:
-                    - message: 'must be sha256: and 64 hexadecimal digits, as in a
-                        FlareModel''s status'
-                      rule: self.matches('^sha256:[0-9a-f]{64}$')
+                    - message: 'must be 12 to 64 hexadecimal digits, with or without
+                        sha256: before them, as in a FlareModel''s status'
+                      rule: self.matches('^(sha256:)?[0-9a-f]{12,64}$')
                   name:
                     description: Name of the object. It need not exist yet.
                     maxLength: 253

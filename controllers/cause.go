@@ -1,0 +1,123 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+)
+
+// The inputs of a build or a training, other than the fields of its spec.
+const (
+	inputFiles       = "files"
+	inputDataset     = "dataset"
+	inputCalibration = "calibration dataset"
+	inputPretrained  = "pretrained model"
+)
+
+// madeFrom hashes each field of a spec, and each of the other inputs.
+func madeFrom[Spec any](spec Spec, others map[string]string) map[string]string {
+	var fields map[string]json.RawMessage
+	encoded, _ := json.Marshal(spec) // it came from JSON
+	_ = json.Unmarshal(encoded, &fields)
+	hashes := map[string]string{}
+	for name, value := range fields {
+		hashes["spec."+name] = hash(value)[:8]
+	}
+	for name, value := range others {
+		if value != "" {
+			hashes[name] = hash(value)[:8]
+		}
+	}
+	return hashes
+}
+
+// facts are what is gathered before deciding whether an object's work must be done again.
+type facts struct {
+	// had describes the result in the status, and wanted the one that would be made now.
+	had, wanted           origin
+	requested, refreshDue bool
+}
+
+// origin is what a result is made from: as one hash, which decides, and as one for each input, which explains.
+type origin struct {
+	inputs   string
+	madeFrom map[string]string
+}
+
+// checks each give a cause to do the work again, or nothing. The first cause counts.
+var checks = []func(facts) string{
+	func(f facts) string { return when(f.had.inputs == "", "what was stored was lost") },
+	func(f facts) string {
+		return when(f.had.inputs != f.wanted.inputs, changes(f.had.madeFrom, f.wanted.madeFrom))
+	},
+	func(f facts) string { return when(f.requested, "it was asked for") },
+	func(f facts) string { return when(f.refreshDue, "a refresh was due") },
+	func(f facts) string { return when(f.had.inputs != f.wanted.inputs, "its inputs changed") },
+}
+
+func when(holds bool, cause string) string {
+	if holds {
+		return cause
+	}
+	return ""
+}
+
+// decide says whether there is work to do, and why. The first build or training needs no cause.
+func (f facts) decide() (due bool, cause string) {
+	if f.had.inputs == "" && f.had.madeFrom == nil {
+		return true, ""
+	}
+	for _, check := range checks {
+		cause = cmp.Or(cause, check(f))
+	}
+	return cause != "", cause
+}
+
+// changes names the fields that differ or, if none does, the other inputs. A status from 0.1.0 cannot tell.
+func changes(before, after map[string]string) string {
+	if before == nil {
+		return ""
+	}
+	var fields, others []string
+	either := maps.Clone(before)
+	maps.Copy(either, after)
+	for _, name := range slices.Sorted(maps.Keys(either)) {
+		switch {
+		case before[name] == after[name]:
+		case strings.HasPrefix(name, "spec."):
+			fields = append(fields, name)
+		default:
+			others = append(others, "the "+name)
+		}
+	}
+	if len(fields) == 0 {
+		fields = others
+	}
+	return when(len(fields) > 0, strings.Join(fields, " and ")+" changed")
+}
+
+// made is the result of a build or a training. Its origin is that of the moment when the work began.
+type made[T any] struct {
+	result T
+	origin
+	cause string
+}
+
+func making[T any](from origin, cause string, work func(context.Context) (T, error)) func(context.Context) (made[T], error) {
+	return func(ctx context.Context) (made[T], error) {
+		result, err := work(ctx)
+		return made[T]{result, from, cause}, err
+	}
+}
+
+func (m made[T]) provenance() v1alpha1.Provenance {
+	return v1alpha1.Provenance{MadeFrom: m.madeFrom, Cause: m.cause}
+}
+
+// withCause ends a message with the cause, if there is one. Events repeat such messages.
+func withCause(message, cause string) string { return message + when(cause != "", ". Cause: "+cause) }

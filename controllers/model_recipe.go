@@ -1,0 +1,69 @@
+package controllers
+
+import (
+	"time"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
+)
+
+// datasets are those of one model. Calibration is nil without a calibrationRef.
+type datasets struct{ rows, calibration *v1alpha1.FlareDataset }
+
+// hashWith hashes a model's spec with one trait of each of its datasets.
+func (d datasets) hashWith(spec v1alpha1.FlareModelSpec, trait func(*v1alpha1.FlareDataset) string, others ...string) string {
+	sum := hash(spec, append([]string{trait(d.rows)}, others...)...)
+	if d.calibration != nil {
+		sum = hash(sum, trait(d.calibration))
+	}
+	return sum
+}
+
+func digestOf(rows *v1alpha1.FlareDataset) string {
+	if rows == nil {
+		return ""
+	}
+	return rows.Status.Artifact.Digest
+}
+
+// recipeOf hashes a dataset's spec without what only decides how far its rows reach, or where they are built.
+func recipeOf(rows *v1alpha1.FlareDataset) string {
+	spec := rows.Spec
+	spec.End, spec.Refresh, spec.Suspend, spec.Job = "", "", false, nil
+	return hash(spec, rows.Status.Target, string(rows.Status.Scale))
+}
+
+// recipe hashes only the fields that change the fit, since a revision with a new recipe skips the challenge.
+func (d datasets) recipe(spec v1alpha1.FlareModelSpec) string {
+	fit := v1alpha1.FlareModelSpec{
+		Algorithm: spec.Algorithm, Features: spec.Features, Selection: spec.Selection, Tuning: spec.Tuning, Validation: spec.Validation,
+	}
+	return d.hashWith(fit, recipeOf)
+}
+
+// terms gathers what decides whether a model's next revision must challenge the serving one.
+func (d datasets) terms(object *v1alpha1.FlareModel) registry.Terms {
+	terms := registry.Terms{Always: object.Spec.Challenge == v1alpha1.ChallengeAlways, End: endOf(d.rows), CalibrationEnd: endOf(d.calibration)}
+	// A loss under spec.challenge is no sign that the fit is the serving revision's.
+	if verdict := object.Status.Verdict; verdict != nil && verdict.Challenge != nil && !verdict.Challenge.Won && object.Status.MadeFrom["spec.challenge"] == "" {
+		terms.Loser = convert.Files(object.Status.Attempt)
+	}
+	// 0.1.0 recorded a hash of the whole spec as the recipe.
+	spec := *object.Spec.DeepCopy()
+	terms.FormerRecipe = func(promoted *registry.Card) string {
+		spec, gate := spec, promoted.Gate
+		spec.Job, spec.Challenge, spec.Study = nil, "", promoted.Study != nil
+		spec.Thresholds = v1alpha1.Thresholds{MinTSS: &gate.MinTSS, MinSSW: gate.MinSSW, MinCSW: gate.MinCSW, MinBSS: gate.MinBSS}
+		return d.hashWith(spec, recipeOf)
+	}
+	return terms
+}
+
+// endOf is zero for a dataset that is open-ended or absent.
+func endOf(rows *v1alpha1.FlareDataset) (end time.Time) {
+	if rows != nil {
+		end, _ = rows.Spec.End.Parse() // the dataset was built with it
+	}
+	return end
+}
