@@ -43,7 +43,7 @@ type facts struct {
 	requested, refreshDue bool
 }
 
-// origin is what a result is made from: as one hash, which decides, and as one for each input, which explains.
+// origin is what a result is made from, as one hash of everything and as one hash for each input.
 type origin struct {
 	inputs   string
 	madeFrom map[string]string
@@ -52,9 +52,7 @@ type origin struct {
 // checks each give a cause to do the work again, or nothing. The first cause counts.
 var checks = []func(facts) string{
 	func(f facts) string { return when(f.had.inputs == "", "what was stored was lost") },
-	func(f facts) string {
-		return when(f.had.inputs != f.wanted.inputs, changes(f.had.madeFrom, f.wanted.madeFrom))
-	},
+	func(f facts) string { return changes(f.had.madeFrom, f.wanted.madeFrom) },
 	func(f facts) string { return when(f.requested, "it was asked for") },
 	func(f facts) string { return when(f.refreshDue, "a refresh was due") },
 	func(f facts) string { return when(f.had.inputs != f.wanted.inputs, "its inputs changed") },

@@ -60,7 +60,7 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 		data.calibration, order.Calibration = gatedOn, new(originOf(gatedOn))
 	}
 	order.Key, order.Recipe = data.hashWith(wanted, digestOf, token), data.recipe(wanted)
-	next.origin = origin{order.Key, madeFrom(wanted, map[string]string{inputDataset: digestOf(rows), inputCalibration: digestOf(data.calibration)})}
+	next.origin = origin{order.Key, madeFrom(wanted, map[string]string{inputDataset: stateOf(rows), inputCalibration: stateOf(data.calibration)})}
 	next.specs = data.hashWith(wanted, func(rows *v1alpha1.FlareDataset) string { return recipeOf(rows) + string(rows.Spec.End) }, token)
 	next.work = s.work(object, order, data.terms(object))
 	return next, nil

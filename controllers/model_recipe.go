@@ -20,11 +20,15 @@ func (d datasets) hashWith(spec v1alpha1.FlareModelSpec, trait func(*v1alpha1.Fl
 	return sum
 }
 
-func digestOf(rows *v1alpha1.FlareDataset) string {
+func digestOf(rows *v1alpha1.FlareDataset) string { return rows.Status.Artifact.Digest }
+
+// stateOf changes with a dataset's rows, and also with an edit that leaves them as they were. The model is then judged
+// again without a training, which records the new recipe, so that later rows must still win a challenge.
+func stateOf(rows *v1alpha1.FlareDataset) string {
 	if rows == nil {
 		return ""
 	}
-	return rows.Status.Artifact.Digest
+	return digestOf(rows) + recipeOf(rows)
 }
 
 // recipeOf hashes a dataset's spec without what only decides how far its rows reach, or where they are built.
