@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Installs the programs that lint and the tests need, and prints the folder that holds them.
-# It needs micromamba and Debian's apt. Only Chromium is installed system-wide (as root), and only if PATH has none.
+# It needs micromamba and Debian's apt. Only Chromium and pdftotext are installed system-wide (as root), and only if PATH lacks them.
 set -euo pipefail
 
-packages=(kubernetes-server=1.34 kubernetes-client=1.34 etcd golangci-lint=2.12 kubernetes-helm=4 kustomize=5 seaweedfs=4)
+packages=(kubernetes-server=1.34 kubernetes-client=1.34 etcd golangci-lint=2.12 kubernetes-helm=4 kustomize=5 seaweedfs=4 ko=0.18 crane=0.21)
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/flare-operator/tools-$(echo "${packages[*]}" | cksum | cut -d' ' -f1)"
 
 # Refreshes apt's lists only when they are missing or too old to work.
@@ -33,9 +33,12 @@ flock 9
     install_promtool
     touch "$prefix/complete"
   fi
-  if [ ! -x "$prefix/bin/chromium" ]; then
-    command -v chromium >/dev/null || apt_get install --no-install-recommends chromium
-    ln -sf "$(command -v chromium)" "$prefix/bin/chromium"
-  fi
+  for pair in chromium:chromium pdftotext:poppler-utils; do
+    program=${pair%:*}
+    if [ ! -x "$prefix/bin/$program" ]; then
+      command -v "$program" >/dev/null || apt_get install --no-install-recommends "${pair#*:}"
+      ln -sf "$(command -v "$program")" "$prefix/bin/$program"
+    fi
+  done
 } >&2
 echo "$prefix/bin"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs flare outside the checkout, in both ways that a user can, and runs its demo. Usage: verify.sh DIST VERSION
+# Installs flare outside the checkout, in both ways that a user can, and runs its demo. Usage: verify-release.sh DIST VERSION
 set -euo pipefail
 dist=$1 version=$2
 checkout=$(git rev-parse --show-toplevel)
