@@ -15,7 +15,7 @@ const (
 )
 
 // FlareDatasetSpec says which rows to build, and from what.
-// +kubebuilder:validation:XValidation:rule="!has(self.table) || !(has(self.sharp) || has(self.flares) || has(self.crossCheck))",message="a table is labelled already; remove sharp, flares and crossCheck, or table"
+// +kubebuilder:validation:XValidation:rule="!has(self.table) || !(has(self.sharp) || has(self.flares) || has(self.regions) || has(self.crossCheck))",message="a table is labelled already; remove sharp, flares, regions and crossCheck, or table"
 // +kubebuilder:validation:XValidation:rule="!has(self.table) || !(has(self.start) || has(self.end) || has(self.refresh))",message="a table has no times; remove start, end and refresh"
 // +kubebuilder:validation:XValidation:rule="!(has(self.refresh) && has(self.end))",message="refresh extends an open-ended dataset; remove end or refresh"
 type FlareDatasetSpec struct {
@@ -26,6 +26,11 @@ type FlareDatasetSpec struct {
 	// Flares is where the labels come from. The default is the HEK.
 	// +optional
 	Flares *FlareSource `json:"flares,omitempty"`
+
+	// Regions is where the sunspot reports come from. The default is NCEI, or none if sharp and flares are
+	// both files or the sampling is Sinha2022.
+	// +optional
+	Regions *RegionSource `json:"regions,omitempty"`
 
 	// CrossCheck matches the flare list against a second one, as Sinha et al. (2022) do, and reports the counts.
 	// +optional

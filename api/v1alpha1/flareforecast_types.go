@@ -32,6 +32,11 @@ type FlareForecastSpec struct {
 	// +optional
 	Flares *FlareSource `json:"flares,omitempty"`
 
+	// Regions is where the sunspot reports come from. The default is NOAA's SWPC, or none if sharp and flares
+	// are both files.
+	// +optional
+	Regions *RegionSource `json:"regions,omitempty"`
+
 	// MaxDataAge is the age, from 12m to 2d, past which a record is stale. JSOC's near-real-time records
 	// arrive about 80 minutes late.
 	// +kubebuilder:default="3h"

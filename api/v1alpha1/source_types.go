@@ -79,6 +79,38 @@ type FlareSource struct {
 	URL string `json:"url,omitempty"`
 }
 
+// RegionService is a public source of NOAA's sunspot reports.
+// +kubebuilder:validation:Enum=SWPC;NCEI;None
+type RegionService string
+
+// The region services.
+const (
+	RegionsSWPC RegionService = "SWPC"
+	RegionsNCEI RegionService = "NCEI"
+	RegionsNone RegionService = "None"
+)
+
+// RegionSource says where NOAA's daily reports of sunspot groups come from: files or a service.
+// +kubebuilder:validation:XValidation:rule="!has(self.files) || !(has(self.service) || has(self.url))",message="service and url cannot be combined with files"
+// +kubebuilder:validation:XValidation:rule="!(has(self.url) && has(self.service) && self.service == 'None')",message="service None reads nothing; remove url"
+type RegionSource struct {
+	// Files are tables with a row for each group and day, or the text of NOAA's Solar Region Summaries.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Files []Path `json:"files,omitempty"`
+
+	// Service is NCEI (the archive of Solar Region Summaries; the default for a dataset), SWPC (the live list
+	// for the last 27 days, and NCEI before that; the default for a forecast) or None.
+	// +optional
+	Service RegionService `json:"service,omitempty"`
+
+	// URL replaces the operator's address for the service. Its host must be one that the operator allows.
+	// +kubebuilder:validation:MaxLength=512
+	// +optional
+	URL string `json:"url,omitempty"`
+}
+
 // Period is a stretch of time in a spec.
 type Period struct {
 	// Start is its first moment.

@@ -72,6 +72,8 @@ sources:
   swpc: ""
   ncei: ""
   nceiLegacy: ""
+  # Empty means the host of nceiLegacy.
+  nceiRegions: ""
 # Further hosts, or host:port pairs, that manifests may name.
 allowedHosts: []
 

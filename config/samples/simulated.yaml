@@ -1,4 +1,4 @@
-# What `flare demo` runs. The two files hold a SIMULATED Sun; `flare demo --keep DIR` writes them out.
+# What `flare demo` runs. The three files hold a SIMULATED Sun; `flare demo --keep DIR` writes them out.
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareDataset
 metadata:
@@ -8,6 +8,8 @@ spec:
     files: [sharp.csv]
   flares:
     files: [flares.csv]
+  regions:
+    files: [regions.csv]
   target:
     class: M1.0
     horizon: 24h
@@ -34,3 +36,5 @@ spec:
     files: [sharp.csv]
   flares:
     files: [flares.csv]
+  regions:
+    files: [regions.csv]

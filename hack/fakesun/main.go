@@ -23,6 +23,7 @@ func main() {
 	dir := flag.String("data-dir", "", "folder of the files to serve; without it, three simulated years up to -at")
 	sharp := flag.String("sharp", "sharp.csv", "SHARP files in the folder, as a glob; served as both series")
 	flares := flag.String("flares", "flares.csv", "flare lists in the folder, as a glob")
+	regions := flag.String("regions", "", "sunspot reports in the folder, as a glob; without it, they are made from the SHARP records")
 	at := time.Now().UTC()
 	flag.TextVar(&at, "at", at, "time at which the clock starts, such as 2015-03-11T00:00:00Z")
 	flag.Parse()
@@ -31,8 +32,8 @@ func main() {
 	data, label := fakesun.Data{}, *dir
 	if *dir == "" {
 		sun := simulate.New(1, solar.Period{Start: at.AddDate(-3, 0, 0), End: at.AddDate(0, 1, 0)})
-		data, label = fakesun.Data{Definitive: sun.Archive, NearRealTime: sun.Archive, Flares: sun.List}, "a SIMULATED Sun"
-	} else if err := load(&data, *dir, *sharp, *flares); err != nil {
+		data, label = fakesun.Data{Definitive: sun.Archive, NearRealTime: sun.Archive, Flares: sun.List, Spots: sun.Reports}, "a SIMULATED Sun"
+	} else if err := load(&data, *dir, *sharp, *flares, *regions); err != nil {
 		log.Fatal(err)
 	}
 	sun := fakesun.New(data)
@@ -46,7 +47,7 @@ func main() {
 	log.Fatal(http.Serve(listener, sun))
 }
 
-func load(data *fakesun.Data, path, sharp, flares string) error {
+func load(data *fakesun.Data, path, sharp, flares, regions string) error {
 	dir, err := datadir.Open(path)
 	if err != nil {
 		return err
@@ -56,6 +57,11 @@ func load(data *fakesun.Data, path, sharp, flares string) error {
 		return err
 	}
 	data.NearRealTime = data.Definitive
+	if regions != "" {
+		if data.Spots, err = reader.Spots([]string{regions}).Spots(context.Background(), solar.Period{}); err != nil {
+			return err
+		}
+	}
 	data.Flares, err = reader.Flares([]string{flares}, files.FlareOptions{}).Flares(context.Background(), solar.Period{})
 	return err
 }

@@ -43,6 +43,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.URLs.SWPC, "swpc-url", swpc.DefaultURL, "address of SWPC's JSON feeds")
 	flags.StringVar(&o.URLs.NCEI, "ncei-url", ncei.DefaultScienceURL, "address of NCEI's science flare reports")
 	flags.StringVar(&o.URLs.NCEILegacy, "ncei-legacy-url", ncei.DefaultLegacyURL, "address of NCEI's legacy flare reports")
+	flags.StringVar(&o.URLs.NCEIRegions, "ncei-regions-url", "", "address of NCEI's Solar Region Summaries (default: on the host of --ncei-legacy-url)")
 	flags.StringSliceVar(&o.AllowedHosts, "allow-host", nil, "a host or host:port that manifests may name, besides those of the addresses above")
 }
 
@@ -79,7 +80,7 @@ func (o *Options) Resolver(client upstream.Options) (*resolve.Resolver, error) {
 	}
 	client.UserAgent = "flare-operator/" + Version
 	client.AllowedHosts = append(client.AllowedHosts, o.AllowedHosts...)
-	for _, address := range []string{o.URLs.JSOC, o.URLs.HEK, o.URLs.SWPC, o.URLs.NCEI, o.URLs.NCEILegacy} {
+	for _, address := range []string{o.URLs.JSOC, o.URLs.HEK, o.URLs.SWPC, o.URLs.NCEI, o.URLs.NCEILegacy, o.URLs.NCEIRegions} {
 		parsed, err := url.Parse(address)
 		if err != nil {
 			return nil, fmt.Errorf("a service's address: %w", err)

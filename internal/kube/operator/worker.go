@@ -24,7 +24,7 @@ func (o *Options) workerArgs(relayURL string) []string {
 	args := []string{
 		WorkCommand, "--store=" + o.Store, "--data-dir=" + o.DataDir, "--at=" + o.At, "--relay-url=" + relayURL,
 		"--jsoc-url=" + o.URLs.JSOC, "--hek-url=" + o.URLs.HEK, "--swpc-url=" + o.URLs.SWPC,
-		"--ncei-url=" + o.URLs.NCEI, "--ncei-legacy-url=" + o.URLs.NCEILegacy,
+		"--ncei-url=" + o.URLs.NCEI, "--ncei-legacy-url=" + o.URLs.NCEILegacy, "--ncei-regions-url=" + o.URLs.NCEIRegions,
 	}
 	for _, host := range o.AllowedHosts {
 		args = append(args, "--allow-host="+host)

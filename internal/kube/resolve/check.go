@@ -31,5 +31,6 @@ func (r *Resolver) Services() ([]Service, error) {
 		service, err := r.flareService(name, "")
 		services, failures = append(services, Service{Name: string(name), Checker: service}), errors.Join(failures, err)
 	}
-	return services, failures
+	summaries, err := r.summaries("")
+	return append(services, Service{Name: "NCEI regions", Checker: summaries}), errors.Join(failures, err)
 }

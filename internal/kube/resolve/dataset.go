@@ -44,6 +44,13 @@ func (r *Resolver) Dataset(spec v1alpha1.FlareDatasetSpec) (*Recipe, error) {
 	if from.Flares, err = r.flares("spec.flares", flares, v1alpha1.ServiceHEK); err != nil {
 		return nil, err
 	}
+	regions := datasetRegions(spec)
+	if from.Spots, err = r.spots(regions); err != nil {
+		return nil, err
+	}
+	if from.Spots != nil && spec.Regions == nil {
+		from.Spots = defaultSpots{from.Spots}
+	}
 	var check *catalog.CrossCheck
 	if spec.CrossCheck != nil {
 		check = &catalog.CrossCheck{Primary: from.Flares, Minimum: wanted.Target, MatchedOnly: second.MatchedOnly}
@@ -53,8 +60,8 @@ func (r *Resolver) Dataset(spec v1alpha1.FlareDatasetSpec) (*Recipe, error) {
 		from.Flares = check
 	}
 	return &Recipe{
-		Fingerprint: r.fingerprint(sharp.Files, sharp.Segments, flares.Files, second.Against.Files),
-		Remote:      len(sharp.Files) == 0 || len(flares.Files) == 0 || check != nil && len(second.Against.Files) == 0,
+		Fingerprint: r.fingerprint(sharp.Files, sharp.Segments, flares.Files, second.Against.Files, regions.Files),
+		Remote:      !allFiles(spec.Sharp, spec.Flares) || from.Spots != nil && len(regions.Files) == 0 || check != nil && len(second.Against.Files) == 0,
 		Maps:        from.Maps,
 		Build: func(ctx context.Context, prepare dataset.Prepare) (*dataset.Dataset, *catalog.Counts, error) {
 			from := from
@@ -108,6 +115,9 @@ func Describe(spec v1alpha1.FlareDatasetSpec) []string {
 	lines := []string{
 		describe("SHARP keywords", sharp.Files, "JSOC series "+cmp.Or(sharp.Series, jsoc.Definitive), sharp.URL),
 		list("Flares", orEmpty(spec.Flares)),
+	}
+	if regions := datasetRegions(spec); regions.Service != v1alpha1.RegionsNone {
+		lines = append(lines, describe("Sunspot reports", regions.Files, string(regions.Service), regions.URL))
 	}
 	if len(sharp.Segments) > 0 {
 		lines = append(lines, describe("Magnetograms", sharp.Segments, "", ""))

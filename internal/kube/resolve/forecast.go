@@ -14,7 +14,7 @@ import (
 // Feeds is a FlareForecast's sources, ready to be read.
 type Feeds struct {
 	forecast.Feeds
-	// NOAA is NOAA's own forecast, to compare with. It is nil where Spots is.
+	// NOAA is NOAA's own forecast, to compare with. It is nil if the SHARP records are files.
 	NOAA verify.NOAAForecasts
 	// Fingerprint changes when one of their files does.
 	Fingerprint string
@@ -33,18 +33,15 @@ func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err e
 	if feeds.Flares, err = r.flares("spec.flares", flares, v1alpha1.ServiceSWPC); err != nil {
 		return feeds, err
 	}
-	// NOAA's region list speaks of today's Sun, so it is no witness for records from files.
+	regions := forecastRegions(spec)
+	if feeds.Spots, err = r.spots(regions); err != nil {
+		return feeds, err
+	}
 	if len(sharp.Files) == 0 {
-		url := r.urls.SWPC
-		if cmp.Or(flares.Service, v1alpha1.ServiceSWPC) == v1alpha1.ServiceSWPC {
-			url = cmp.Or(flares.URL, url)
-		}
-		noaa, err := swpc.New(r.client, url)
-		if err != nil {
+		if feeds.NOAA, err = swpc.New(r.client, cmp.Or(swpcMirror(spec), r.urls.SWPC)); err != nil {
 			return feeds, err
 		}
-		feeds.Spots, feeds.NOAA = noaa, noaa
 	}
-	feeds.Fingerprint = r.fingerprint(sharp.Files, sharp.Segments, flares.Files)
+	feeds.Fingerprint = r.fingerprint(sharp.Files, sharp.Segments, flares.Files, regions.Files)
 	return feeds, nil
 }

@@ -22,7 +22,7 @@ import (
 
 // URLs are the addresses of the services, for specs that give none.
 type URLs struct {
-	JSOC, HEK, SWPC, NCEI, NCEILegacy string
+	JSOC, HEK, SWPC, NCEI, NCEILegacy, NCEIRegions string
 }
 
 // Resolver holds what all objects share: the parsed files and the client for the services.

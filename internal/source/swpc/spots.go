@@ -1,23 +1,27 @@
 package swpc
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 const (
+	// SpotsKept is how far back the region list surely reaches. It holds about 30 days.
+	SpotsKept = 27 * day
+	// longestKept is the age past which a list that is still being written has dropped a day.
+	longestKept = 33 * day
 	// oldestReport is how old the newest report may be before the feed counts as stopped.
 	oldestReport = 2 * day
-	// fadingArea, in millionths of a hemisphere, is the size of a group that may vanish overnight.
-	fadingArea = 50
-	westLimb   = 80
 )
 
 type regionRow struct {
@@ -29,6 +33,10 @@ type regionRow struct {
 	// These are null for a region without spots, and absent if the format has changed.
 	Area  json.RawMessage `json:"area"`
 	Spots json.RawMessage `json:"number_spots"`
+
+	Extent   uint8  `json:"extent"`
+	McIntosh string `json:"spot_class"`
+	Magnetic string `json:"mag_class"`
 }
 
 // sighting is one region on one day.
@@ -36,74 +44,94 @@ type sighting struct {
 	solar.SpotGroup
 	// valid is the end of the day of observation, to which NOAA rotates its positions.
 	valid, firstSeen time.Time
-	spotted, small   bool
+	spotted          bool
 }
 
-type regionList struct {
-	sightings []sighting
-	modified  time.Time
-}
+// regionList is in order of day, and within a day, of first sight.
+type regionList []sighting
 
-// Spots returns the regions with spots on the last day that had ended by the period's end, and those first
-// seen since. A report without regions is evidence of a spotless Sun; without such evidence it is an error.
+// Spots returns all the reports that the region list holds. It is an error if there is none for the days before
+// the period's end.
 func (s *Source) Spots(ctx context.Context, period solar.Period) (solar.SpotReports, error) {
 	list, err := upstream.Fetch(ctx, s.client, s.request(regionsFeed), parseRegions)
 	if err != nil {
 		return nil, err
 	}
-	report, err := list.report(period.End)
-	return solar.SpotReports{report}, err
-}
-
-func (l *regionList) report(by time.Time) (solar.SpotReport, error) {
-	midnight := by.UTC().Truncate(day)
-	var listed time.Time
-	for _, s := range l.sightings {
-		if !s.valid.After(midnight) && s.valid.After(listed) {
-			listed = s.valid
-		}
+	now := s.client.Now()
+	reports, by := list.reports(now), now
+	if !period.End.IsZero() {
+		by = solar.Earlier(period.End, now)
 	}
-	report := solar.SpotReport{Day: listed}
-	if listed.Before(midnight) && l.emptied(listed, midnight) {
-		report.Day = midnight
+	midnight := by.Truncate(day)
+	if list[0].valid.After(by) {
+		return nil, fmt.Errorf("SWPC's region list has no report for %s: %w", midnight.Format(time.DateOnly), catalog.ErrDropped)
 	}
-	if midnight.Sub(report.Day) > oldestReport {
-		return solar.SpotReport{}, fmt.Errorf("SWPC's region list has no report for the days before %s, so it is unknown which regions have spots",
+	if newest := reports.Newest(by); newest == nil || midnight.Sub(newest.Day) > oldestReport {
+		return nil, fmt.Errorf("SWPC's region list has no report for the days before %s, so it is unknown which regions have spots",
 			midnight.Format(time.DateOnly))
 	}
-	for _, s := range l.sightings {
-		if s.spotted && s.valid.Equal(report.Day) {
+	return reports, nil
+}
+
+// reports has one report for each day that has ended, and a further one for each group that was new in the
+// course of a day.
+func (l regionList) reports(now time.Time) solar.SpotReports {
+	var daily solar.SpotReports
+	for _, s := range l {
+		if s.valid.After(now) {
+			break
+		}
+		if len(daily) == 0 || !daily[len(daily)-1].Day.Equal(s.valid) {
+			daily = append(daily, solar.SpotReport{Day: s.valid, Issued: s.valid.Add(solar.SpotReportDelay)})
+		}
+		if report := &daily[len(daily)-1]; s.spotted {
 			report.Groups = append(report.Groups, s.SpotGroup)
 		}
 	}
-	for _, s := range l.sightings {
-		known := slices.ContainsFunc(report.Groups, func(g solar.SpotGroup) bool { return g.Region == s.Region })
-		if s.spotted && s.valid.Equal(midnight.Add(day)) && !s.firstSeen.After(by) && !known {
-			report.Groups = append(report.Groups, solar.SpotGroup{Region: s.Region, Position: s.Position.After(report.Day.Sub(s.valid))})
-		}
+	// The file's time of modification moves even when nothing is written, but a frozen list keeps its oldest day.
+	daily = slices.DeleteFunc(daily.PresumeSpotless(), func(r solar.SpotReport) bool {
+		return r.Presumed && (r.Day.After(now) || r.Day.Sub(l[0].valid) > longestKept)
+	})
+	var reports solar.SpotReports
+	for _, report := range daily {
+		reports = l.appendNewGroups(append(reports, report), now)
 	}
-	return report, nil
+	return reports
 }
 
-// emptied tells a spotless Sun from a feed that stopped: the file has been written since, and every region
-// of the last listed day was about to fade or to set.
-func (l *regionList) emptied(listed, midnight time.Time) bool {
-	if listed.IsZero() || l.modified.Before(midnight) {
-		return false
+// appendNewGroups follows the last report with one more for each group that the next day's rows add to it.
+func (l regionList) appendNewGroups(reports solar.SpotReports, now time.Time) solar.SpotReports {
+	report := reports[len(reports)-1]
+	for _, s := range l {
+		if !s.spotted || !s.valid.Equal(report.Day.Add(day)) ||
+			slices.ContainsFunc(report.Groups, func(g solar.SpotGroup) bool { return g.Region == s.Region }) {
+			continue
+		}
+		group := solar.SpotGroup{Region: s.Region, Position: s.Position.After(-day), Spots: s.Spots}
+		// A past day's row has the size at that day's end, and does not say when an old region got spots again.
+		if !s.valid.After(now) {
+			if group.Spots = nil; s.firstSeen.Before(report.Day) || !s.firstSeen.Before(s.valid) {
+				continue
+			}
+		}
+		report.Issued = solar.Later(report.Issued, solar.Earlier(s.firstSeen, s.valid))
+		report.Groups, report.Presumed = append(slices.Clip(report.Groups), group), false
+		reports = append(reports, report)
 	}
-	return !slices.ContainsFunc(l.sightings, func(s sighting) bool {
-		setting := s.Position.Known && s.Position.Lon >= westLimb
-		return s.valid.Equal(listed) && s.spotted && !s.small && !setting
-	})
+	return reports
 }
 
 // parseRegions keeps a bad row, with whatever could be read, since leaving it out would hide a region.
-func parseRegions(reply upstream.Reply) (*regionList, error) {
+func parseRegions(reply upstream.Reply) (regionList, error) {
 	rows, err := parseRows[regionRow](reply.Body)
 	if err != nil {
 		return nil, err
 	}
-	list := &regionList{sightings: make([]sighting, len(rows)), modified: reply.Modified}
+	const mostRows = 5000 // ten times those of a busy month
+	if len(rows) > mostRows {
+		return nil, fmt.Errorf("the list has more than %d rows", mostRows)
+	}
+	list := make(regionList, len(rows))
 	var bad, unplaced int
 	for i, row := range rows {
 		s := row.sighting()
@@ -113,20 +141,18 @@ func parseRegions(reply upstream.Reply) (*regionList, error) {
 		if !s.Position.Known {
 			unplaced++
 		}
-		list.sightings[i] = s
+		list[i] = s
 	}
 	if err := upstream.CheckShape(max(bad, unplaced), len(rows)); err != nil {
 		return nil, err
 	}
 	// The rows are in order of date, so one without a date takes a neighbour's.
-	near := list.sightings[slices.IndexFunc(list.sightings, func(s sighting) bool { return !s.valid.IsZero() })].valid
-	for i := range list.sightings {
-		if s := &list.sightings[i]; s.valid.IsZero() {
-			s.valid = near
-		} else {
-			near = s.valid
-		}
+	near := list[slices.IndexFunc(list, func(s sighting) bool { return !s.valid.IsZero() })].valid
+	for i := range list {
+		near = cmp.Or(list[i].valid, near)
+		list[i].valid = near
 	}
+	slices.SortStableFunc(list, func(a, b sighting) int { return cmp.Or(a.valid.Compare(b.valid), a.firstSeen.Compare(b.firstSeen)) })
 	return list, nil
 }
 
@@ -140,17 +166,23 @@ func (row regionRow) sighting() sighting {
 		s.Position = solar.At(*row.Lat, -*row.EastLon)
 	}
 	none := func(cell json.RawMessage) bool { return string(cell) == "null" || string(cell) == "0" }
-	s.spotted = !none(row.Area) || !none(row.Spots)
-	area, err := strconv.ParseFloat(string(row.Area), 64)
-	s.small = err == nil && area <= fadingArea
+	s.spotted = !none(row.Area) || !none(row.Spots) || row.McIntosh != ""
+	// Only a whole number is taken, so that a change of unit cannot read as a small group.
+	if area, err := strconv.ParseFloat(string(row.Area), 64); err == nil && area >= 0 && area <= math.MaxUint16 && area == math.Trunc(area) {
+		count, _ := strconv.ParseUint(string(row.Spots), 10, 16) // zero if left out
+		s.Spots = &solar.Spots{
+			Area: int(area), Count: int(count), Extent: int(row.Extent),
+			McIntosh: solar.ParseMcIntosh(row.McIntosh), Magnetic: solar.ParseMagnetic(row.Magnetic),
+		}
+	}
 	return s
 }
 
 // checkSpots reads the region list, and says what it holds.
 func (s *Source) checkSpots(ctx context.Context) (string, error) {
-	reports, err := s.Spots(ctx, solar.Period{End: s.client.Now()})
+	reports, err := s.Spots(ctx, solar.Period{})
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%d with spots on %s", len(reports[0].Groups), reports[0].Day.Format(time.DateOnly)), nil
+	return catalog.DescribeSpots(*reports.Newest(s.client.Now())), nil
 }

@@ -99,39 +99,6 @@ func TestAFlareFromRiseToEnd(t *testing.T) {
 	}
 }
 
-func regionsBody(area string) []byte {
-	return fmt.Appendf(nil, `[{"observed_date":"2025-02-28","region":4000,"latitude":5,"longitude":30,"area":%s,"number_spots":null}]`, area)
-}
-
-func TestSpotlessOrStopped(t *testing.T) {
-	for name, test := range map[string]struct {
-		area         string
-		modified, by float64
-		want         string
-	}{
-		"spots":                      {"300", 5, 5, "0 [{14000 N05E30 <nil>}]"},
-		"only plage":                 {"null", 5, 5, "0 []"},
-		"an unreadable area":         {`"?"`, 5, 5, "0 [{14000 N05E30 <nil>}]"},
-		"a day late":                 {"300", 5, 30, "0 [{14000 N05E30 <nil>}]"},
-		"faded, and the file lives":  {"10", 100, 100, "96 []"},
-		"faded, but the file froze":  {"10", 5, 100, "error"},
-		"a large group cannot fade":  {"300", 100, 100, "error"},
-		"asked for before the feeds": {"10", 5, -5, "error"},
-	} {
-		list, err := parseRegions(upstream.Reply{Body: regionsBody(test.area), Modified: hours(test.modified)})
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := "error"
-		if report, err := list.report(hours(test.by)); err == nil {
-			got = fmt.Sprint(report.Day.Sub(origin).Hours(), report.Groups)
-		}
-		if got != test.want {
-			t.Errorf("%s: %s, want %s", name, got, test.want)
-		}
-	}
-}
-
 func recorded[T any](t *testing.T, name string, parse func(upstream.Reply) (T, error)) T {
 	t.Helper()
 	body, err := os.ReadFile(realdata.Path(t, "services", "recorded", "swpc", name))
@@ -162,15 +129,6 @@ func TestRecordedFeeds(t *testing.T) {
 	week := recorded(t, "xray-flares-7-day.2026-07-03.json", parseWeek)
 	expect([]any{week.Flares[0].Class, week.Flares[len(week.Flares)-1].Peak.Format(time.RFC3339), week.Doubts}, "[C5.7 2026-07-03T02:48:00Z []]")
 
-	report, err := recorded(t, "solar_regions.2026-07-03.json", parseRegions).report(time.Date(2026, time.July, 3, 3, 0, 0, 0, time.UTC))
-	expect([]any{report.Groups, err}, "[[{14478 S05W33 <nil>} {14479 N17W52 <nil>} {14480 S16W56 <nil>}] <nil>]")
-	// Region 4268 was first seen at 08:08.
-	october := recorded(t, "solar_regions.2025-10-24.json", parseRegions)
-	for hour, want := range map[int]string{8: "false", 9: "true"} {
-		report, _ := october.report(time.Date(2025, time.October, 24, hour, 0, 0, 0, time.UTC))
-		expect(strings.Contains(fmt.Sprint(report.Groups), "{14268 S10E15 <nil>}"), want)
-	}
-
 	forecasts := recorded(t, "solar_probabilities.2025-10-24.json", parseForecasts)
 	expect(forecasts[len(forecasts)-1], "{2025-10-24 00:00:00 +0000 UTC [0.99 0.99 0.99] [0.1 0.1 0.1] [0.01 0.01 0.01]}")
 }
@@ -196,8 +154,10 @@ func FuzzFeeds(f *testing.F) {
 			}
 		}
 		if list, err := parseRegions(reply); err == nil {
-			if report, _ := list.report(now); report.Day.After(now) {
-				t.Fatalf("a report from %s", report.Day)
+			for _, report := range list.reports(now) {
+				if report.Day.After(now) {
+					t.Fatalf("a report from %s", report.Day)
+				}
 			}
 		}
 		forecasts, _ := parseForecasts(reply)

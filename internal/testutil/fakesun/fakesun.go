@@ -23,7 +23,7 @@ type Data struct {
 	Flares solar.FlareList
 	// Spots are the daily region reports, each with a Day at midnight. If nil, they are made from the numbered
 	// regions of NearRealTime.
-	Spots []solar.SpotReport
+	Spots solar.SpotReports
 	// Maps are the records that have segment files.
 	Maps []Maps
 }

@@ -13,6 +13,9 @@ import (
 const legacyPrefix = "31777"
 
 func (v *view) ncei(r *http.Request) answer {
+	if midnight, err := time.Parse("2006/01/20060102SRS.txt", r.URL.Path[max(0, len(r.URL.Path)-len("2006/01/20060102SRS.txt")):]); err == nil {
+		return v.summary(midnight)
+	}
 	var year int
 	var text []byte
 	line := legacyLine

@@ -19,6 +19,7 @@ shard: east
 replicas: 2
 sources:
   nceiLegacy: https://mirror.example.com:8444/ncei/
+  nceiRegions: https://mirror.example.com:8444/regions/
 allowedHosts: ["other.example.com:8445"]
 proxy:
   url: http://proxy.example.com:3128

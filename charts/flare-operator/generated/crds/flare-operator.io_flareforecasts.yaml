@@ -197,6 +197,43 @@ spec:
                 required:
                 - name
                 type: object
+              regions:
+                description: |-
+                  Regions is where the sunspot reports come from. The default is NOAA's SWPC, or none if sharp and flares
+                  are both files.
+                properties:
+                  files:
+                    description: Files are tables with a row for each group and day,
+                      or the text of NOAA's Solar Region Summaries.
+                    items:
+                      description: Path is a file, or a glob such as sharp/*.csv.gz,
+                        under the operator's data directory.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    maxItems: 256
+                    minItems: 1
+                    type: array
+                  service:
+                    description: |-
+                      Service is NCEI (the archive of Solar Region Summaries; the default for a dataset), SWPC (the live list
+                      for the last 27 days, and NCEI before that; the default for a forecast) or None.
+                    enum:
+                    - SWPC
+                    - NCEI
+                    - None
+                    type: string
+                  url:
+                    description: URL replaces the operator's address for the service.
+                      Its host must be one that the operator allows.
+                    maxLength: 512
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: service and url cannot be combined with files
+                  rule: '!has(self.files) || !(has(self.service) || has(self.url))'
+                - message: service None reads nothing; remove url
+                  rule: '!(has(self.url) && has(self.service) && self.service == ''None'')'
               schedule:
                 default: 0 * * * *
                 description: |-
