@@ -10,6 +10,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 func heading(object v1alpha1.Object, simulated bool, text string) string {
@@ -62,15 +63,17 @@ func describeForecast(object *v1alpha1.FlareForecast) string {
 	text += describeDisk(object)
 	rows := [][]string{{"HARP", "NOAA", "LOCATION", "OBSERVED", "PROBABILITY", "ALARM", "DRIVERS"}}
 	for _, predicted := range status.Predictions {
-		chance := predicted.Probability
-		if chance == nil {
-			rows[0][4], chance = "SCORE", predicted.Score
+		var chance string
+		if predicted.Probability != nil {
+			chance = solar.Percent(*predicted.Probability)
+		} else {
+			rows[0][4], chance = "SCORE", fmt.Sprintf("%.3f", *predicted.Score)
 		}
 		alarm := "no"
 		if predicted.Alarm {
 			alarm = "YES"
 		}
-		rows = append(rows, append(regionCells(predicted.Region), formatChance(*chance), alarm, describeDrivers(predicted)))
+		rows = append(rows, append(regionCells(predicted.Region), chance, alarm, describeDrivers(predicted)))
 	}
 	for _, unscored := range status.Unscored {
 		rows = append(rows, append(regionCells(unscored.Region), "unscored", "unknown", unscored.Reason))
@@ -107,13 +110,6 @@ func describeDrivers(predicted v1alpha1.Prediction) string {
 		parts = append(parts, "estimated: "+strings.Join(convert.Texts[string](predicted.Estimated), " "))
 	}
 	return strings.Join(parts, ", ")
-}
-
-func formatChance(chance float64) string {
-	if chance > 0 && chance < 0.001 {
-		return "<0.001"
-	}
-	return strconv.FormatFloat(chance, 'f', 3, 64)
 }
 
 func regionCells(region v1alpha1.Region) []string {

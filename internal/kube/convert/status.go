@@ -52,8 +52,7 @@ func Artifact(artifact store.Artifact) *v1alpha1.Artifact {
 // score rounds to three decimals. Adding zero turns -0 into 0.
 func score(value float64) float64 { return math.Round(value*1000)/1000 + 0 }
 
-// probability keeps three digits, so that a small chance never reads as none, nor a large one as certain.
-func probability(value float64) float64 { return min(max(threeDigits(value), 1e-6), 0.999) }
+var probability = solar.RoundProbability
 
 func threeDigits(value float64) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64) // it was just formatted
