@@ -128,3 +128,16 @@ func TestExportFromAStore(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutputThatCannotBeWrittenIsRefusedFirst(t *testing.T) {
+	dir := t.TempDir()
+	kubeconfig, link := serveLedger(t, dir, unchanged), filepath.Join(dir, "link")
+	mustSucceed(t, os.Symlink(t.TempDir(), link))
+	for _, path := range []string{filepath.Join(dir, "nodir", "x"), link, filepath.Join(kubeconfig, "x"), filepath.Join(dir, strings.Repeat("x", 300))} {
+		for _, command := range []string{"report --kubeconfig " + kubeconfig + " -o", "backtest --from 2015-01-01 --to 2016-01-01 --csv"} {
+			if _, err := runFlare(t, append(strings.Fields(command), path)...); err == nil || !strings.Contains(err.Error(), "cannot write "+path) {
+				t.Errorf("%s %s: %v", command, path, err)
+			}
+		}
+	}
+}

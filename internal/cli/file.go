@@ -71,12 +71,16 @@ func createBeside(path string) (*os.File, error) {
 
 // checkOutput fails now, rather than after long work, if a file could not be written.
 func checkOutput(path string) error {
-	existing, err := os.Lstat(path)
+	existing, err := os.Stat(path)
 	switch {
+	case path == "" || path == "-":
+		return nil
 	case err == nil && existing.IsDir():
 		return fmt.Errorf("cannot write %s: it is a folder", path)
-	case path == "" || path == "-" || err == nil && !existing.Mode().IsRegular():
+	case err == nil && !existing.Mode().IsRegular():
 		return nil
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	file, err := createBeside(path)
 	if err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ func reportCommand() *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, names []string) error {
 			reached, err := flags.connect()
-			if err != nil {
+			if err := cmp.Or(checkOutput(path), err); err != nil {
 				return err
 			}
 			objects, err := findAnyKind(command.Context(), reached, names)
