@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
@@ -26,6 +27,26 @@ func Stream(ctx context.Context, namespace string, from ledger.Ledger, period so
 		}
 		if err != nil && !errors.Is(err, errStopped) {
 			yield(Book{}, err)
+		}
+	}
+}
+
+// InForce gives one part, with the last forecast that was issued by a time and what followed it. It gives none if
+// there is no such forecast.
+func InForce(ctx context.Context, namespace string, from ledger.Ledger, at time.Time) Parts {
+	return func(yield func(Book, error) bool) {
+		entry, found, err := from.InForce(ctx, at)
+		var history *verify.History
+		if found {
+			history, err = verify.Read(ctx, from, entry.Target, solar.Period{Start: entry.Slot, End: entry.IssuedAt.Add(time.Second)})
+		}
+		if err != nil {
+			yield(Book{}, err)
+		} else if found {
+			part := Book{Namespace: namespace, Name: from.Name, Flares: history.Flares, Coverage: history.Coverage}
+			part.add(entry, history)
+			part.Damaged = history.Damaged
+			yield(part, nil)
 		}
 	}
 }

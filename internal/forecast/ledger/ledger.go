@@ -45,7 +45,8 @@ func (l Ledger) records() store.Records[Entry] {
 // The layouts of a key, which has a folder for each month.
 const (
 	monthLayout = "2006-01/"
-	slotLayout  = monthLayout + "02T150405Z"
+	dayLayout   = monthLayout + "02"
+	slotLayout  = dayLayout + "T150405Z"
 )
 
 const ledgersFolder = "ledger/"

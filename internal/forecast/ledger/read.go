@@ -18,8 +18,9 @@ import (
 const (
 	// readers is more than the cores, since a read from a bucket mostly waits.
 	readers = 16
+	oneDay  = 24 * time.Hour
 	// longestByMonth is the period past which one listing of everything is cheaper than one for each month.
-	longestByMonth = 3 * 366 * 24 * time.Hour
+	longestByMonth = 3 * 366 * oneDay
 )
 
 // Ref is what an entry's key says of it.
@@ -64,7 +65,11 @@ func (l Ledger) ByMonth(ctx context.Context, period solar.Period) (parts []solar
 // List finds the entries whose slots lie in a period, oldest first, without reading them. Either end may be open.
 func (l Ledger) List(ctx context.Context, period solar.Period) ([]Ref, error) {
 	prefixes := []string{l.folder()}
-	if !period.End.IsZero() && period.End.Sub(period.Start) <= longestByMonth {
+	switch {
+	case period.End.IsZero():
+	case !period.End.After(period.Start.Truncate(oneDay).Add(oneDay)):
+		prefixes[0] += period.Start.UTC().Format(dayLayout)
+	case period.End.Sub(period.Start) <= longestByMonth:
 		prefixes = nil
 		for _, month := range Months(period) {
 			prefixes = append(prefixes, l.folder()+month.Format(monthLayout))

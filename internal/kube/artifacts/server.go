@@ -61,7 +61,7 @@ func (s *Server) Link(namespace string, kind store.Kind, digest store.Digest) st
 }
 
 // LedgerLink is the path of a forecast's ledger, as far as it reaches at the given time. The query may add
-// from and to, in RFC 3339, and outline. The reply is for export.Receive.
+// from and to, or at for the one forecast in force, in RFC 3339, and outline. The reply is for export.Receive.
 func (s *Server) LedgerLink(namespace, name string, until time.Time) string {
 	if s == nil {
 		return ""
@@ -151,7 +151,8 @@ func (s *Server) serveLedger(w *reply, r *http.Request) error {
 	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64) // LedgerLink wrote it
 	from, fromErr := v1alpha1.Timestamp(r.FormValue("from")).Parse()
 	to, toErr := v1alpha1.Timestamp(r.FormValue("to")).Parse()
-	if err := errors.Join(fromErr, toErr); err != nil {
+	at, atErr := v1alpha1.Timestamp(r.FormValue("at")).Parse()
+	if err := errors.Join(fromErr, toErr, atErr); err != nil {
 		return invalid.Errorf("%w", err)
 	}
 	limit := time.Unix(until+1, 0)
@@ -160,8 +161,12 @@ func (s *Server) serveLedger(w *reply, r *http.Request) error {
 	}
 	namespace := r.PathValue("namespace")
 	issued := ledger.Ledger{Space: s.store.Namespace(namespace), Name: r.PathValue("name")}
+	parts := export.Stream(r.Context(), namespace, issued, solar.Period{Start: from, End: to})
+	if !at.IsZero() {
+		parts = export.InForce(r.Context(), namespace, issued, solar.Earlier(at, time.Unix(until, 0)))
+	}
 	err := export.Send(w, func(yield func(export.Book, error) bool) {
-		for part, err := range export.Stream(r.Context(), namespace, issued, solar.Period{Start: from, End: to}) {
+		for part, err := range parts {
 			// A slot from before the link was made may have been issued after it.
 			part.Entries = slices.DeleteFunc(part.Entries, func(entry ledger.Entry) bool { return !entry.IssuedAt.Before(limit) })
 			part.Outcomes = slices.DeleteFunc(part.Outcomes, func(outcome verify.Case) bool { return !outcome.IssuedAt.Before(limit) })
