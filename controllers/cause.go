@@ -19,11 +19,15 @@ const (
 	inputPretrained  = "pretrained model"
 )
 
+func asJSON[Spec any](spec Spec) json.RawMessage {
+	encoded, _ := json.Marshal(spec) // it came from JSON
+	return encoded
+}
+
 // madeFrom hashes each field of a spec, and each of the other inputs.
 func madeFrom[Spec any](spec Spec, others map[string]string) map[string]string {
 	var fields map[string]json.RawMessage
-	encoded, _ := json.Marshal(spec) // it came from JSON
-	_ = json.Unmarshal(encoded, &fields)
+	_ = json.Unmarshal(asJSON(spec), &fields) // a spec is an object
 	hashes := map[string]string{}
 	for name, value := range fields {
 		hashes["spec."+name] = hash(value)[:8]

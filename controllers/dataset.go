@@ -60,8 +60,7 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 		s.builds.Forget(key)
 		return reconcile.Failed(v1alpha1.ReasonBuildFailed, err)
 	}
-	built := object.Spec
-	built.Refresh, built.Job = "", nil
+	built := builtFields(object.Spec)
 	token, requested := v1alpha1.Request(object)
 	known := facts{
 		had:       origin{status.Inputs, status.MadeFrom},
@@ -91,6 +90,12 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 	status.Inputs, status.Provenance, status.DatasetSummary = job.Result.inputs, job.Result.provenance(), rows.Summary
 	status.Artifact, status.BuiltAt = convert.Artifact(rows.Artifact), convert.Time(rows.started)
 	return datasetReady(status).WakeAt(now) // the next pass plans the refresh, or reads files that came meanwhile
+}
+
+// builtFields is a spec without the fields that only say when and where it is built.
+func builtFields(spec v1alpha1.FlareDatasetSpec) v1alpha1.FlareDatasetSpec {
+	spec.Refresh, spec.Suspend, spec.Job = "", false, nil
+	return spec
 }
 
 // nextRefresh is zero if there is nothing to refresh.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -55,7 +56,7 @@ func (s *modelSteps) plan(ctx context.Context, object *v1alpha1.FlareModel) (pla
 	wanted := object.Spec
 	wanted.Job = nil
 	data := datasets{rows: rows}
-	order := registry.Order{Origin: originOf(rows), Spec: spec, Study: object.Spec.Study}
+	order := registry.Order{Origin: originOf(rows), Spec: spec, Study: object.Spec.Study, Request: s.request(object.Spec)}
 	if object.Spec.CalibrationRef.Name != "" {
 		data.calibration, order.Calibration = gatedOn, new(originOf(gatedOn))
 	}
@@ -103,7 +104,7 @@ func (s *modelSteps) planImport(object *v1alpha1.FlareModel) plan {
 	}
 	token, _ := v1alpha1.Request(object)
 	order := registry.Order{Key: hash(object.Spec, finished.Fingerprint, token), Origin: registry.Origin{Sources: []string{finished.Source}}}
-	order.Spec.Gate = convert.Gate(object.Spec.Thresholds)
+	order.Spec.Gate, order.Request = convert.Gate(object.Spec.Thresholds), s.request(object.Spec)
 	from := origin{order.Key, madeFrom(object.Spec, map[string]string{inputPretrained: finished.Fingerprint})}
 	return plan{origin: from, specs: order.Key, work: func(ctx context.Context) (registry.Revision, error) {
 		encoded, err := finished.Read()
@@ -145,9 +146,20 @@ func targetOf(rows *v1alpha1.FlareDataset) target {
 	return target{wanted.String(), v1alpha1.Scale(wanted.Scale)}
 }
 
+func (s *modelSteps) request(spec v1alpha1.FlareModelSpec) registry.Request {
+	spec.Job = nil
+	return registry.Request{Version: s.Version, Seed: uint64(spec.Validation.Seed), Spec: asJSON(spec)}
+}
+
 func originOf(rows *v1alpha1.FlareDataset) registry.Origin {
-	return registry.Origin{
+	from := registry.Origin{
 		Name: rows.Name, Digest: store.Digest(rows.Status.Artifact.Digest), Sources: resolve.Describe(rows.Spec),
 		CrossCheck: (*catalog.Counts)(rows.Status.CrossCheck),
 	}
+	// A suspended dataset's spec may have changed since its rows were built.
+	built, had := builtFields(rows.Spec), maps.Clone(rows.Status.MadeFrom)
+	if delete(had, inputFiles); maps.Equal(had, madeFrom(built, nil)) {
+		from.Spec = asJSON(built)
+	}
+	return from
 }

@@ -33,8 +33,8 @@ func stateOf(rows *v1alpha1.FlareDataset) string {
 
 // recipeOf hashes a dataset's spec without what only decides how far its rows reach, or where they are built.
 func recipeOf(rows *v1alpha1.FlareDataset) string {
-	spec := rows.Spec
-	spec.End, spec.Refresh, spec.Suspend, spec.Job = "", "", false, nil
+	spec := builtFields(rows.Spec)
+	spec.End = ""
 	return hash(spec, rows.Status.Target, string(rows.Status.Scale))
 }
 

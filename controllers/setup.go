@@ -42,6 +42,8 @@ type Environment struct {
 	Links  *artifacts.Server
 	Now    func() time.Time
 	Notify reconcile.Notifier
+	// Version is the release, which each revision's report records.
+	Version string
 	// Owns picks the objects that this operator handles. Nil means all.
 	Owns func(v1alpha1.Object) bool
 }

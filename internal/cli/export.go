@@ -25,6 +25,7 @@ type exporter struct {
 	cluster             clusterFlags
 	period              periodFlags
 	store, path, format string
+	figures             string
 }
 
 func exportCommand() *cobra.Command {
@@ -34,6 +35,7 @@ func exportCommand() *cobra.Command {
 		Short: "Write out a forecast's ledger, a model's serving revision, or a dataset's rows",
 		Example: `  flare export forecast/hourly --from 2027-01-01 -o forecasts.parquet
   flare export model/m-class -o m-class.json
+  flare export model/study --figures figures
   flare export dataset/cycle24 -o rows.parquet
 
   # A ledger outlives its object, and needs no cluster
@@ -49,6 +51,8 @@ func exportCommand() *cobra.Command {
 	flags.StringVar(&options.period.from, "from", "", "for a ledger: the first time to include")
 	flags.StringVar(&options.period.to, "to", "", "for a ledger: the time before which to stop")
 	flags.StringVar(&options.store, "store", "", "read a ledger or a model from this store instead of a cluster")
+	flags.StringVar(&options.figures, "figures", "", "for a model: instead write each figure of its page as SVG, with its numbers as CSV, into this folder")
+	command.MarkFlagsMutuallyExclusive("figures", "output")
 	return command
 }
 
@@ -59,6 +63,12 @@ func (e *exporter) run(command *cobra.Command, names []string) error {
 	}
 	if kind != v1alpha1.KindForecast && e.format+e.period.from+e.period.to != "" {
 		return errors.New("--format, --from and --to apply only to a forecast's ledger")
+	}
+	if e.figures != "" && kind != v1alpha1.KindModel {
+		return errors.New("--figures applies only to a model; name one as model/NAME")
+	}
+	if e.figures != "" {
+		return e.writeFigures(command, name)
 	}
 	if e.path == "-" && (kind != v1alpha1.KindForecast || strings.EqualFold(e.format, string(export.Parquet))) && term.IsTerminal(int(os.Stdout.Fd())) {
 		return errors.New("this is not for a terminal; name a file with -o")
@@ -109,13 +119,9 @@ func (e *exporter) inStore(ctx context.Context, read func(store.Space) error) er
 
 func (e *exporter) artifact(ctx context.Context, w io.Writer, kind, name string) (digest string, err error) {
 	if e.store != "" {
-		err = e.inStore(ctx, func(space store.Space) error {
-			newest, err := registry.Promotions{Space: space, Name: name}.Latest(ctx, 1)
-			if err != nil || len(newest) == 0 {
-				return cmp.Or(err, fmt.Errorf("the store has no promoted model named %s in the namespace %s", name, e.namespace()))
-			}
-			digest = string(newest[0].Model.Digest)
-			return space.Copy(ctx, w, store.Models, newest[0].Model.Digest)
+		err = e.withServing(ctx, name, func(space store.Space, serving registry.Promotion) error {
+			digest = string(serving.Model.Digest)
+			return space.Copy(ctx, w, store.Models, serving.Model.Digest)
 		})
 		return digest, err
 	}

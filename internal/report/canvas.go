@@ -86,7 +86,7 @@ func (p painter) panel(title string, width, height vg.Length, paint func(draw.Ca
 	// The root element is replaced by one that suits a page. vgsvg has escaped all the text within.
 	_, root, _ := strings.Cut(file.String(), "<svg")
 	_, body, _ := strings.Cut(root, ">")
-	return panel{Wide: width > narrow, SVG: template.HTML(fmt.Sprintf(
+	return panel{Wide: width > narrow, size: vg.Point{X: width, Y: height}, SVG: template.HTML(fmt.Sprintf(
 		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %g %g" role="img" aria-label="%s" `+
 			`font-family="Liberation Sans, Arial, Helvetica, sans-serif">%s`,
 		width, height, html.EscapeString(printable(label)), inheritFont.Replace(body)))}

@@ -20,6 +20,8 @@ const (
 
 	rowHeight vg.Length = 17
 	nameWidth vg.Length = 125
+	// countWidth is the room for a sign before a name, and a count after it.
+	countWidth vg.Length = 36
 )
 
 func drawn[T any](items []T) []T { return items[:min(len(items), maxDrawn)] }
@@ -46,7 +48,7 @@ func (p painter) rowChart(chart rowChart) panel {
 	names := drawn(chart.names)
 	y := axis{low: 0.5 - float64(len(names)), high: 0.5}
 	for i, name := range names {
-		y.ticks = append(y.ticks, plot.Tick{Value: -float64(i), Label: fit(name, smallSize, nameWidth)})
+		y.ticks = append(y.ticks, plot.Tick{Value: -float64(i), Label: fit(name, smallSize, nameWidth+countWidth)})
 	}
 	height := axisBand + rowHeight*vg.Length(len(names)+1)
 	if chart.keys != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/study"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 func (s subject) distributions() figure {
@@ -23,28 +24,31 @@ func (s subject) distributions() figure {
 	fig.Caption += "The histograms show each feature alone, best first, with counts on a log scale. The further apart the two classes " +
 		"lie, the more a feature tells. An axis whose marks grow tenfold or more is logarithmic, but linear near zero. " +
 		"Units are those usual for a feature of that name." + cutNote(len(s.Study.Distributions))
+	numbers := table{Caption: "Histograms: the bins that hold rows", Head: []string{"Feature", "From", "To", "Quiet", "Flaring"}}
 	for _, d := range drawn(s.Study.Distributions) {
-		numbers := table{Caption: withUnit(d.Feature) + ": the bins that hold rows", Head: []string{"From", "To", "Quiet", "Flaring"}}
 		for i := range d.Quiet {
 			if d.Quiet[i]+d.Flaring[i] > 0 {
-				numbers.add(quantity(d.Edges[i]), quantity(d.Edges[i+1]), count(d.Quiet[i]), count(d.Flaring[i]))
+				numbers.add(withUnit(d.Feature), quantity(d.Edges[i]), quantity(d.Edges[i+1]), plain(d.Quiet[i]), plain(d.Flaring[i]))
 			}
 		}
-		fig.Panels, fig.Tables = append(fig.Panels, s.histogram(d)), append(fig.Tables, numbers)
+		fig.Panels = append(fig.Panels, s.histogram(d))
 	}
+	fig.Tables = filled(append(fig.Tables, numbers)...)
 	return fig
 }
 
-func (p painter) histogram(d study.Distribution) panel {
+func withUnit(feature solar.Feature) string { return featureName(feature) + unitOf(feature) }
+
+func (s subject) histogram(d study.Distribution) panel {
 	// An empty bin lies on the floor, below a count of one.
 	const floor = -0.4
-	x := featureAxis(d.Feature, d.Knee, d.Edges[0], d.Edges[len(d.Edges)-1], narrow-70)
+	x := s.featureAxis(d.Feature, d.Knee, d.Edges[0], d.Edges[len(d.Edges)-1], narrow-70)
 	y := axis{label: "Rows", low: floor, high: math.Log10(float64(max(slices.Max(d.Quiet), slices.Max(d.Flaring), 10))) + 0.1}
 	for n := 1; math.Log10(float64(n)) <= y.high; n *= 10 {
 		y.ticks = append(y.ticks, plot.Tick{Value: math.Log10(float64(n)), Label: count(n)})
 	}
 	quiet, flaring := tint(sky, 0.7), line(vermilion, 1.5)
-	return p.panel(featureName(d.Feature), narrow, 150, func(c draw.Canvas) {
+	return s.panel(s.labels[d.Feature], narrow, 150, func(c draw.Canvas) {
 		c = drawLegend(c, swatchKey("Quiet", quiet), key{"Flaring", func(c draw.Canvas, at vg.Point) {
 			c.StrokeLine2(flaring, at.X-6, at.Y, at.X+6, at.Y)
 		}})
@@ -65,7 +69,7 @@ func (p painter) histogram(d study.Distribution) panel {
 }
 
 func pairsTable(pairs study.Pairs) table {
-	t := table{Caption: "The sampled rows", Head: append([]string{"Class"}, each(pairs.Features, withUnit)...)}
+	t := table{Caption: "Sampled rows", Head: append([]string{"Class"}, each(pairs.Features, withUnit)...)}
 	for _, point := range pairs.Flaring {
 		t.add(append([]string{"Flaring"}, each(point, quantity)...)...)
 	}
@@ -76,7 +80,7 @@ func pairsTable(pairs study.Pairs) table {
 }
 
 // pairs draws the lower triangle of a scatter matrix. The distributions start with the paired features.
-func (p painter) pairs(pairs study.Pairs, distributions []study.Distribution) panel {
+func (s subject) pairs(pairs study.Pairs, distributions []study.Distribution) panel {
 	side := len(pairs.Features) - 1
 	width := wide
 	if side == 1 {
@@ -87,9 +91,9 @@ func (p painter) pairs(pairs study.Pairs, distributions []study.Distribution) pa
 	for i, feature := range pairs.Features {
 		values := each(slices.Concat(pairs.Quiet, pairs.Flaring), func(point []float64) float64 { return point[i] })
 		knees[i] = cmp.Or(distributions[i].Knee, kneeOf(values))
-		axes[i] = featureAxis(feature, knees[i], slices.Min(values), slices.Max(values), size-55)
+		axes[i] = s.featureAxis(feature, knees[i], slices.Min(values), slices.Max(values), size-55)
 	}
-	return p.panel("The top features in pairs", width, legendBand+size*vg.Length(side), func(c draw.Canvas) {
+	return s.panel("The top features in pairs", width, legendBand+size*vg.Length(side), func(c draw.Canvas) {
 		c = drawLegend(c,
 			key{"Quiet", func(c draw.Canvas, at vg.Point) { scatter(c, blue, 3, squares, []vg.Point{at}) }},
 			key{"Flaring", func(c draw.Canvas, at vg.Point) { scatter(c, vermilion, 1, crosses, []vg.Point{at}) }})

@@ -3,6 +3,9 @@ package report
 import (
 	"html/template"
 	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
 )
 
 // document is what the template lays out. It knows nothing of models, so any subject can be an article.
@@ -69,17 +72,33 @@ type link struct{ Text, To string }
 
 // section shows its fields in this order.
 type section struct {
-	Title string
-	Text  []string
+	ID, Title string
+	Text      []string
+	Contents  []link
 	// Beside is a picture to the left of Facts and Link.
 	Beside *figure
 	Facts  []fact
+	// Code is shown as it is.
+	Code   string
 	Link   *link
 	Tables []table
 	// Terms explain the words in the tables.
 	Terms   []fact
 	Figures []figure
 	Notes   []string
+}
+
+// anchor gives the section and its numbered figures their IDs, and returns the links to them.
+func (s *section) anchor(article string) []link {
+	s.ID = article + "-" + slug(s.Title)
+	links := []link{{s.Title, "#" + s.ID}}
+	for i, fig := range s.Figures {
+		if strings.HasPrefix(fig.Title, "Figure ") {
+			s.Figures[i].ID = article + "-" + slug(fig.Title)
+			links = append(links, link{fig.Title, "#" + s.Figures[i].ID})
+		}
+	}
+	return links
 }
 
 type fact struct{ Name, Value string }
@@ -103,13 +122,14 @@ func filled(tables ...table) []table {
 }
 
 type figure struct {
-	Title   string
-	Panels  []panel
-	Caption string
+	ID, Title string
+	Panels    []panel
+	Caption   string
 	// Unavailable says why the figure, or a part of it, is missing.
 	Unavailable []string
-	// Tables hold the numbers that the panels draw.
+	// Tables hold the numbers that the panels draw. A model's figures keep one plain number to a cell, for their Files.
 	Tables []table
+	Files  []File
 }
 
 // panel is a picture that stands alone, with its own title.
@@ -119,6 +139,7 @@ type panel struct {
 	Wide bool
 	// Only names the screens that show the panel, roomy or cramped, if it is one of two drawings of a chart.
 	Only string
+	size vg.Point
 }
 
 func (f figure) lacking(reason string) figure {

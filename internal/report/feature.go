@@ -11,25 +11,10 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// units leaves out the gradients, whose unit depends on the source, and names of the user's own.
-var units = map[solar.Feature]string{
-	"TOTUSJH": "G²/m", "ABSNJZH": "G²/m", "MEANJZH": "G²/m", "TOTUSJZ": "A", "SAVNCPP": "A", "MEANJZD": "mA/m²",
-	"TOTPOT": "erg/cm", "MEANPOT": "erg/cm³", "USFLUX": "Mx", "R_VALUE": "log Mx", "AREA_ACR": "µHem",
-	"SHRGT45": "%", "MEANSHR": "degrees", "MEANGAM": "degrees", "TOTBSQ": "G²", "TOTFZ": "1e20 dyn", "EPSZ": "no unit",
-	"MEANALP": "1/Mm", "TOTABSTWIST": "1/Mm", "AVGABSTWIST": "1/Mm", "AVGTWIST": "1/Mm", "AVG90PABSTWIST": "1/Mm", "VTWIST": "1/Mm²",
-}
-
-func withUnit(feature solar.Feature) string {
-	if unit, known := units[feature]; known {
-		return featureName(feature) + " (" + unit + ")"
-	}
-	return featureName(feature)
-}
-
 // featureAxis spans raw values from low to high. Its coordinates are those of knee.Compress.
-func featureAxis(feature solar.Feature, knee model.Knee, low, high float64, length vg.Length) axis {
+func (s subject) featureAxis(feature solar.Feature, knee model.Knee, low, high float64, length vg.Length) axis {
 	const tickSpacing = 36
-	label, steps := fit(withUnit(feature), textSize, length), float64(length/tickSpacing)
+	label, steps := s.labels[feature]+unitOf(feature), float64(length/tickSpacing)
 	linear := linearAxis(label, low, high, min(steps+0.5, 6), 0)
 	if knee == 0 {
 		return linear

@@ -109,16 +109,21 @@ func pictures(t *testing.T, page string) []string {
 	t.Helper()
 	found := svgPattern.FindAllString(page, -1)
 	for _, svg := range found {
-		if strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
-			t.Errorf("a picture has a number that is not finite: %.200s", svg)
-		}
-		for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
-			_, err := decoder.Token()
-			if errors.Is(err, io.EOF) {
-				break
-			}
-			check(t, err)
-		}
+		wantSound(t, svg)
 	}
 	return found
+}
+
+func wantSound(t *testing.T, svg string) {
+	t.Helper()
+	if strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
+		t.Errorf("a picture has a number that is not finite: %.200s", svg)
+	}
+	for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
+		_, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		check(t, err)
+	}
 }

@@ -19,6 +19,9 @@ import (
 
 func count(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 
+// plain is a count for a table that is also saved as CSV.
+func plain(n int) string { return strconv.Itoa(n) }
+
 func decimal(value float64) string { return strconv.FormatFloat(value, 'f', 3, 64) }
 
 var plainExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")

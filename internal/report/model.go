@@ -7,7 +7,9 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
+	"github.com/flare-operator/flare-operator/internal/model/study"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/store"
 )
 
 // Model is the latest revision of a FlareModel.
@@ -16,14 +18,22 @@ type Model struct {
 	// Card is nil if the model is not trained, if only the overview is wanted, or for the reason in Unavailable.
 	Card        *registry.Card
 	Unavailable string
-	// Serving says that this very revision is the one serving.
-	Serving bool
+	// Manifests are the specs that made the revision, as YAML.
+	Manifests string
+
+	State  ModelState
+	Latest store.Digest
+	// Serving is nil for the reason in NotServing.
+	Serving    *Revision
+	NotServing string
 }
 
 // subject is the revision that an article describes.
 type subject struct {
 	*registry.Card
 	painter
+	// labels name the features in pictures.
+	labels map[solar.Feature]string
 }
 
 func (m Model) simulated() bool {
@@ -36,14 +46,51 @@ func (m Model) describe(a article) article {
 		a.Sections = []section{{Title: "The model's report", Figures: []figure{figure{}.lacking(sentence(why))}}}
 		return a
 	}
-	s := subject{Card: m.Card, painter: painter{simulated: a.Simulated}}
-	a.Status = s.status(m.Serving)
-	if !m.Ready && m.Message != "" {
-		a.Status.Text = append(a.Status.Text, "Not ready: "+sentence(m.Message))
+	s := m.subject()
+	a.Status.Text = append(a.Status.Text, s.summary(m))
+	if !s.operational() {
+		a.Status.Caution = paperCaution
 	}
-	a.Sections = slices.Concat([]section{s.overview(), s.skill(), s.wholeDisk(), s.candidates(), s.asTrained().study()},
-		s.provenance(), []section{s.credit()})
+	sections := m.sections()
+	contents := section{Title: "Contents"}
+	for i := range sections {
+		contents.Contents = append(contents.Contents, sections[i].anchor(a.ID)...)
+	}
+	a.Sections = append([]section{contents}, sections...)
+	if s.Study != nil {
+		a.Sections = slices.Insert(a.Sections, 0, s.asTrained().findings())
+	}
 	return a
+}
+
+func (m Model) subject() subject {
+	s := subject{Card: m.Card, painter: painter{simulated: m.simulated()}}
+	if s.Study != nil {
+		s.labels = labelsOf(slices.Concat(s.Study.Features, each(s.Study.FScores, func(f study.FScore) solar.Feature { return f.Feature })))
+	}
+	return s
+}
+
+func (m Model) sections() []section {
+	s := m.subject()
+	sections := slices.Concat([]section{s.overview(), s.skill(), s.wholeDisk(), s.candidates(), s.keywords(), s.asTrained().study()},
+		s.provenance(), []section{s.repeat(m.Manifests), s.credit()})
+	for _, sec := range sections {
+		for i, fig := range sec.Figures {
+			sec.Figures[i].Files = fig.files(s.simulated)
+		}
+	}
+	return sections
+}
+
+// Files gives each figure of the model's page as SVG, and its numbers as CSV.
+func (m Model) Files() (files []File) {
+	for _, sec := range m.sections() {
+		for _, fig := range sec.Figures {
+			files = append(files, fig.Files...)
+		}
+	}
+	return files
 }
 
 // asTrained is the subject before any calibration, which is what its study speaks of.
@@ -52,6 +99,9 @@ func (s subject) asTrained() subject {
 		s.Card = new(*s.Card)
 		s.Model = new(*s.Model)
 		s.Model.Protocol, s.Model.Validation = model.ProtocolPaper, *paper
+		if s.Calibration != nil && s.Calibration.Candidates != nil {
+			s.Model.Candidates = s.Calibration.Candidates
+		}
 	}
 	return s
 }
@@ -59,40 +109,6 @@ func (s subject) asTrained() subject {
 func (s subject) pretrained() bool { return s.Dataset.Rows == 0 }
 
 func (s subject) operational() bool { return s.Model.Protocol == model.ProtocolOperational }
-
-func (s subject) status(serving bool) status {
-	st := status{Tone: bad}
-	if s.Verdict.Passed {
-		st.Tone = good
-	}
-	switch {
-	case s.Verdict.Passed && serving:
-		st.Headline = "Passed the gate, and is serving"
-	case s.Verdict.Passed:
-		st.Headline = "Passed the gate, but is not serving"
-	case serving:
-		st.Headline = "Failed the gate, but is still serving"
-	default:
-		st.Headline = "Failed the gate, and is not serving"
-	}
-	c := s.Model.Validation.Confusion
-	when := "In a typical test split"
-	if s.operational() {
-		when = "In testing"
-	}
-	st.Text = []string{
-		fmt.Sprintf("%s it raised the alarm on %s of the cases that flared, and on %s of those that stayed quiet. "+
-			"Of its %s alarms, %s were followed by a flare.",
-			when, share(c.TP, c.Positives()), share(c.FP, c.Negatives()), count(c.TP+c.FP), count(c.TP)),
-		sentence(s.Verdict.Message),
-	}
-	if !s.operational() {
-		st.Caution = "These scores overstate operational skill. They come from the paper's protocol: its random splits can put " +
-			"one region in both training and testing, and the paper's sampling leaves out the regions that are hardest to call. " +
-			"Compare them with the literature; do not plan work by them."
-	}
-	return st
-}
 
 func (s subject) overview() section {
 	m := s.Model
@@ -146,6 +162,10 @@ func (s subject) training() string {
 	text := count(s.Model.TrainRows) + " rows"
 	if !s.Model.Trained.Start.IsZero() {
 		text += ", " + period(s.Model.Trained)
+	}
+	if c := s.Calibration; c != nil && c.TrainRows > 0 {
+		text = fmt.Sprintf("The classifier learnt from %s rows of %s, and was calibrated on %s rows of %s",
+			count(c.TrainRows), s.Origin.Name, count(s.Model.TrainRows), c.Origin.Name)
 	}
 	if s.Model.Refit {
 		return text + ". It was fitted again on all rows after validation, so the scores are those of its method."

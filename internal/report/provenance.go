@@ -90,3 +90,19 @@ func (s subject) credit() section {
 		data,
 	}}
 }
+
+// repeat gives what it takes to make the revision again.
+func (s subject) repeat(manifests string) section {
+	sec := section{Title: "Repeating this run", Code: manifests}
+	if s.Request.Spec == nil {
+		sec.Text = []string{"This revision's report was made before specs were recorded. “flare trigger” trains it again, and records them."}
+		return sec
+	}
+	sec.Text = []string{"Give these manifests to “flare run -f” of the same version. From the same input it makes the same digests. " +
+		"A dataset with no end takes in whatever has come since, so give it one."}
+	sec.Facts = []fact{{"Version", "flare-operator " + s.Request.Version}}
+	if !s.pretrained() {
+		sec.Facts = append(sec.Facts, fact{"Seed", fmt.Sprint(s.Request.Seed)})
+	}
+	return sec
+}

@@ -25,7 +25,7 @@ func (s subject) fScores() figure {
 		if !score.Studied {
 			studied, chart.keys = "no", []key{swatchKey("Studied", blue), swatchKey("Not studied further", white)}
 		}
-		chart.names = append(chart.names, featureName(score.Feature))
+		chart.names = append(chart.names, s.labels[score.Feature])
 		numbers.add(featureName(score.Feature), quantity(score.Score), decimal(score.Normalized), studied)
 	}
 	chart.paint = func(f frame, row int, y vg.Length) {
@@ -60,7 +60,7 @@ func (s subject) leanings() figure {
 	ranks := table{Caption: "Ranks compared", Head: []string{"Feature", "By " + string(rankings[0].Metric), "By " + string(rankings[1].Metric)}}
 	for i, solo := range rankings[0].Features {
 		other := slices.IndexFunc(rankings[1].Features, func(o study.Solo) bool { return o.Feature == solo.Feature })
-		ranks.add(featureName(solo.Feature), count(i+1), count(other+1))
+		ranks.add(featureName(solo.Feature), plain(i+1), plain(other+1))
 	}
 	fig.Tables = slices.Insert(fig.Tables, 0, ranks)
 	return fig
@@ -74,10 +74,10 @@ func (s subject) soloFigure(rankings []study.SoloRanking, caption string) figure
 	})
 	for i, ranking := range rankings {
 		title := fmt.Sprintf("%s, tuned for %s", algorithmName(ranking.Algorithm), ranking.Metric)
-		numbers := table{Caption: fmt.Sprintf("%s (%s)", title, hyperparameters(ranking.Params)), Head: scoreHead("Feature")}
+		numbers := table{Caption: fmt.Sprintf("%s: %s", title, hyperparameters(ranking.Params)), Head: u.head("Feature")}
 		var names []string
 		for _, solo := range ranking.Features {
-			names = append(names, featureName(solo.Feature))
+			names = append(names, s.labels[solo.Feature])
 			numbers.add(u.cells(solo.Scores, featureName(solo.Feature))...)
 		}
 		x := s.scoreAxis(string(ranking.Metric)+" alone", u, slices.Concat(estimates...))
@@ -102,8 +102,8 @@ func (s subject) points() figure {
 	numbers := table{Head: append([]string{"Feature", "Total"}, rankings...)}
 	chart := rowChart{title: "Points over all rankings", x: linearAxis("Points", 0, float64(points[0].Total), 7, 1)}
 	for _, p := range points {
-		chart.names = append(chart.names, featureName(p.Feature))
-		numbers.add(append([]string{featureName(p.Feature), count(p.Total)}, each(earned(p), count)...)...)
+		chart.names = append(chart.names, s.labels[p.Feature])
+		numbers.add(append([]string{featureName(p.Feature), plain(p.Total)}, each(earned(p), plain)...)...)
 	}
 	for i, name := range rankings {
 		chart.keys = append(chart.keys, swatchKey(strings.TrimSuffix(name, " regression"), segmentColours[i]))

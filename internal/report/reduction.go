@@ -28,16 +28,16 @@ func (s subject) removal() figure {
 		title string
 		steps []study.Step
 	}{{"Removing the worst first", removal.WorstFirst}, {"Removing the best first", removal.BestFirst}} {
-		numbers := table{Caption: order.title, Head: scoreHead("Removed", "Features left")}
+		numbers := table{Caption: order.title, Head: u.head("Removed", "Features left")}
 		for _, step := range order.steps {
-			numbers.add(u.cells(step.Scores, cmp.Or(featureName(step.Removed), "None"), count(step.Remaining))...)
+			numbers.add(u.cells(step.Scores, cmp.Or(featureName(step.Removed), "None"), plain(step.Remaining))...)
 		}
 		shown := spaced(order.steps)
 		names := each(shown, func(step study.Step) string {
 			if step.Removed == "" {
 				return fmt.Sprintf("All %d", step.Remaining)
 			}
-			return fmt.Sprintf("−%s (%d)", fit(featureName(step.Removed), smallSize, nameWidth-32), step.Remaining)
+			return fmt.Sprintf("−%s (%d)", s.labels[step.Removed], step.Remaining)
 		})
 		fig.Panels, fig.Tables = append(fig.Panels, s.dots(order.title, scale, u, names, each(shown, tss))), append(fig.Tables, numbers)
 	}
@@ -72,19 +72,21 @@ func (s subject) correlations() figure {
 	features := slices.DeleteFunc(slices.Concat(correlogram.Groups...), func(f solar.Feature) bool {
 		return !slices.Contains(drawn(s.Study.Ranking), f)
 	})
-	names := each(features, featureName)
+	names := each(features, func(f solar.Feature) string { return s.labels[f] })
 	matrix := each(features, func(a solar.Feature) []float64 {
 		row := correlogram.Matrix[slices.Index(s.Study.Features, a)]
 		return each(features, func(b solar.Feature) float64 { return row[slices.Index(s.Study.Features, b)] })
 	})
-	numbers := table{Caption: "Pearson's coefficients", Head: append([]string{"Feature"}, names...)}
-	for i, name := range names {
-		numbers.add(append([]string{name}, each(matrix[i], decimal)...)...)
+	numbers := table{Caption: "Coefficients", Head: []string{"Feature", "With", "Pearson's r"}, Words: true}
+	for i, feature := range features {
+		for j, other := range features[:i] {
+			numbers.add(featureName(feature), featureName(other), decimal(matrix[i][j]))
+		}
 	}
 	fig := figure{
 		Panels: []panel{s.correlogram(names, matrix, correlogram.Limit)}, Tables: []table{groups, numbers},
 		Caption: fmt.Sprintf("Pearson's correlation of each pair of features%s. Pairs beyond ±%g are outlined, and say nearly the "+
-			"same thing.%s The best of each such group makes the reduced set: %s.",
+			"same thing.%s The reduced set has the best of each group, and so is not the top of figure 7: %s.",
 			s.scaleNote(), correlogram.Limit, cutNote(len(s.Study.Features)), abridged(s.Study.ReducedFeatures)),
 	}
 	if r := s.Study.Reduction; r != nil {
@@ -111,8 +113,8 @@ func abridged(features []solar.Feature) string {
 }
 
 func (s subject) reduction(r study.Reduction, u uncertainty) (panel, table) {
-	all, reduced := fmt.Sprintf("all %d", len(s.Study.Features)), fmt.Sprintf("best %d", len(s.Study.ReducedFeatures))
-	numbers := table{Caption: "Logistic regression on all features and on the reduced set", Head: scoreHead("Features")}
+	all, reduced := fmt.Sprintf("all %d", len(s.Study.Features)), fmt.Sprintf("reduced set of %d", len(s.Study.ReducedFeatures))
+	numbers := table{Caption: "Reduced set: logistic regression on it, and on all features", Head: u.head("Features")}
 	numbers.add(u.cells(r.All, all)...)
 	numbers.add(u.cells(r.Reduced, reduced)...)
 	var names []string
@@ -133,7 +135,6 @@ func correlationColour(r float64) color.NRGBA {
 
 func (p painter) correlogram(names []string, matrix [][]float64, limit float64) panel {
 	const cellHeight vg.Length = 24
-	names = each(names, func(name string) string { return fit(name, smallSize, nameWidth) })
 	labels := slices.Max(each(names, centred(smallSize).Width)) + margin
 	n := vg.Length(len(names))
 	cellWidth := min((wide-2*margin-labels)/n, 48)

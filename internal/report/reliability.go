@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -17,13 +18,13 @@ func binName(bin skill.Bin) string { return fmt.Sprintf("%.0f to %.0f%%", 100*bi
 
 // reliability draws the bins of a scope, whose cases are called unit.
 func (s subject) reliability(scope, unit string, bins []skill.Bin) figure {
-	fig := figure{Title: "Reliability of the probabilities"}
+	fig := figure{Title: scope + " reliability"}
 	if len(bins) == 0 {
 		return fig.lacking("No test row was given a probability.")
 	}
 	numbers := table{Head: []string{"Probability", unit, "Flared", "Mean forecast", "Share that flared"}}
 	for _, bin := range bins {
-		numbers.add(binName(bin), count(bin.Rows), count(bin.Flared), percent(bin.Forecast), percent(bin.Observed))
+		numbers.add(binName(bin), plain(bin.Rows), plain(bin.Flared), quantity(bin.Forecast), quantity(bin.Observed))
 	}
 	fig.Tables = []table{numbers}
 	fig.Panels = []panel{s.reliabilityDiagram(scope+": reliability diagram", bins)}
@@ -36,6 +37,40 @@ func (s subject) reliability(scope, unit string, bins []skill.Bin) figure {
 		"forecast; above it the model under-forecast, and below it over-forecast. There are no error bars, as " +
 		"successive cases are not independent: a point with few of them may rest on a single region."
 	return fig
+}
+
+// calibration says in words what a reliability diagram shows.
+func calibration(bins []skill.Bin) string {
+	const (
+		// tolerated is the ratio between forecast and outcome that still counts as agreement.
+		tolerated = 1.25
+		// fewestFlares is the least that a bin must have had or expected for its gap to mean anything.
+		fewestFlares = 10
+	)
+	var cases, expected, flared float64
+	var worst skill.Bin
+	for _, bin := range bins {
+		rows := float64(bin.Rows)
+		cases, expected, flared = cases+rows, expected+rows*bin.Forecast, flared+float64(bin.Flared)
+		if rows*max(bin.Forecast, bin.Observed) >= fewestFlares && math.Abs(bin.Forecast-bin.Observed) > math.Abs(worst.Forecast-worst.Observed) {
+			worst = bin
+		}
+	}
+	verdict := "about right"
+	switch {
+	case max(expected, flared) < fewestFlares:
+		return "Too few flares came in testing to say whether the probabilities are well calibrated."
+	case expected > tolerated*flared:
+		verdict = "too high"
+	case flared > tolerated*expected:
+		verdict = "too low"
+	}
+	text := fmt.Sprintf("Calibration: on the whole the probabilities were %s. Their mean was %s, and %s of the cases flared.",
+		verdict, chance(expected/cases), percent(flared/cases))
+	if worst.Rows > 0 {
+		text += fmt.Sprintf(" The widest gap is among forecasts of %s, after which %s flared.", binName(worst), percent(worst.Observed))
+	}
+	return text
 }
 
 func (p painter) reliabilityDiagram(title string, bins []skill.Bin) panel {

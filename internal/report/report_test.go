@@ -11,18 +11,20 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
-	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/model/study"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/catalog"
 )
 
+// inwardLinks lead to a place on the page, or hold a file.
+var inwardLinks = regexp.MustCompile(`href="(#|data:)[^"]*"`)
+
 func TestEveryFigureIsDrawnAndStamped(t *testing.T) {
 	m := Model{Object: Object{Name: "sun"}, Card: sunCard(t)}
 	m.Card.Origin.CrossCheck = &catalog.Counts{Strict: 1668, Unmatched: 23}
 	page := render(t, m)
-	figures := strings.Split(page, `<div class="figure">`)
-	for _, title := range []string{"Confusion matrix", "Reliability", "Figure 1.", "Figure 2.", "Figure 3.", "Figure 5.",
+	figures := regexp.MustCompile(`<div class="figure"[^>]*>`).Split(page, -1)
+	for _, title := range []string{"Confusion matrix", "Region reliability", "Figure 1.", "Figure 2.", "Figure 3.", "Figure 5.",
 		"Figure 6.", "Figure 7.", "Figure 8.", "Figure 9.", "Figure 10.", "Figure 11."} {
 		at := slices.IndexFunc(figures, func(f string) bool { return strings.HasPrefix(f, "\n<h4>"+title) })
 		if at < 0 {
@@ -34,35 +36,13 @@ func TestEveryFigureIsDrawnAndStamped(t *testing.T) {
 		wantText(t, svg, ">SIMULATED DATA</text>")
 	}
 	tss := m.Card.Model.Validation.TSS
-	wantText(t, page, "<title>SIMULATED", `<p class="simulated">`, "<td>1,668</td>", "default-src 'none'",
+	wantText(t, page, "<title>SIMULATED", `<p class="simulated">`, "<td>1668</td>", "default-src 'none'",
 		fmt.Sprintf("<th>TSS</th><td>%.3f (%.3f to %.3f)</td>", tss.Value, tss.Low, tss.High))
-	if found := regexp.MustCompile(`<script|src=|href=|url\(|@import|overstate|Unavailable`).FindString(page); found != "" {
+	if found := regexp.MustCompile(`<script|src=|href=|url\(|@import|overstate|Unavailable`).FindString(inwardLinks.ReplaceAllString(page, "")); found != "" {
 		t.Errorf("the page holds %q", found)
 	}
 	if render(t, m) != page {
 		t.Error("a second rendering differs")
-	}
-}
-
-func TestVerdictAndCounts(t *testing.T) {
-	card := tableCard(t, numbered("F", 2), asIs)
-	card.Study, card.Model.Validation.Confusion = nil, skill.Confusion{TP: 9, FN: 1, FP: 20, TN: 80}
-	for _, c := range []struct {
-		passed, serving bool
-		want            string
-	}{
-		{true, true, "✓ Passed the gate, and is serving"},
-		{true, false, "✓ Passed the gate, but is not serving"},
-		{false, true, "✗ Failed the gate, but is still serving"},
-		{false, false, "✗ Failed the gate, and is not serving"},
-	} {
-		card.Verdict.Passed = c.passed
-		page := render(t, Model{Card: card, Serving: c.serving})
-		wantText(t, page, c.want, "These scores overstate operational skill", "not a probability", "were not asked for",
-			"90.0% of the cases that flared, and on 20.0%", "Of its 29 alarms, 9 were", ">1 (10.0%)<")
-		if strings.Contains(page, "SIMULATED") || strings.Contains(page, "Reliability") {
-			t.Error("a paper-protocol model of unmarked data is shown as simulated or calibrated")
-		}
 	}
 }
 

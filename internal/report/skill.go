@@ -14,12 +14,17 @@ type uncertainty struct {
 	meaning string
 	bounds  func(skill.Estimate) (low, high float64)
 	format  func(skill.Estimate) string
+	// columns end the names of the columns that follow a score's own, and parts gives their numbers.
+	columns []string
+	parts   func(skill.Estimate) []float64
 }
 
 var overRegions = uncertainty{
 	meaning: "95% intervals from resampling whole regions",
 	bounds:  func(e skill.Estimate) (float64, float64) { return e.Low, e.High },
 	format:  func(e skill.Estimate) string { return fmt.Sprintf("%.3f (%.3f to %.3f)", e.Value, e.Low, e.High) },
+	columns: []string{"low", "high"},
+	parts:   func(e skill.Estimate) []float64 { return []float64{e.Low, e.High} },
 }
 
 func deviationOver(draws string) uncertainty {
@@ -27,6 +32,8 @@ func deviationOver(draws string) uncertainty {
 		meaning: "one standard deviation over " + draws,
 		bounds:  func(e skill.Estimate) (float64, float64) { return e.Value - e.Spread, e.Value + e.Spread },
 		format:  func(e skill.Estimate) string { return fmt.Sprintf("%.3f ± %.3f", e.Value, e.Spread) },
+		columns: []string{"SD"},
+		parts:   func(e skill.Estimate) []float64 { return []float64{e.Spread} },
 	}
 }
 
@@ -57,12 +64,19 @@ var paperScores = []score{
 	{"CSW", "Clear space weather", "correct silences less false alarms, over the quiet cases", func(s skill.Scores) skill.Estimate { return s.CSW }},
 }
 
-func scoreHead(first ...string) []string {
-	return slices.Concat(first, each(paperScores, func(s score) string { return s.name }))
+// head and cells give the four scores with one number in each column.
+func (u uncertainty) head(first ...string) []string {
+	for _, sc := range paperScores {
+		first = slices.Concat(first, []string{sc.name}, each(u.columns, func(end string) string { return sc.name + " " + end }))
+	}
+	return first
 }
 
 func (u uncertainty) cells(scores skill.Scores, first ...string) []string {
-	return slices.Concat(first, each(paperScores, func(s score) string { return u.format(s.of(scores)) }))
+	for _, sc := range paperScores {
+		first = slices.Concat(first, []string{decimal(sc.of(scores).Value)}, each(u.parts(sc.of(scores)), decimal))
+	}
+	return first
 }
 
 func (s subject) skill() section {
@@ -77,13 +91,13 @@ func (s subject) skill() section {
 		glossary = append(glossary, fact{sc.name, sc.title + ": " + sc.meaning})
 	}
 	glossary = append(glossary, fact{"Bias", "SSW less CSW; above 0, the model leans to alarms"}, fact{"Precision", "The share of alarms that a flare followed"})
-	figures := []figure{s.confusionFigure()}
+	figures, text := []figure{s.confusionFigure()}, []string{tested}
 	if v.BSS != nil {
 		glossary = append(glossary,
 			fact{"BSS", "Brier skill score of the probabilities; 0 is no better than always giving the test rows' flare rate"},
 			fact{"AUC", "The chance that a flaring case outranks a quiet one; 0.5 is chance"},
 			fact{"Log loss", "The mean surprise at an outcome, in nats; lower is better"})
-		figures = append(figures, s.reliability("Regions", "Rows", v.Reliability))
+		figures, text = append(figures, s.reliability("Region", "Rows", v.Reliability)), append(text, calibration(v.Reliability))
 	}
 	tables := []table{s.scoreTable(true)}
 	if s.Model.PaperValidation != nil {
@@ -91,7 +105,7 @@ func (s subject) skill() section {
 		paper.Caption = "Before calibration, for comparison with the literature only: these overstate operational skill. " + paper.Caption
 		tables = append(tables, paper)
 	}
-	return section{Title: "Skill", Text: []string{tested}, Tables: tables, Terms: glossary, Figures: figures}
+	return section{Title: "Skill", Text: text, Tables: tables, Terms: glossary, Figures: figures}
 }
 
 func (s subject) scoreTable(gated bool) table {
@@ -125,20 +139,19 @@ func confusionHead(first ...string) []string {
 }
 
 func confusionCells(c skill.Confusion, first ...string) []string {
-	return append(first, count(c.TP), count(c.FN), count(c.FP), count(c.TN), decimal(c.TSS()))
+	return append(first, plain(c.TP), plain(c.FN), plain(c.FP), plain(c.TN), decimal(c.TSS()))
 }
 
-func (s subject) confusionCaption() string {
-	covers := "the split whose TSS is nearest the mean"
-	if s.operational() {
-		covers = "all tested rows"
-	}
+func confusionCaption(covers string) string {
 	return "A confusion matrix counts " + covers + ": its rows are what happened, its columns what the model said, " +
 		"and each percentage is of its row. Misses are the dangerous error."
 }
 
 func (s subject) confusionFigure() figure {
-	v := s.Model.Validation
+	v, covers := s.Model.Validation, "the split whose TSS is nearest the mean"
+	if s.operational() {
+		covers = "all tested rows"
+	}
 	splits := table{Head: confusionHead("Test part", "Its own best hyperparameters")}
 	for i, split := range v.Splits {
 		name := fmt.Sprintf("Split %d", i+1)
@@ -148,33 +161,47 @@ func (s subject) confusionFigure() figure {
 		splits.add(confusionCells(split.Confusion, name, hyperparameters(split.Params))...)
 	}
 	return figure{
-		Title: "Confusion matrix", Caption: s.confusionCaption(), Tables: []table{splits},
+		Title: "Confusion matrix", Caption: confusionCaption(covers), Tables: []table{splits},
 		Panels: []panel{s.confusion(algorithmName(s.Model.Algorithm), v.Confusion)},
 	}
 }
 
 func (s subject) candidates() section {
+	s = s.asTrained()
+	tried, u := s.Model.Candidates, s.testError()
 	text := fmt.Sprintf("The candidate with the best mean test %s is kept.", s.Model.Metric)
 	switch {
-	case len(s.Model.Candidates) < 2:
+	case s.Model.PaperValidation != nil && (s.Calibration == nil || s.Calibration.Candidates == nil):
+		return section{Title: "Candidates", Text: []string{"The classifier was chosen before calibration, and this report does not record among which."}}
+	case len(tried) < 2:
 		text = "One algorithm was asked for. With “algorithm: Best”, all four are compared."
 	case s.operational():
 		text = "The winner was chosen on held-out training folds alone, so another may score higher on the test rows."
 	}
-	return section{Title: "Candidates", Text: []string{text}, Tables: s.candidateTables(s.Model.Candidates)}
+	if s.Calibration != nil {
+		text += fmt.Sprintf(" That was under the paper's protocol, on the %s rows of %s, before any calibration.", count(s.Dataset.Rows), s.Origin.Name)
+	}
+	scores := table{
+		Caption: "Test scores. Ranges show " + u.meaning + ".",
+		Head:    append([]string{"Algorithm"}, each(paperScores, func(sc score) string { return sc.name })...),
+	}
+	for _, c := range tried {
+		scores.add(append([]string{s.candidateName(c)}, each(paperScores, func(sc score) string { return u.format(sc.of(c.Validation.Scores)) })...)...)
+	}
+	return section{Title: "Candidates", Text: []string{text}, Tables: []table{scores, s.tuningTable(tried)}}
 }
 
-func (s subject) candidateTables(candidates []model.Candidate) []table {
-	u := s.testError()
-	scores := table{Caption: "Test scores. Ranges show " + u.meaning + ".", Head: scoreHead("Algorithm")}
+func (s subject) candidateName(c model.Candidate) string {
+	if c.Algorithm == s.Model.Algorithm {
+		return algorithmName(c.Algorithm) + " (kept)"
+	}
+	return algorithmName(c.Algorithm)
+}
+
+func (s subject) tuningTable(candidates []model.Candidate) table {
 	tuning := table{Caption: "Tuning", Head: []string{"Algorithm", "Hyperparameters", fmt.Sprintf("%s on held-out folds", s.Model.Metric)}}
 	for _, c := range candidates {
-		name := algorithmName(c.Algorithm)
-		if c.Algorithm == s.Model.Algorithm {
-			name += " (kept)"
-		}
-		scores.add(u.cells(c.Validation.Scores, name)...)
-		tuning.add(name, hyperparameters(c.Params), decimal(c.HeldOut))
+		tuning.add(s.candidateName(c), hyperparameters(c.Params), decimal(c.HeldOut))
 	}
-	return []table{scores, tuning}
+	return tuning
 }

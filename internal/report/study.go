@@ -76,7 +76,7 @@ func (s subject) matches() figure {
 	values := []int{c.Strict, c.Lenient, c.Unnumbered, c.Unmatched, c.Unchecked}
 	numbers := table{Head: []string{"Outcome", "Flares"}}
 	for i, name := range names {
-		numbers.add(name, count(values[i]))
+		numbers.add(name, plain(values[i]))
 	}
 	return figure{
 		Panels: []panel{s.counts("Flares matched in a second catalogue", "Flares", names, values)}, Tables: []table{numbers},
@@ -98,14 +98,25 @@ func (s subject) classifiers() figure {
 	for i, sc := range paperScores {
 		panels = append(panels, s.dots(sc.title, s.scoreAxis(sc.name, u, slices.Concat(estimates...)), u, names, estimates[i]))
 	}
+	scores := table{Caption: "Test scores", Head: u.head("Algorithm")}
 	matrices := table{Caption: "Confusion matrices", Head: confusionHead("Algorithm")}
 	for i, c := range candidates {
-		panels = append(panels, s.confusion(names[i], c.Validation.Confusion))
-		matrices.add(confusionCells(c.Validation.Confusion, names[i])...)
+		// Each classifier's typical split is another one, so only the sums cover the same rows.
+		var sum skill.Confusion
+		for _, split := range c.Validation.Splits {
+			sum = sum.Plus(split.Confusion)
+		}
+		panels = append(panels, s.confusion(names[i], sum))
+		scores.add(u.cells(c.Validation.Scores, names[i])...)
+		matrices.add(confusionCells(sum, names[i])...)
+	}
+	covers := "all tested rows"
+	if splits := len(candidates[0].Validation.Splits); !s.operational() && splits > 1 {
+		covers = fmt.Sprintf("the test rows of all %d splits together", splits)
 	}
 	return figure{
-		Panels: panels, Tables: append(s.candidateTables(candidates), matrices),
+		Panels: panels, Tables: []table{scores, s.tuningTable(candidates), matrices},
 		Caption: "The classifiers on the same test rows. Further right is better, and one whose SSW is below its CSW leans to " +
-			"“no flare”." + u.note() + " " + s.confusionCaption(),
+			"“no flare”." + u.note() + " " + confusionCaption(covers),
 	}
 }

@@ -29,15 +29,22 @@ type browser struct {
 
 type object = map[string]any
 
-func startBrowser(t *testing.T) *browser {
+// tool finds a program that hack/install-tools.sh provides.
+func tool(t *testing.T, name string) string {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
+	program, err := exec.LookPath(name)
 	if assets := os.Getenv("KUBEBUILDER_ASSETS"); err != nil && assets != "" {
-		program, err = exec.LookPath(filepath.Join(assets, "chromium"))
+		program, err = exec.LookPath(filepath.Join(assets, name))
 	}
 	if err != nil {
-		realdata.Missing(t, "Chromium", err)
+		realdata.Missing(t, name, err)
 	}
+	return program
+}
+
+func startBrowser(t *testing.T) *browser {
+	t.Helper()
+	program := tool(t, "chromium")
 	profile, err := os.MkdirTemp("", "flare-chromium")
 	must(t, err)
 	command := exec.Command(program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",

@@ -132,6 +132,7 @@ func newCluster(t *testing.T) *cluster {
 	c.dataset.Status.Simulated = true
 	mark(c.dataset, v1alpha1.ConditionReady, metav1.ConditionTrue, fmt.Sprint(p.card.Dataset.Rows, " rows"))
 	mark(c.model, v1alpha1.ConditionReady, metav1.ConditionTrue, p.card.Verdict.Message)
+	c.model.Status.Conditions[0].Reason, c.model.Status.Artifact = v1alpha1.ReasonGatePassed, &c.model.Status.Serving.Artifact
 	mark(c.forecast, v1alpha1.ConditionReady, metav1.ConditionTrue, "Forecasting")
 	mark(c.forecast, v1alpha1.ConditionDataFresh, metav1.ConditionTrue, newest.Evidence)
 	mark(c.forecast, v1alpha1.ConditionSkillful, metav1.ConditionUnknown, p.summary.Judge(model.Gate{}).Message)

@@ -105,21 +105,6 @@ func describe(object v1alpha1.Object, simulated bool) report.Object {
 	}
 }
 
-func (v *Viewer) model(ctx context.Context, object *v1alpha1.FlareModel, overview bool) report.Model {
-	status := object.Status
-	m := report.Model{Object: describe(object, status.Simulated)}
-	if overview || status.Report == nil {
-		return m
-	}
-	card, err := cached(v.cards, status.Report.Digest, func() (*registry.Card, error) { return v.cluster.Card(ctx, *status.Report) })
-	if err != nil {
-		m.Unavailable = fmt.Sprintf("cannot fetch the report of %s: %s", object.Name, explain(err))
-		return m
-	}
-	m.Card, m.Serving = card, status.Serving != nil && status.Serving.Digest == string(card.Digest)
-	return m
-}
-
 func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) report.PastForecasts {
 	status, end := object.Status, v.now()
 	if issued := convert.When(status.IssuedAt); !issued.IsZero() && end.Sub(issued) > historyLength {

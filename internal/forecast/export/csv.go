@@ -30,12 +30,12 @@ func newCSV(w io.Writer) encoder {
 func (f csvFile) add(rows []row) error {
 	for _, r := range rows {
 		_ = f.Write([]string{
-			text(r.Namespace), text(r.Name), stamp(r.Slot), stamp(r.IssuedAt), stamp(r.ValidUntil), text(r.Trigger),
-			text(r.Target), text(r.Scale), bit(r.Simulated), text(r.ModelDigest),
+			Text(r.Namespace), Text(r.Name), stamp(r.Slot), stamp(r.IssuedAt), stamp(r.ValidUntil), Text(r.Trigger),
+			Text(r.Target), Text(r.Scale), bit(r.Simulated), Text(r.ModelDigest),
 			r.Scope, optional(r.HARP, integer), numbers(r.NOAA), r.Location, stamp(r.ObservedAt),
 			optional(r.Probability, decimal), optional(r.Score, decimal), optional(r.Alarm, bit),
-			text(r.AllClear), text(r.Reason), text(r.Outcome), optional(r.Flared, bit),
-			optional(r.AllClearBelow, decimal), text(effects(r.Drivers)),
+			Text(r.AllClear), Text(r.Reason), Text(r.Outcome), optional(r.Flared, bit),
+			optional(r.AllClearBelow, decimal), Text(effects(r.Drivers)),
 		})
 	}
 	return f.Error()
@@ -77,9 +77,9 @@ func WriteCases(w io.Writer, cases []verify.Case) error {
 	return file.Error()
 }
 
-// text puts an apostrophe before anything that a spreadsheet might run. It also replaces the separators that some
+// Text puts an apostrophe before anything that a spreadsheet might run. It also replaces the separators that some
 // spreadsheets split on in place of commas, after which a formula could start.
-func text(cell string) string {
+func Text(cell string) string {
 	cell = strings.Map(func(r rune) rune {
 		if r == ';' || unicode.IsControl(r) {
 			return ' '

@@ -18,18 +18,16 @@ func Attempt(trained registry.Revision) v1alpha1.Attempt {
 		Algorithm: v1alpha1.Algorithm(described.Algorithm), Parameters: new(v1alpha1.Parameters(described.Params)),
 		Features: Texts[v1alpha1.Feature](described.Features),
 		Skill:    new(validation(described.Protocol, described.Validation)), WholeDisk: wholeDisk(described.Disk), Refit: described.Refit,
-		Candidates: each(described.Candidates, func(candidate model.Candidate) v1alpha1.Candidate {
-			return v1alpha1.Candidate{
-				Algorithm: v1alpha1.Algorithm(candidate.Algorithm), Parameters: v1alpha1.Parameters(candidate.Params),
-				Skill: validation(described.Protocol, candidate.Validation),
-			}
-		}),
-		Verdict: &v1alpha1.Verdict{Passed: card.Verdict.Passed, Message: card.Verdict.Message},
-		Notes:   first(described.Notes, maxNotes), DatasetDigest: string(card.Origin.Digest),
+		Candidates: candidates(described.Protocol, described.Candidates),
+		Verdict:    &v1alpha1.Verdict{Passed: card.Verdict.Passed, Message: card.Verdict.Message},
+		Notes:      first(described.Notes, maxNotes), DatasetDigest: string(card.Origin.Digest),
 		Artifact: Artifact(trained.Model), Report: Artifact(trained.Report),
 	}
 	if described.PaperValidation != nil {
 		attempt.PaperSkill = new(validation(model.ProtocolPaper, *described.PaperValidation))
+	}
+	if card.Calibration != nil && card.Calibration.Candidates != nil {
+		attempt.Candidates = candidates(model.ProtocolPaper, card.Calibration.Candidates)
 	}
 	if trained.Contest != nil {
 		attempt.Verdict.Challenge = new(v1alpha1.Challenge(*trained.Contest))
@@ -47,6 +45,12 @@ func Attempt(trained registry.Revision) v1alpha1.Attempt {
 		}
 	}
 	return attempt
+}
+
+func candidates(protocol model.Protocol, tried []model.Candidate) []v1alpha1.Candidate {
+	return each(tried, func(c model.Candidate) v1alpha1.Candidate {
+		return v1alpha1.Candidate{Algorithm: v1alpha1.Algorithm(c.Algorithm), Parameters: v1alpha1.Parameters(c.Params), Skill: validation(protocol, c.Validation)}
+	})
 }
 
 // Files lists the artifacts that an attempt's status names.

@@ -25,7 +25,7 @@ func Scheme() *runtime.Scheme {
 // Environment opens all that the controllers need but a client and a notifier. linkBase is the path on the
 // API server at which the caller will serve artifacts, or empty if it will not. The caller closes the store.
 func (o *Options) Environment(ctx context.Context, now func() time.Time, linkBase string) (env controllers.Environment, err error) {
-	env.Now = now
+	env.Now, env.Version = now, Version
 	if env.Store, err = store.Open(ctx, o.Store); err != nil {
 		return env, err
 	}

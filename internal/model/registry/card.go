@@ -31,12 +31,26 @@ type Card struct {
 	Calibration *Calibration `json:"calibration,omitempty"`
 	// Study is nil unless it was asked for.
 	Study *study.Study `json:"study,omitempty"`
+	// Request is zero in a card from 0.1.0.
+	Request Request `json:"request,omitzero"`
+}
+
+// Request is what it takes, with the specs of the datasets, to make a revision again.
+type Request struct {
+	// Version is the release that made the revision.
+	Version string `json:"version"`
+	Seed    uint64 `json:"seed"`
+	// Spec is the FlareModel's.
+	Spec json.RawMessage `json:"spec"`
 }
 
 // Calibration describes a second dataset.
 type Calibration struct {
 	Origin  Origin          `json:"origin"`
 	Dataset dataset.Summary `json:"dataset"`
+	// Candidates and TrainRows are those of the model before it was calibrated. A card from 0.1.0 lacks them.
+	Candidates []model.Candidate `json:"candidates,omitempty"`
+	TrainRows  int               `json:"trainRows,omitempty"`
 }
 
 // Origin says where a revision's rows came from.
@@ -44,6 +58,8 @@ type Origin struct {
 	// Name and Digest are the FlareDataset's, and empty for a pretrained model.
 	Name   string       `json:"name,omitempty"`
 	Digest store.Digest `json:"digest,omitempty"`
+	// Spec is the FlareDataset's, if it is known to be the one that built the rows.
+	Spec json.RawMessage `json:"spec,omitempty"`
 	// Sources has one line for each file pattern or service.
 	Sources []string `json:"sources"`
 	// CrossCheck is nil unless the flare list was matched against a second one.

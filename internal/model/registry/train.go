@@ -25,6 +25,8 @@ type Order struct {
 	Study  bool       `json:"study,omitempty"`
 	// Calibration is the operational dataset for a paper-protocol model, or nil.
 	Calibration *Origin `json:"calibration,omitempty"`
+	// Request is only copied to the card.
+	Request Request `json:"request,omitzero"`
 }
 
 // Files are a revision's artifacts.
@@ -93,7 +95,7 @@ func train(ctx context.Context, space store.Space, order Order) (Files, error) {
 	if order.Calibration != nil {
 		spec.TestFrom = time.Time{} // it speaks of the operational rows
 	}
-	card := Card{Gate: spec.Gate, Origin: order.Origin, Dataset: rows.Summary}
+	card := Card{Gate: spec.Gate, Origin: order.Origin, Dataset: rows.Summary, Request: order.Request}
 	if card.Model, err = model.Train(ctx, rows, spec); err != nil {
 		return Files{}, err
 	}
@@ -106,7 +108,7 @@ func train(ctx context.Context, space store.Space, order Order) (Files, error) {
 		if rows, err = store.Load(ctx, space, store.Datasets, order.Calibration.Digest, dataset.Decode); err != nil {
 			return Files{}, err
 		}
-		card.Calibration = &Calibration{Origin: *order.Calibration, Dataset: rows.Summary}
+		card.Calibration = &Calibration{Origin: *order.Calibration, Dataset: rows.Summary, Candidates: card.Model.Candidates, TrainRows: card.Model.TrainRows}
 		if card.Model, err = model.Calibrate(ctx, card.Model, rows, order.Spec); err != nil {
 			return Files{}, fmt.Errorf("calibrating on FlareDataset %s: %w", order.Calibration.Name, err)
 		}
@@ -120,7 +122,7 @@ func Import(ctx context.Context, space store.Space, order Order, encoded []byte)
 	if err != nil {
 		return Revision{}, invalid.Errorf("spec.pretrained is not a model that flare export wrote: %w", err)
 	}
-	card := &Card{Model: finished, Gate: order.Spec.Gate, Origin: order.Origin}
+	card := &Card{Model: finished, Gate: order.Spec.Gate, Origin: order.Origin, Request: order.Request}
 	files, err := card.save(ctx, space, func() ([]byte, error) { return encoded, nil })
 	return Revision{Files: files, Card: card, Recipe: order.Recipe}, err
 }

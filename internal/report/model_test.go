@@ -1,0 +1,185 @@
+package report
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/csv"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/store"
+)
+
+func TestHeadlineSaysWhatHappenedAndWhatServes(t *testing.T) {
+	card := tableCard(t, numbered("F", 2), asIs)
+	card.Digest, card.Study, card.Model.Validation.Confusion = store.DigestOf([]byte("latest")), nil, skill.Confusion{TP: 9, FN: 1, FP: 20, TN: 80}
+	latest, earlier := &Revision{Digest: card.Digest}, &Revision{Digest: store.DigestOf([]byte("earlier")), TSS: 0.8, PromotedAt: made}
+	inUse := "Forecasts use revision " + earlier.Digest.Short() + ", which has a TSS of 0.800 and was promoted at 2015-03-11"
+	for _, c := range []struct {
+		state   ModelState
+		serving *Revision
+		want    []string
+	}{
+		{GatePassed, latest, []string{"✓ Passed the gate, and is serving"}},
+		{GatePassed, nil, []string{"✗ Passed the gate; nothing is serving", "Why not."}},
+		{GateFailed, latest, []string{"✗ Failed the gate, but is still serving"}},
+		{GateFailed, nil, []string{"✗ Failed the gate; nothing is serving", "lower spec.thresholds"}},
+		{GateFailed, earlier, []string{"✗ Failed the gate; an earlier revision is still serving", inUse, "What to do: Revert", card.Digest.Short() + ", which is not serving"}},
+		{ChallengeLost, earlier, []string{"? Passed the gate, but lost its challenge; an earlier", inUse, "What to do: Nothing needs doing"}},
+		{Refused, latest, []string{"✗ The spec cannot be used; an earlier", "What to do: Correct the spec", "describes the serving revision"}},
+		{Suspended, latest, []string{"? Suspended; an earlier"}},
+		{Training, latest, []string{"? Training a new revision; an earlier"}},
+	} {
+		page := render(t, Model{Object: Object{Message: "the condition's words"}, Card: card, State: c.state, Latest: card.Digest, Serving: c.serving, NotServing: "why not"})
+		wantText(t, page, c.want...)
+		wantText(t, page, "The condition's words.", "These scores overstate operational skill", "not a probability", "were not asked for",
+			"90.0% of the cases that flared, and on 20.0%", "Of its 29 alarms, 9 were", ">1 (10.0%)<")
+		if strings.Contains(page, "SIMULATED") || strings.Contains(page, "eliability") {
+			t.Error("a paper-protocol model of unmarked data is shown as simulated or calibrated")
+		}
+	}
+}
+
+func TestStudyBeginsWithItsAnswers(t *testing.T) {
+	card := tableCard(t, solar.PaperKeywords[:6], asIs)
+	page := render(t, Model{Card: card})
+	answers, rest, _ := strings.Cut(page, "<h3>Contents</h3>")
+	lead, _ := card.Study.Lead(skill.TSS)
+	wantText(t, answers, "Best classifier</dt><dd>"+algorithmName(lead.Best.Algorithm), "Is its lead real?</dt><dd>Not shown.",
+		fmt.Sprintf("The top %d of 6", card.Study.Removal.Enough().Remaining))
+	for i, feature := range card.Study.Ranking[:5] {
+		wantText(t, answers, fmt.Sprintf("<th>%d</th><td>%s</td><td>%s</td>", i+1, feature, keywords[feature].meaning))
+	}
+	if strings.Contains(answers, "<svg") {
+		t.Error("a figure comes before the answers")
+	}
+	links := regexp.MustCompile(`href="#([^"]+)"`).FindAllStringSubmatch(rest, -1)
+	for _, link := range links {
+		if strings.Count(rest, ` id="`+link[1]+`"`) != 1 {
+			t.Errorf("the link to %s does not lead to one place", link[1])
+		}
+	}
+	wantText(t, rest, `href="#model-1-figure-11"`, `href="#model-1-skill"`, "Space-weather HMI Active Region Patches", "<th>USFLUX</th><td>Total unsigned magnetic flux")
+}
+
+func TestEveryUsualFeatureIsExplained(t *testing.T) {
+	for _, feature := range slices.Concat(solar.Keywords, solar.MapFeatures) {
+		if keywords[feature].meaning == "" {
+			t.Errorf("%s has no meaning", feature)
+		}
+	}
+}
+
+func filesOf(m Model) map[string][]byte {
+	files := map[string][]byte{}
+	for _, file := range m.Files() {
+		files[file.Name] = file.Data
+	}
+	return files
+}
+
+func readCSV(t *testing.T, data []byte) [][]string {
+	t.Helper()
+	rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
+	if check(t, err); len(rows) < 2 {
+		t.Fatalf("the table %q has no rows", data)
+	}
+	return rows
+}
+
+func TestFiguresFiveAndTenSayWhatTheyShow(t *testing.T) {
+	m := Model{Card: tableCard(t, numbered("F", 3), asIs)}
+	for _, row := range readCSV(t, filesOf(m)["figure-5-confusion-matrices.csv"])[1:] {
+		rows := 0
+		for _, cell := range row[1:5] {
+			n, _ := strconv.Atoi(cell)
+			rows += n
+		}
+		if rows != 2*m.Card.Model.Validation.TestRows {
+			t.Errorf("%s does not cover the test rows of both splits", row)
+		}
+	}
+	page := render(t, m)
+	wantText(t, page, "all 2 splits together", "TSS, reduced set of ")
+	if found := regexp.MustCompile(`best \d+<`).FindString(page); found != "" {
+		t.Errorf("the reduced set is called %q", found)
+	}
+}
+
+func TestEachFigureCanBeSaved(t *testing.T) {
+	m := Model{Card: sunCard(t)}
+	page, files := render(t, m), filesOf(m)
+	if len(files) != len(m.Files()) {
+		t.Error("two files share a name")
+	}
+	if drawn, saved := strings.Count(page, "<figcaption>"), strings.Count(page, `.svg" href="data:`); drawn != saved || drawn < 11 {
+		t.Errorf("%d of %d figures can be saved", saved, drawn)
+	}
+	for name, data := range files {
+		wantText(t, page, fmt.Sprintf(`download="%s"`, name), base64.StdEncoding.EncodeToString(data))
+		wantText(t, string(data), "SIMULATED")
+		if stem, isPicture := strings.CutSuffix(name, ".svg"); isPicture {
+			wantSound(t, string(data))
+			if !slices.ContainsFunc(m.Files(), func(f File) bool { return strings.HasPrefix(f.Name, stem) && f.MediaType == "text/csv" }) {
+				t.Errorf("%s has no numbers", name)
+			}
+			continue
+		}
+		for _, cell := range slices.Concat(readCSV(t, data)[1:]...) {
+			if regexp.MustCompile(`^'?-?[\d.]+(,\d|%| ±| \()|^'`).MatchString(cell) {
+				t.Errorf("%s holds %q, which a spreadsheet does not read as a number", name, cell)
+			}
+		}
+	}
+	if got, want := readCSV(t, files["figure-7.csv"])[1][:2], []string{string(m.Card.Study.Ranking[0]), plain(m.Card.Study.Points[0].Total)}; !slices.Equal(got, want) {
+		t.Errorf("figure 7 starts with %q, want %q", got, want)
+	}
+}
+
+func TestSavedNumbersHoldNoFormula(t *testing.T) {
+	rows := readCSV(t, filesOf(Model{Card: tableCard(t, []solar.Feature{"=1+1"}, asIs)})["figure-2.csv"])
+	if rows[1][0] != "'=1+1" {
+		t.Errorf("the name is saved as %q", rows[1][0])
+	}
+}
+
+func TestLongNamesAreToldApart(t *testing.T) {
+	const start, end = "TOTAL_UNSIGNED_CURRENT_", "_OVER_THE_WHOLE_PATCH_MASK"
+	features := []solar.Feature{start + "06H" + end, start + "12H" + end, start + "24H" + end}
+	for _, middle := range []string{"A", "B"} { // with no words to go by
+		features = append(features, solar.Feature(strings.Repeat("W", 30)+middle+strings.Repeat("W", 30)))
+	}
+	m := Model{Card: tableCard(t, features, asIs)}
+	labels, files := m.subject().labels, filesOf(m)
+	if distinct := slices.Compact(slices.Sorted(slices.Values(each(features, func(f solar.Feature) string { return labels[f] })))); len(distinct) != len(features) ||
+		labels[features[1]] != "TOTAL…12H…" {
+		t.Fatalf("the labels are %q", distinct)
+	}
+	for _, feature := range features {
+		for _, number := range []int{2, 6, 7, 8, 9, 10, 11} {
+			wantText(t, string(files[fmt.Sprintf("figure-%d.svg", number)]), labels[feature])
+		}
+	}
+	wantText(t, render(t, m), "Figures call it "+labels[features[4]])
+}
+
+func TestCalibrationInWords(t *testing.T) {
+	bin := func(from, forecast float64, rows, flared int) skill.Bin {
+		return skill.Bin{From: from, To: from + 0.1, Forecast: forecast, Rows: rows, Flared: flared, Observed: float64(flared) / float64(rows)}
+	}
+	for want, bins := range map[string][]skill.Bin{
+		"about right. Their mean was 10.0%, and 9.0%": {bin(0, 0.1, 1000, 90)},
+		"too high":                  {bin(0, 0.1, 1000, 50)},
+		"too low":                   {bin(0, 0.1, 1000, 150)},
+		"Too few flares":            {bin(0, 0.01, 100, 3)},
+		"40 to 50%, after which 25": {bin(0, 0.1, 1000, 90), bin(0.4, 0.45, 100, 25), bin(0.9, 0.95, 2, 0)},
+	} {
+		wantText(t, calibration(bins), want)
+	}
+}
