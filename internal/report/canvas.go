@@ -5,6 +5,8 @@ import (
 	"html"
 	"html/template"
 	"image/color"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -61,6 +63,18 @@ type painter struct{ simulated bool }
 // vgsvg names the font on every string, with no fallback. The panel names it once, with fonts of the same widths.
 var inheritFont = strings.NewReplacer(`style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`, `style="`)
 
+var longText = regexp.MustCompile(`font-size:([\d.]+)px[^>]*>([^<]{10,})</text>`)
+
+// holdWidths keeps longer texts to the room that was measured for them, for readers who have only a wider font.
+func holdWidths(svg string) string {
+	return longText.ReplaceAllStringFunc(svg, func(element string) string {
+		parts := longText.FindStringSubmatch(element)
+		size, _ := strconv.ParseFloat(parts[1], 64) // vgsvg wrote it
+		width := centred(vg.Length(size)).Width(html.UnescapeString(parts[2]))
+		return strings.Replace(element, ">", fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs">`, width), 1)
+	})
+}
+
 // panel gives paint a canvas of the given height, below the title.
 func (p painter) panel(title string, width, height vg.Length, paint func(draw.Canvas)) panel {
 	height += titleBand + margin
@@ -89,7 +103,7 @@ func (p painter) panel(title string, width, height vg.Length, paint func(draw.Ca
 	return panel{Wide: width > narrow, size: vg.Point{X: width, Y: height}, SVG: template.HTML(fmt.Sprintf(
 		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %g %g" role="img" aria-label="%s" `+
 			`font-family="Liberation Sans, Arial, Helvetica, sans-serif">%s`,
-		width, height, html.EscapeString(printable(label)), inheritFont.Replace(body)))}
+		width, height, html.EscapeString(printable(label)), holdWidths(inheritFont.Replace(body))))}
 }
 
 func aligned(size vg.Length, x text.XAlignment) text.Style {

@@ -45,7 +45,7 @@ func (s subject) lead(lead study.Lead) string {
 	if math.IsInf(lead.Noise, 1) {
 		return "Unknown. " + margin + ", but one split gives no measure of chance."
 	}
-	answer, method := "Not shown", "a corrected resampled t-test on the same splits"
+	answer, method := "It could be chance", "a corrected resampled t-test on the same splits"
 	if lead.Real() {
 		answer = "Yes"
 	}

@@ -51,7 +51,7 @@ func TestStudyBeginsWithItsAnswers(t *testing.T) {
 	page := render(t, Model{Card: card})
 	answers, rest, _ := strings.Cut(page, "<h3>Contents</h3>")
 	lead, _ := card.Study.Lead(skill.TSS)
-	wantText(t, answers, "Best classifier</dt><dd>"+algorithmName(lead.Best.Algorithm), "Is its lead real?</dt><dd>Not shown.",
+	wantText(t, answers, "Best classifier</dt><dd>"+algorithmName(lead.Best.Algorithm), "Is its lead real?</dt><dd>It could be chance.",
 		fmt.Sprintf("The top %d of 6", card.Study.Removal.Enough().Remaining))
 	for i, feature := range card.Study.Ranking[:5] {
 		wantText(t, answers, fmt.Sprintf("<th>%d</th><td>%s</td><td>%s</td>", i+1, feature, keywords[feature].meaning))

@@ -42,6 +42,11 @@ func studiedCard(t *testing.T) *registry.Card {
 	return card
 }
 
+const overflowingTexts = `[...document.querySelectorAll('svg text')].filter(text => {
+	const inner = text.getBoundingClientRect(), outer = text.ownerSVGElement.getBoundingClientRect()
+	return inner.left < outer.left - 1 || inner.right > outer.right + 1
+}).map(text => text.textContent)`
+
 // markEdges opens every table, and writes a numbered mark in two opposite corners of each picture and at both ends
 // of each table's last row. The marks take no room. It gives their number.
 const markEdges = `(() => {
@@ -89,6 +94,9 @@ func TestPrintingLosesNothing(t *testing.T) {
 			change(c)
 			b.open(t, c.save(t))
 			b.checkLayout(t)
+			if cut := b.evaluate(t, overflowingTexts); cut != "" {
+				t.Errorf("texts run out of their pictures: %s", cut)
+			}
 			marks, _ := strconv.Atoi(b.evaluate(t, markEdges))
 			if marks < 20 {
 				t.Fatalf("the report has %d pictures and tables", marks)
