@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A record is found by name rather than by digest, so it carries its digest on its first line.
@@ -74,9 +75,15 @@ func (r Records[T]) Read(ctx context.Context, key string) (T, error) {
 // Cache keeps downloads, which can be fetched again if they are lost.
 type Cache struct{ Space Space }
 
+const cacheFolder = "cache/"
+
+// renewAfter is the age at which an entry is written again when it is read. Its age then tells any process,
+// to within this much, how long it has gone unused.
+const renewAfter = 30 * 24 * time.Hour
+
 func cacheKey(name string) string {
 	hash := strings.TrimPrefix(string(DigestOf([]byte(name))), "sha256:")
-	return "cache/" + hash[:2] + "/" + hash[2:]
+	return cacheFolder + hash[:2] + "/" + hash[2:]
 }
 
 // Load returns what was saved under a name. A damaged entry counts as not found.
@@ -85,7 +92,18 @@ func (c Cache) Load(ctx context.Context, name string) (data []byte, found bool, 
 	if Lost(err) {
 		return nil, false, nil
 	}
-	return data, err == nil, err
+	if err != nil {
+		return nil, false, err
+	}
+	if kept, err := c.Space.stat(ctx, cacheKey(name)); err == nil && time.Since(kept.modified) > renewAfter {
+		_ = c.Save(ctx, name, data) // at worst it expires, and is fetched again
+	}
+	return data, true, nil
+}
+
+// Unused lists the keys of the entries that have not been saved or renewed since the given time.
+func (c Cache) Unused(ctx context.Context, since time.Time) ([]string, error) {
+	return c.Space.ListOlder(ctx, cacheFolder, since)
 }
 
 // Save keeps data under a name.

@@ -97,7 +97,7 @@ func TestServicesPassTheCheckWhenTheyServeTheRealSun(t *testing.T) {
 	fake := fakesun.Start(t, fakesun.Data{Definitive: archive, NearRealTime: archive, Flares: flares})
 	fake.SetTime(time.Date(2015, 3, 11, 0, 0, 0, 0, time.UTC))
 	printed := flare(t, append([]string{"run", "--check-services", "--at", benchmarkTime}, fake.Flags()...)...)
-	between(t, "services that are ok", strings.Count(printed, " ok  "), 6, 6)
+	between(t, "services that are ok", strings.Count(printed, " ok  "), 7, 7)
 }
 
 // In this recording, the newest slot holds only 10 of the 24 regions, and no record has a QUALITY of 0.

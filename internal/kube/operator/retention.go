@@ -15,7 +15,7 @@ import (
 // AddRetentionFlags binds how long the store keeps things, for a program that stays running.
 func (o *Options) AddRetentionFlags(flags *pflag.FlagSet) {
 	o.ArtifactRetention = 90 * 24 * time.Hour
-	flags.Var((*age)(&o.ArtifactRetention), "artifact-retention", "age, such as 90d, at which unused datasets, models and reports are pruned; 0 keeps all")
+	flags.Var((*age)(&o.ArtifactRetention), "artifact-retention", "age, such as 90d, at which unused datasets, models, reports and downloads are pruned; 0 keeps all")
 	flags.Var((*age)(&o.LedgerRetention), "ledger-retention", "age, such as 730d, at which issued forecasts are pruned; 0 keeps them for ever")
 }
 

@@ -30,7 +30,7 @@ type Pruner struct {
 	Store *store.Store
 	// Reader must not be a cache, which may be stale.
 	Reader client.Reader
-	// Artifacts and Ledger are the ages at which things are pruned. Zero keeps them.
+	// Artifacts and Ledger are the ages at which things are pruned. Zero keeps them. Cached downloads count as artifacts.
 	Artifacts, Ledger time.Duration
 	// Namespaces is empty for all.
 	Namespaces []string
@@ -89,10 +89,14 @@ func (p *Pruner) plan(ctx context.Context, now time.Time) ([]batch, error) {
 	if err == nil {
 		leftovers.keys, err = leftovers.space.ListOlder(ctx, "", leftovers.before)
 	}
+	downloads := batch{space: p.Store.Shared(), before: now.Add(-p.Artifacts)}
+	if err == nil && p.Artifacts > 0 {
+		downloads.keys, err = store.Cache{Space: downloads.space}.Unused(ctx, downloads.before)
+	}
 	if err != nil {
 		return nil, err
 	}
-	first, last := []batch{leftovers}, []batch{}
+	first, last := []batch{leftovers}, []batch{downloads}
 	for _, name := range namespaces {
 		if len(p.Namespaces) > 0 && !slices.Contains(p.Namespaces, name) {
 			continue

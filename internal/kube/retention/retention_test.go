@@ -3,6 +3,7 @@ package retention_test
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -115,5 +116,37 @@ func TestWhatIsPruned(t *testing.T) {
 				t.Errorf("pruned %d, %v, %v; want %s", count, gone, err, test.want)
 			}
 		})
+	}
+}
+
+func TestDownloadsExpireUnlessTheyAreUsed(t *testing.T) {
+	dir := t.TempDir()
+	kept, err := store.Open(t.Context(), dir)
+	must(t, err)
+	cache, secret := store.Cache{Space: kept.Shared()}, store.Records[string]{Space: kept.Shared(), Format: 1}
+	must(t, errors.Join(cache.Save(t.Context(), "used", nil), cache.Save(t.Context(), "unused", nil), secret.Create(t.Context(), "secret", "s")))
+	must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
+		return os.Chtimes(path, time.Time{}, time.Now().Add(-100*day))
+	}))
+	found := func(name string) bool {
+		_, found, err := cache.Load(t.Context(), name)
+		must(t, err)
+		return found
+	}
+	found("used")
+
+	// The pruner is in a later process than the use.
+	later, err := store.Open(t.Context(), dir)
+	must(t, err)
+	for _, test := range []struct {
+		age  time.Duration
+		want int
+	}{{0, 0}, {101 * day, 0}, {90 * day, 1}} {
+		if pruned, err := (&retention.Pruner{Store: later, Artifacts: test.age}).Prune(t.Context(), time.Now()); pruned != test.want || err != nil {
+			t.Errorf("at an age of %s, pruned %d, %v", test.age, pruned, err)
+		}
+	}
+	if _, err := secret.Read(t.Context(), "secret"); !found("used") || found("unused") || err != nil {
+		t.Errorf("used: %t, unused: %t, the secret: %v", found("used"), found("unused"), err)
 	}
 }

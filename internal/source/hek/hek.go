@@ -25,7 +25,9 @@ const (
 	pageSize     = 1000
 	maxPages     = 50
 	// settles is how long reports go on being added and corrected.
-	settles    = 30 * day
+	settles = 30 * day
+	// lookBack starts each search early, since a flare that runs past midnight may have its end dated a day early.
+	lookBack   = day
 	timeLayout = "2006-01-02T15:04:05"
 )
 
@@ -80,7 +82,7 @@ func (s *Source) Flares(ctx context.Context, period solar.Period) (solar.FlareLi
 }
 
 func (s *Source) window(ctx context.Context, window solar.Period, now time.Time) (*reports, error) {
-	key := fmt.Sprintf("hek/v1/window %s %s/%s", s.endpoint, window.Start.Format(time.DateOnly), window.End.Format(time.DateOnly))
+	key := fmt.Sprintf("hek/v2/window %s %s/%s", s.endpoint, window.Start.Format(time.DateOnly), window.End.Format(time.DateOnly))
 	if now.Sub(window.End) < settles {
 		return upstream.Share(ctx, s.client, key, func(ctx context.Context) (*reports, error) { return s.search(ctx, window) })
 	}
@@ -113,7 +115,7 @@ func (s *Source) request(window solar.Period, number int) upstream.Request {
 	address.RawQuery = url.Values{
 		"cosec": {"2"}, "cmd": {"search"}, "type": {"column"}, "event_type": {"FL"},
 		"event_coordsys": {"helioprojective"}, "x1": {"-5000"}, "x2": {"5000"}, "y1": {"-5000"}, "y2": {"5000"},
-		"event_starttime": {window.Start.Format(timeLayout)}, "event_endtime": {window.End.Format(timeLayout)},
+		"event_starttime": {window.Start.Add(-lookBack).Format(timeLayout)}, "event_endtime": {window.End.Format(timeLayout)},
 		"return": {eventFields}, "result_limit": {strconv.Itoa(pageSize)}, "page": {strconv.Itoa(number)},
 	}.Encode()
 	return upstream.Request{Service: upstream.HEK, URL: &address}

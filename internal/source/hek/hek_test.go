@@ -131,3 +131,15 @@ func FuzzPage(f *testing.F) {
 		}
 	})
 }
+
+// The fake dates the peak and the end by the day of the start. One of these midnights is between two windows.
+func TestAPeakAfterMidnightKeepsItsDay(t *testing.T) {
+	flares := every(day, 0, 20)
+	for i := range flares {
+		flares[i].Peak = flares[i].Peak.Add(3 * time.Minute)
+	}
+	server := fakesun.Start(t, fakesun.Data{Flares: solar.FlareList{Flares: flares}})
+	if diff := cmp.Diff(flares, fetch(t, server, nil, solar.Period{Start: origin, End: origin.AddDate(0, 0, 20)}).Flares); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -64,7 +64,7 @@ func parsePage(body []byte, window solar.Period) (page, error) {
 		flare := e.flare()
 		if at := cmp.Or(flare.Peak, flare.Start); !at.IsZero() && !window.Contains(at) {
 			// A flare that only overlaps the window is reported with the window of its peak.
-			if at.Before(window.Start.Add(-day)) || at.After(window.End.Add(day)) {
+			if at.Before(window.Start.Add(-lookBack-day)) || at.After(window.End.Add(day)) {
 				outside++
 				reading.Dropped.Add(solar.OutsidePeriod, 1)
 			}
@@ -93,7 +93,7 @@ func (e event) flare() solar.Flare {
 	if e.Lat != nil && e.Lon != nil && (*e.Lat != 0 || *e.Lon != 0) {
 		flare.Position = solar.At(*e.Lat, *e.Lon)
 	}
-	return flare
+	return flare.AcrossMidnight()
 }
 
 // final reports whether a settled window may be kept for good. One with a pause in SWPC's reports may yet

@@ -86,23 +86,6 @@ func (s *Source) Records(ctx context.Context, query source.Query) (*solar.Archiv
 	return all.archive()
 }
 
-// Check asks for the series' newest slot, and says what came back.
-func (s *Source) Check(ctx context.Context) (string, error) {
-	rows, err := upstream.Fetch(ctx, s.client, s.list("[][$]", recordKeys), func(reply upstream.Reply) (*table, error) {
-		return parseTable(reply.Body, anyTime)
-	})
-	if err != nil {
-		return "", err
-	}
-	if len(rows.Records) == 0 {
-		return "", fmt.Errorf("JSOC has no records in %s", s.series)
-	}
-	newest := rows.Records[0]
-	return fmt.Sprintf("%s: the newest slot is %s, %s old, with %d HARPs; HARP %d is at %s with QUALITY %#x and %s %g",
-		s.series, newest.Time.TAI(), s.client.Now().Sub(newest.Time.Time()).Round(time.Minute), len(rows.Records),
-		newest.HARP, cmp.Or(newest.Position.String(), "no known position"), newest.Quality, solar.Keywords[0], newest.Values[0]), nil
-}
-
 // key names a result in the cache. The version changes with the stored types and with solar.Keywords.
 func (s *Source) key(kind, what string) string {
 	return fmt.Sprintf("jsoc/v1/%s %s %s%s", kind, s.endpoint, s.series, what)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
+	"github.com/flare-operator/flare-operator/internal/source/fits/fitstest"
 	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -160,6 +161,22 @@ func TestMaps(t *testing.T) {
 		// USFLUX in the record's own FITS header.
 		if err != nil || math.Abs(got["USFLUX"]/2.714760e22-1) > 1e-4 || got["TOTBSQ"] <= 0 {
 			t.Errorf("fault %q: %v, %v", fault, got, err)
+		}
+	}
+}
+
+func TestTheCheckFetchesOneMap(t *testing.T) {
+	archive := steady(t, 3, 0, 1, time.Hour)
+	image := fitstest.Image(8, 4, func(x, y float64) float64 { return x + y })
+	maps := fakesun.Maps{HARP: 2, Time: archive.Tracks[1].Times[23], Files: map[magnetogram.Segment][]byte{magnetogram.Br: image}}
+	server := fakesun.Start(t, fakesun.Data{Definitive: archive, Maps: []fakesun.Maps{maps}})
+	if got, err := open(t, server, nil).Check(t.Context()); err != nil || !strings.HasSuffix(got, "fetched a map of 8 by 4 pixels") {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for _, fault := range []fakesun.Fault{fakesun.CutOff, fakesun.HTML, fakesun.NotFound} {
+		server.SetFaultOn(upstream.JSOC, "Br.fits", fault)
+		if got, err := open(t, server, nil).Check(t.Context()); err == nil || !strings.Contains(got, "3 HARPs") {
+			t.Errorf("%s gave %q, %v", fault, got, err)
 		}
 	}
 }

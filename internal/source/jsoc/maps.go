@@ -60,8 +60,7 @@ func (s *Source) measure(ctx context.Context, filter string, harp solar.HARP, re
 	}
 	files := map[magnetogram.Segment][]byte{}
 	for _, segment := range magnetogram.Segments {
-		address := &url.URL{Scheme: s.endpoint.Scheme, Host: s.endpoint.Host, Path: where.paths[segment]}
-		files[segment], err = upstream.Get(ctx, s.client, upstream.Request{Service: upstream.JSOC, URL: address, MaxBytes: maxSegmentBytes}, acceptFITS)
+		files[segment], err = upstream.Get(ctx, s.client, s.file(where.paths[segment]), acceptFITS)
 		if err != nil {
 			return nil, err
 		}
@@ -72,6 +71,20 @@ func (s *Source) measure(ctx context.Context, filter string, harp solar.HARP, re
 		return nil, fmt.Errorf("JSOC sent unusable maps: %s", upstream.Sanitize(err))
 	}
 	return features, err
+}
+
+func (s *Source) file(path string) upstream.Request {
+	return upstream.Request{Service: upstream.JSOC, URL: &url.URL{Scheme: s.endpoint.Scheme, Host: s.endpoint.Host, Path: path}, MaxBytes: maxSegmentBytes}
+}
+
+// offline reports whether a segment's cell says that JSOC has no file to give.
+func offline(cell string) bool { return cell == "NoDataDirectory" || cell == "BadSegLink" }
+
+func checkPath(path string) error {
+	if !segmentPath.MatchString(path) {
+		return fmt.Errorf("%s is not the path of a map under /SUM", upstream.Snippet(path))
+	}
+	return nil
 }
 
 func acceptFITS(reply upstream.Reply) ([]byte, error) {
@@ -109,10 +122,10 @@ func parseLocation(body []byte, harp solar.HARP, reading solar.TAI) (location, e
 	for _, segment := range magnetogram.Segments {
 		path := last(r.Segments, string(segment))
 		switch {
-		case path == "NoDataDirectory" || path == "BadSegLink":
+		case offline(path):
 			usable = false
-		case err == nil && !segmentPath.MatchString(path):
-			err = fmt.Errorf("%s is not a path under /SUM for the map %s", upstream.Snippet(path), segment)
+		case err == nil:
+			err = checkPath(path)
 		}
 		where.paths[segment] = path
 	}

@@ -54,7 +54,7 @@ func (s *Source) final(ctx context.Context, window span, rows *table, now solar.
 
 // reaches reports whether the series is known to have a record as late as t.
 func (s *Source) reaches(ctx context.Context, t solar.TAI) bool {
-	request := s.list("[][$]", "T_REC")
+	request := s.list(newestSlot, "T_REC")
 	request.Optional = true
 	newest, err := upstream.Fetch(ctx, s.client, request, parseNewest)
 	return err == nil && newest >= t

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"time"
 
@@ -39,15 +38,17 @@ const (
 )
 
 type layout struct {
-	folder, file string
+	folder string
+	// file names a year's file in a folder.
+	file func(ctx context.Context, s *Source, year int) string
 	// lastYear is 0 for a list that goes on.
 	lastYear int
 	parse    func(ctx context.Context, body []byte, year solar.Period) (*catalog.Reading, error)
 }
 
 var layouts = map[Report]layout{
-	Science: {folder: DefaultScienceURL, file: "sci_xrsf-l2-flrpt_geo_y%d_v1-0-1.csv", parse: parseScience},
-	Legacy:  {folder: DefaultLegacyURL, file: "goes-xrs-report_%d.txt", lastYear: 2017, parse: parseLegacy},
+	Science: {folder: DefaultScienceURL, file: scienceFile, parse: parseScience},
+	Legacy:  {folder: DefaultLegacyURL, file: legacyFile, lastYear: 2017, parse: parseLegacy},
 }
 
 // Source is a source.Flares.
@@ -111,7 +112,7 @@ func (s *Source) Flares(ctx context.Context, period solar.Period) (solar.FlareLi
 }
 
 func (s *Source) year(ctx context.Context, year int, now time.Time) (*catalog.Reading, error) {
-	request := upstream.Request{Service: upstream.NCEI, URL: s.folder.JoinPath(fmt.Sprintf(s.layout.file, year))}
+	request := upstream.Request{Service: upstream.NCEI, URL: s.folder.JoinPath(s.layout.file(ctx, s, year))}
 	whole := yearOf(year)
 	return upstream.Cached(ctx, s.client, upstream.NCEI, "ncei/v1/year "+request.URL.String(), func(ctx context.Context) (*catalog.Reading, bool, error) {
 		reading, err := upstream.Get(ctx, s.client, request, func(reply upstream.Reply) (*catalog.Reading, error) {
@@ -128,7 +129,7 @@ func (s *Source) year(ctx context.Context, year int, now time.Time) (*catalog.Re
 
 // Check reads one year's file, the least that can be asked for, and says what it holds.
 func (s *Source) Check(ctx context.Context) (string, error) {
-	name := fmt.Sprintf(s.layout.file, checkYear)
+	name := s.layout.file(ctx, s, checkYear)
 	reading, err := upstream.Fetch(ctx, s.client, upstream.Request{Service: upstream.NCEI, URL: s.folder.JoinPath(name)},
 		func(reply upstream.Reply) (*catalog.Reading, error) {
 			return s.layout.parse(ctx, reply.Body, yearOf(checkYear))

@@ -3,6 +3,7 @@ package ncei
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -109,7 +110,8 @@ func TestScalesYearsAndCache(t *testing.T) {
 				len(list.Coverage) != 1 || list.Coverage[0] != (solar.Period{Start: period.Start, End: flares[len(flares)-1].Peak}) {
 				t.Errorf("%s: %s, coverage %v", report, describe(first), list.Coverage)
 			}
-			if got := server.Requests(upstream.NCEI)[before:]; len(got) != requests {
+			isIndex := func(request string) bool { return strings.HasSuffix(request, "/") }
+			if got := slices.DeleteFunc(server.Requests(upstream.NCEI)[before:], isIndex); len(got) != requests {
 				t.Errorf("%s: requests %v", report, got)
 			}
 		}
@@ -122,6 +124,37 @@ func TestScalesYearsAndCache(t *testing.T) {
 	}
 	if _, err := legacy.Flares(t.Context(), yearOf(2019)); !invalid.Is(err) {
 		t.Errorf("legacy reports for 2019 gave %v", err)
+	}
+}
+
+func TestFilesAreFoundUnderTheirRealNames(t *testing.T) {
+	var flares solar.Flares
+	for peak := yearOf(2014).Start.Add(time.Hour); peak.Year() < 2018; peak = peak.Add(day) {
+		flares = append(flares, solar.Flare{Peak: peak, Class: solar.ClassM, Scale: solar.ScaleAsReported})
+	}
+	server := fakesun.Start(t, fakesun.Data{Flares: solar.FlareList{Flares: flares}})
+	for _, report := range []Report{Legacy, Science} {
+		s, err := New(upstream.New(server.Options()), server.URL, report)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if list, err := s.Flares(t.Context(), solar.Period{Start: yearOf(2014).Start, End: yearOf(2017).End}); err != nil || len(list.Flares) != len(flares) {
+			t.Errorf("%s: %d of %d flares, %v", report, len(list.Flares), len(flares), err)
+		}
+	}
+}
+
+func TestTheNewestVersionIsTakenOrElseTheKnownOne(t *testing.T) {
+	server := fakesun.Start(t, fakesun.Data{Flares: solar.FlareList{Flares: solar.Flares{{Peak: yearOf(2014).Start, Class: solar.ClassM}}}})
+	for fault, want := range map[fakesun.Fault]string{fakesun.Healthy: "v1-0-10.csv", fakesun.NotFound: "v1-0-1.csv", fakesun.HTML: "v1-0-1.csv"} {
+		server.SetFault(upstream.NCEI, fault)
+		s, err := New(upstream.New(server.Options()), server.URL, Science)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := scienceFile(t.Context(), s, 2014); !strings.HasSuffix(got, "_y2014_"+want) {
+			t.Errorf("with the fault %q: %s", fault, got)
+		}
 	}
 }
 

@@ -12,8 +12,9 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
+// publicHosts includes jsoc1, to which JSOC redirects every magnetogram.
 var publicHosts = []string{
-	"jsoc.stanford.edu", "www.lmsal.com", "services.swpc.noaa.gov", "www.ngdc.noaa.gov", "data.ngdc.noaa.gov",
+	"jsoc.stanford.edu", "jsoc1.stanford.edu", "www.lmsal.com", "services.swpc.noaa.gov", "www.ngdc.noaa.gov", "data.ngdc.noaa.gov",
 }
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}

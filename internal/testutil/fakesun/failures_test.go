@@ -77,6 +77,14 @@ var feeds = map[string]feed{
 		days, err := must(swpc.New(client, url)).Probabilities(ctx)
 		return len(days), true, err
 	}},
+	"summaries": {upstream.NCEI, func(ctx context.Context, client *upstream.Client, url string) (int, bool, error) {
+		reports, err := must(ncei.NewSummaries(client, url)).Spots(ctx, lastWeek)
+		var groups int
+		for _, report := range reports {
+			groups += len(report.Groups)
+		}
+		return groups, len(reports) == 5, err
+	}},
 	"events":  flareFeed(upstream.SWPC, func(c *upstream.Client, url string) source.Flares { return must(swpc.New(c, url)) }),
 	"hek":     flareFeed(upstream.HEK, func(c *upstream.Client, url string) source.Flares { return must(hek.New(c, url)) }),
 	"science": flareFeed(upstream.NCEI, func(c *upstream.Client, url string) source.Flares { return must(ncei.New(c, url, ncei.Science)) }),

@@ -24,6 +24,8 @@ type Data struct {
 	// Spots are the daily region reports, each with a Day at midnight. If nil, they are made from the numbered
 	// regions of NearRealTime.
 	Spots solar.SpotReports
+	// RepeatFrom, if set, is when JSOC's pipeline sticks: each patch's last row comes again under ever newer times.
+	RepeatFrom time.Time
 	// Maps are the records that have segment files.
 	Maps []Maps
 }
@@ -109,6 +111,8 @@ type view struct {
 	now    time.Time
 	rowCap int
 	fault  Fault
+	// nearRealTime says which of JSOC's series is asked for.
+	nearRealTime bool
 }
 
 // answer is a reply with HTTP 200, or with a nil body, 404.
@@ -134,6 +138,12 @@ func route(path string) (upstream.Service, func(*view, *http.Request) answer) {
 
 // ServeHTTP implements http.Handler.
 func (s *Sun) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// JSOC sends each request for a file on to another server, for which a folder stands in here.
+	if strings.HasPrefix(r.URL.Path, "/SUM") {
+		http.Redirect(w, r, fileServer+r.URL.Path, http.StatusFound)
+		return
+	}
+	r.URL.Path = strings.TrimPrefix(r.URL.Path, fileServer)
 	name, serve := route(r.URL.Path)
 	state := s.services[name]
 	var v view

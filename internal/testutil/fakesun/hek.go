@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
-	"slices"
 	"strconv"
 	"time"
 
@@ -17,7 +16,7 @@ const (
 )
 
 // hek lists each flare three times: from SWPC, from a second detector that writes a four-digit region and
-// an earlier peak, and from one that gives no class.
+// an earlier peak, and from one that gives no class. SWPC's row dates all its times by the day of the start.
 func (v *view) hek(r *http.Request) answer {
 	query := r.URL.Query()
 	start, startErr := time.Parse(plainTime, query.Get("event_starttime"))
@@ -28,23 +27,29 @@ func (v *view) hek(r *http.Request) answer {
 	if v.fault == StrayRecords {
 		end = end.Add(3 * day)
 	}
-	flares := slices.DeleteFunc(v.ended(solar.Period{Start: start.Add(-day), End: end.Add(day)}), func(f solar.Flare) bool {
-		return f.End.Before(start) || f.Start.After(end)
-	})
+	flares := v.ended(solar.Period{Start: start.Add(-day), End: end.Add(day)})
 	rows := []object{}
 	for i, flare := range flares {
-		row := func(detector, class string, region solar.NOAA, peak time.Time) object {
-			return object{
+		add := func(detector, class string, region solar.NOAA, peak, over time.Time) {
+			if over.Before(start) || flare.Start.After(end) {
+				return
+			}
+			rows = append(rows, object{
 				"frm_name": detector, "fl_goescls": class, "ar_noaanum": region, "fl_peakflux": nil, "obs_wavelunit": "Å",
 				"event_starttime": flare.Start.Format(plainTime), "event_peaktime": peak.Format(plainTime),
-				"event_endtime": flare.End.Format(plainTime), "hgs_x": flare.Position.Lon, "hgs_y": flare.Position.Lat,
+				"event_endtime": over.Format(plainTime), "hgs_x": flare.Position.Lon, "hgs_y": flare.Position.Lat,
+			})
+		}
+		sameDay := func(t time.Time) time.Time {
+			if t.Sub(flare.Start) < day/2 && t.YearDay() != flare.Start.YearDay() {
+				return t.Add(-day)
 			}
+			return t
 		}
 		class := v.reportedClass(flare, i, len(flares))
-		rows = append(rows,
-			row("SSW Latest Events", class, flare.Region%10000, flare.Peak.Add(-time.Minute)),
-			row("SWPC", class, flare.Region, flare.Peak),
-			row("Flare Detective - Trigger Module", "", 0, flare.Peak))
+		add("SSW Latest Events", class, flare.Region%10000, flare.Peak.Add(-time.Minute), flare.End)
+		add("SWPC", class, flare.Region, sameDay(flare.Peak), sameDay(flare.End))
+		add("Flare Detective - Trigger Module", "", 0, flare.Peak, flare.End)
 	}
 
 	limit, _ := strconv.Atoi(query.Get("result_limit"))

@@ -17,7 +17,12 @@ import (
 	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
 )
 
-const slot = solar.TAI(solar.RecordCadence / time.Second)
+const (
+	slot       = solar.TAI(solar.RecordCadence / time.Second)
+	fileServer = "/jsoc1"
+	// noCosmicRayList is a bit of QUALITY that every near-real-time record has.
+	noCosmicRayList solar.Quality = 0x400
+)
 
 var (
 	recordSet = regexp.MustCompile(`^([\w.]+)(?:\[(\d*)\])?(?:\[([^\]]*)\])?$`)
@@ -66,6 +71,10 @@ func (v *view) jsocReply(r *http.Request) (object, error) {
 	if archive == nil {
 		archive = &solar.Archive{}
 	}
+	if !v.RepeatFrom.IsZero() {
+		archive = repeated(archive, solar.InstantOf(v.RepeatFrom), solar.InstantOf(v.now))
+	}
+	v.nearRealTime = strings.HasSuffix(parts[1], "_nrt")
 	records, err := v.selectRecords(archive, parts[2], parts[3])
 	if err != nil {
 		return nil, err
@@ -182,10 +191,14 @@ func (v *view) keyword(archive *solar.Archive, name string, r record) string {
 	case "T_REC":
 		return at.TAI().String()
 	case "QUALITY":
-		if track.Quality == nil {
-			return "0x00000000"
+		var quality solar.Quality
+		if track.Quality != nil {
+			quality = track.Quality[r.i]
 		}
-		return fmt.Sprintf("0x%08x", track.Quality[r.i])
+		if v.nearRealTime {
+			quality |= noCosmicRayList
+		}
+		return fmt.Sprintf("0x%08x", quality)
 	case "NOAA_AR":
 		return strconv.Itoa(int(append(track.Regions(at), 0)[0]))
 	case "NOAA_ARS":
@@ -209,11 +222,14 @@ func (v *view) keyword(archive *solar.Archive, name string, r record) string {
 		}
 		return number(map[string]float64{"CDELT1": g.CDELT1, "RSUN_REF": g.RSunRef, "RSUN_OBS": g.RSunObs, "DSUN_OBS": g.DSunObs}[name], 64)
 	}
+	if v.nearRealTime && slices.Contains([]string{"USFLUXL", "MEANGBL", "CMASKL"}, name) {
+		return "Invalid KeyLink"
+	}
 	if column := slices.Index(archive.Features, solar.Feature(name)); column >= 0 {
 		return number(track.Row(r.i)[column], 64)
 	}
-	if slices.Contains(solar.Keywords, solar.Feature(name)) {
-		return "MISSING"
+	if i := slices.Index(solar.Keywords, solar.Feature(name)); i >= 0 {
+		return []string{"MISSING", "inf", "nan"}[i%3] // JSOC has several words for no value
 	}
 	return "Invalid KeyLink"
 }

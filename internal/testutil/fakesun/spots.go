@@ -92,6 +92,9 @@ func (v *view) summary(midnight time.Time) answer {
 		text = append(text, "None\n"...)
 	}
 	text = append(text, "IA. H-alpha Plages without Spots.\nNmbr  Location  Lo\n0001  N05W80   000\nII. Regions Due to Return\nNmbr Lat    Lo\nNone\n"...)
+	if v.fault == ChangedShape {
+		text = []byte("date,number,place\n")
+	}
 	return answer{body: text, contentType: "text/plain"}
 }
 
