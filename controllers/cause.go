@@ -1,7 +1,6 @@
 package controllers
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -53,15 +52,6 @@ type origin struct {
 	madeFrom map[string]string
 }
 
-// checks each give a cause to do the work again, or nothing. The first cause counts.
-var checks = []func(facts) string{
-	func(f facts) string { return when(f.had.inputs == "", "what was stored was lost") },
-	func(f facts) string { return changes(f.had.madeFrom, f.wanted.madeFrom) },
-	func(f facts) string { return when(f.requested, "it was asked for") },
-	func(f facts) string { return when(f.refreshDue, "a refresh was due") },
-	func(f facts) string { return when(f.had.inputs != f.wanted.inputs, "its inputs changed") },
-}
-
 func when(holds bool, cause string) string {
 	if holds {
 		return cause
@@ -71,13 +61,19 @@ func when(holds bool, cause string) string {
 
 // decide says whether there is work to do, and why. The first build or training needs no cause.
 func (f facts) decide() (due bool, cause string) {
-	if f.had.inputs == "" && f.had.madeFrom == nil {
-		return true, ""
+	switch changed := changes(f.had.madeFrom, f.wanted.madeFrom); {
+	case f.had.inputs == "":
+		return true, when(f.had.madeFrom != nil, "what was stored was lost")
+	case changed != "":
+		return true, changed
+	case f.requested:
+		return true, "it was asked for"
+	case f.refreshDue:
+		return true, "a refresh was due"
+	case f.had.inputs != f.wanted.inputs:
+		return true, "its inputs changed"
 	}
-	for _, check := range checks {
-		cause = cmp.Or(cause, check(f))
-	}
-	return cause != "", cause
+	return false, ""
 }
 
 // changes names the fields that differ or, if none does, the other inputs. A status from 0.1.0 cannot tell.

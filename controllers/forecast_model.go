@@ -3,26 +3,32 @@ package controllers
 import (
 	"context"
 	"fmt"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/store"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 // revisions is what forecasts remember of their models.
 type revisions struct {
 	models *registry.Cache
 	// pins holds promotions that were looked up in the store. They never change.
-	pins *lru.Cache
+	pins *task.Cache[pin, v1alpha1.Revision]
+}
+
+type pin struct {
+	history registry.Promotions
+	digest  store.Digest
 }
 
 func newRevisions() revisions {
-	return revisions{models: registry.NewCache(256 << 20), pins: lru.New(1024)}
+	return revisions{models: registry.NewCache(256 << 20), pins: &task.Cache[pin, v1alpha1.Revision]{Keep: 48 * time.Hour}}
 }
 
 // model returns the FlareModel that a forecast names. It is the cache's own copy, and so read-only.
@@ -51,7 +57,16 @@ func (s *forecastSteps) revisionInUse(ctx context.Context, object *v1alpha1.Flar
 
 // pinned accepts only what was once promoted, so that a pin is no way around the gate, and is still in the store.
 func (s *forecastSteps) pinned(ctx context.Context, history registry.Promotions, digest store.Digest) (v1alpha1.Revision, error) {
-	found, err := s.promotion(ctx, history, digest)
+	found, err := s.pins.Get(ctx, task.Request[pin]{Key: pin{history, digest}}, func(ctx context.Context) (v1alpha1.Revision, int, error) {
+		promotion, err := history.Find(ctx, digest)
+		if err != nil {
+			return v1alpha1.Revision{}, 0, err
+		}
+		return convert.Revision(promotion), 0, nil
+	})
+	if store.Lost(err) {
+		err = fmt.Errorf("FlareModel %s has never promoted revision %s; pin one from its status.history", history.Name, digest.Short())
+	}
 	if err != nil {
 		return found, err
 	}
@@ -60,25 +75,5 @@ func (s *forecastSteps) pinned(ctx context.Context, history registry.Promotions,
 		return found, fmt.Errorf("revision %s of FlareModel %s was pruned or lost (%w); pin one from its status.history, or restore the store",
 			digest.Short(), history.Name, err)
 	}
-	return found, nil
-}
-
-func (s *forecastSteps) promotion(ctx context.Context, history registry.Promotions, digest store.Digest) (v1alpha1.Revision, error) {
-	key := struct {
-		registry.Promotions
-		store.Digest
-	}{history, digest}
-	if known, ok := s.pins.Get(key); ok {
-		return known.(v1alpha1.Revision), nil
-	}
-	promotion, err := history.Find(ctx, digest)
-	if store.Lost(err) {
-		err = fmt.Errorf("FlareModel %s has never promoted revision %s; pin one from its status.history", history.Name, digest.Short())
-	}
-	if err != nil {
-		return v1alpha1.Revision{}, err
-	}
-	found := convert.Revision(promotion)
-	s.pins.Add(key, found)
 	return found, nil
 }

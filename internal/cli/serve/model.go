@@ -35,7 +35,9 @@ func (v *Viewer) model(ctx context.Context, object *v1alpha1.FlareModel, overvie
 	if overview || status.Report == nil {
 		return m
 	}
-	card, err := cached(v.cards, status.Report.Digest, func() (*registry.Card, error) { return v.cluster.Card(ctx, *status.Report) })
+	card, err := cached(ctx, &v.cards, object.Namespace+"/"+object.Name, status.Report.Digest, func(ctx context.Context) (*registry.Card, error) {
+		return v.cluster.Card(ctx, *status.Report)
+	})
 	if err != nil {
 		m.Unavailable = fmt.Sprintf("cannot fetch the report of %s: %s", object.Name, explain(err))
 		return m

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/utils/lru"
-
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
 	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
@@ -17,13 +15,14 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/report"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 const (
 	// historyLength is one turn of the Sun.
 	historyLength = 27 * 24 * time.Hour
-	cachedCards   = 32
-	cachedBooks   = 8
+	// keptFor outlasts the longest time between two reloads of a page.
+	keptFor = 2 * modelRefresh
 )
 
 // Cluster reads with the user's own rights.
@@ -36,14 +35,16 @@ type Cluster interface {
 
 // Viewer makes pages. It keeps artifacts, but never an object. It is safe for concurrent use.
 type Viewer struct {
-	cluster      Cluster
-	now          func() time.Time
-	cards, books *lru.Cache
+	cluster Cluster
+	now     func() time.Time
+	// Each object has one card or book here, its newest.
+	cards task.Cache[string, *registry.Card]
+	books task.Cache[string, export.Book]
 }
 
 // New returns a Viewer that judges forecasts by the given clock.
 func New(cluster Cluster, now func() time.Time) *Viewer {
-	return &Viewer{cluster: cluster, now: now, cards: lru.New(cachedCards), books: lru.New(cachedBooks)}
+	return &Viewer{cluster: cluster, now: now, cards: task.Cache[string, *registry.Card]{Keep: keptFor}, books: task.Cache[string, export.Book]{Keep: keptFor}}
 }
 
 // Report makes a page to be saved, of the objects and of the forecasts' models. It also says what it had to leave out.
@@ -116,12 +117,12 @@ func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) re
 	}
 	h.Schedule, _ = schedule.Parse(object.Spec.Schedule, object.Spec.TimeZone) // the Ready condition reports a bad one
 	// The link changes with each forecast, and the outcomes with each check.
-	key := fmt.Sprint(object.Namespace, "/", object.Name, status.LedgerURL, h.Period.Start.Unix())
+	version := fmt.Sprint(status.LedgerURL, h.Period.Start.Unix())
 	if status.Verification != nil {
-		key += status.Verification.CheckedAt.String()
+		version += status.Verification.CheckedAt.String()
 	}
 	var err error
-	h.Book, err = cached(v.books, key, func() (export.Book, error) {
+	h.Book, err = cached(ctx, &v.books, object.Namespace+"/"+object.Name, version, func(ctx context.Context) (export.Book, error) {
 		return v.cluster.Book(ctx, object, solar.Period{Start: h.Period.Start})
 	})
 	if err != nil {
@@ -130,15 +131,11 @@ func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) re
 	return h
 }
 
-func cached[T any](cache *lru.Cache, key string, fetch func() (T, error)) (T, error) {
-	if kept, found := cache.Get(key); found {
-		return kept.(T), nil
-	}
-	fetched, err := fetch()
-	if err == nil {
-		cache.Add(key, fetched)
-	}
-	return fetched, err
+func cached[T any](ctx context.Context, cache *task.Cache[string, T], key, version string, fetch func(context.Context) (T, error)) (T, error) {
+	return cache.Get(ctx, task.Request[string]{Key: key, Version: version}, func(ctx context.Context) (T, int, error) {
+		fetched, err := fetch(ctx)
+		return fetched, 0, err
+	})
 }
 
 var signature = regexp.MustCompile(`signature=\w+`)
