@@ -82,7 +82,7 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 	if !job.Succeeded() {
 		meanwhile := reconcile.Working(cmp.Or(when(cause != "", "Rebuilding: "+cause), "Building the dataset"))
 		if status.Inputs == known.wanted.inputs && !requested {
-			meanwhile = datasetReady(status) // a refresh takes nothing away
+			meanwhile = datasetReady(status) // the old rows stay usable during a refresh
 		}
 		return reconcile.During(job, meanwhile, v1alpha1.ReasonBuildFailed)
 	}

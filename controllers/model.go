@@ -20,7 +20,7 @@ type modelSteps struct {
 	Environment
 	trainings task.Runner[client.ObjectKey, made[registry.Revision]]
 	lane      *task.Lane
-	// promoted spares the store while a training is looked at twice a second.
+	// promoted keeps the list of promotions during a training, when the model is reconciled twice a second.
 	promoted task.Cache[client.ObjectKey, promoted]
 }
 

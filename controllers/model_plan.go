@@ -20,8 +20,9 @@ import (
 
 // plan is how a model's spec, as things stand, becomes a revision.
 type plan struct {
-	// origin changes whenever the revision would. Specs does too, except for new rows from the same specs.
+	// origin changes whenever the revision would.
 	origin
+	// specs changes with the model's or a dataset's spec, but not with new rows. Only a change in it stops a training.
 	specs string
 	work  func(context.Context) (registry.Revision, error)
 	// target is what the spec asks for. It is zero if that cannot be told yet.

@@ -49,7 +49,7 @@ func (d datasets) recipe(spec v1alpha1.FlareModelSpec) string {
 // terms gathers what decides whether a model's next revision must challenge the serving one.
 func (d datasets) terms(object *v1alpha1.FlareModel) registry.Terms {
 	terms := registry.Terms{Always: object.Spec.Challenge == v1alpha1.ChallengeAlways, End: endOf(d.rows), CalibrationEnd: endOf(d.calibration)}
-	// A loss under spec.challenge is no sign that the fit is the serving revision's.
+	// Under spec.challenge, the loser may have had another recipe than the serving revision.
 	if verdict := object.Status.Verdict; verdict != nil && verdict.Challenge != nil && !verdict.Challenge.Won && object.Status.MadeFrom["spec.challenge"] == "" {
 		terms.Loser = convert.Files(object.Status.Attempt)
 	}

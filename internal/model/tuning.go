@@ -67,8 +67,8 @@ func (t *trainer) settle(best merit, scores []float64, flared []bool, s sample) 
 	return tuned{merit: best, sample: s, heldOut: scores, predictor: predictor{Calibration: &best.calibration, Threshold: best.cut.Threshold}}
 }
 
-// forFold raises C to make up for the rows that a fold leaves out. The penalty for each row is then
-// that of the final fit, whose scores the threshold and the calibration must suit.
+// forFold raises C to make up for the rows that a fold leaves out. A fold is then regularised as strongly as the
+// final fit, so a threshold and a calibration from its scores suit that fit too.
 func (s sample) forFold(params learn.Params) learn.Params {
 	params.C *= float64(s.folds.Count) / float64(s.folds.Count-1)
 	return params
@@ -92,9 +92,9 @@ func (t *trainer) judge(algorithm Algorithm, params learn.Params, scores []float
 	return m
 }
 
-// steadyCut settles near-ties among thresholds. TSS is nearly flat around its peak, so noise places
-// the best cut; but calibrated probabilities have their best expected TSS at the event rate. That
-// cut is taken if the gate allows it and it is within one standard error of the best.
+// steadyCut chooses among thresholds that are nearly tied. TSS is almost flat around its peak, so the best cut is
+// mostly noise. In theory the best cut for calibrated probabilities is the event rate. That cut is taken
+// if the gate allows it and it is within one standard error of the best.
 func (t *trainer) steadyCut(m merit, scores []float64, flared []bool, s sample) skill.Cut {
 	if t.spec.Metric != skill.TSS || m.calibration.Slope == 0 {
 		return m.cut

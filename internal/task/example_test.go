@@ -24,3 +24,18 @@ func ExampleCache() {
 	// parsing v2
 	// 42 rows
 }
+
+func ExampleRunner() {
+	finished := make(chan string)
+	runner := task.Runner[string, int]{Now: time.Now, Finished: func(key string) { finished <- key }}
+	defer runner.Close()
+	count := func(context.Context) (int, error) { return 42, nil }
+
+	// The first call starts the work, and a later one with the same inputs gives its result.
+	fmt.Println(runner.Poll(context.Background(), "cycle24", "spec 1", count).Succeeded())
+	state := runner.Poll(context.Background(), <-finished, "spec 1", count)
+	fmt.Println(state.Succeeded(), state.Result)
+	// Output:
+	// false
+	// true 42
+}

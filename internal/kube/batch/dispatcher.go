@@ -86,7 +86,7 @@ func (d *Dispatcher) clearAbandoned(ctx context.Context, before time.Time) error
 // Guard opens the relay only to Jobs that are running, and whose order needs a service.
 func (d *Dispatcher) Guard(relay http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !d.queue.honours(r.Header.Get("Authorization")) {
+		if !d.queue.hasToken(r.Header.Get("Authorization")) {
 			http.Error(w, "this is not the token of a running Job", http.StatusForbidden)
 			return
 		}
@@ -98,13 +98,13 @@ func (d *Dispatcher) Guard(relay http.Handler) http.Handler {
 type Task struct {
 	Kind, Namespace, Name string
 	// Inputs changes whenever the result could.
-	Inputs string
-	Wishes v1alpha1.Job
+	Inputs   string
+	Settings v1alpha1.Job
 }
 
 // TaskOf describes the work for an object.
-func TaskOf(object v1alpha1.Object, inputs string, wishes v1alpha1.Job) Task {
-	return Task{Kind: v1alpha1.KindOf(object), Namespace: object.GetNamespace(), Name: object.GetName(), Inputs: inputs, Wishes: *wishes.DeepCopy()}
+func TaskOf(object v1alpha1.Object, inputs string, settings v1alpha1.Job) Task {
+	return Task{Kind: v1alpha1.KindOf(object), Namespace: object.GetNamespace(), Name: object.GetName(), Inputs: inputs, Settings: *settings.DeepCopy()}
 }
 
 func (t Task) object() string { return t.Kind + "/" + t.Namespace + "/" + t.Name }
@@ -118,18 +118,18 @@ func (d *Dispatcher) Build(ctx context.Context, task Task, spec v1alpha1.FlareDa
 	shards := max(spec.Job.Shards, 1)
 	spec.Job = nil
 	next := order{Stage: stageBuild, Shards: 1, Dataset: &spec}
-	attend := func(records int) (result, error) {
+	runStage := func(records int) (result, error) {
 		if remote {
 			next.Token = rand.Text()
 		}
-		return d.attend(ctx, task, next, records)
+		return d.runStage(ctx, task, next, records)
 	}
-	made, err := attend(0)
+	made, err := runStage(0)
 	if err == nil && made.Built == nil {
 		next.Stage, next.Shards = stageMeasure, min(shards, made.Days)
-		if _, err = attend(made.Records); err == nil {
+		if _, err = runStage(made.Records); err == nil {
 			next.Stage, next.Shards = stageAssemble, 1
-			made, err = attend(0)
+			made, err = runStage(0)
 		}
 	}
 	if err != nil {
@@ -141,7 +141,7 @@ func (d *Dispatcher) Build(ctx context.Context, task Task, spec v1alpha1.FlareDa
 
 // Train is registry.Train in a Job.
 func (d *Dispatcher) Train(ctx context.Context, task Task, training registry.Order) (registry.Revision, error) {
-	made, err := d.attend(ctx, task, order{Stage: stageTrain, Shards: 1, Training: &training}, 0)
+	made, err := d.runStage(ctx, task, order{Stage: stageTrain, Shards: 1, Training: &training}, 0)
 	if err != nil {
 		return registry.Revision{}, err
 	}
@@ -150,7 +150,7 @@ func (d *Dispatcher) Train(ctx context.Context, task Task, training registry.Ord
 	return registry.Revision{Files: *made.Files, Card: card, Recipe: training.Recipe}, err
 }
 
-// finish clears a run from the store. What it fails to is cleared later, as abandoned.
+// finish clears a run from the store. If that fails, clearAbandoned does it later.
 func (d *Dispatcher) finish(ctx context.Context, task Task) {
 	r, always := d.runOf(task), time.Now().Add(abandonedAfter)
 	if err := r.clear(ctx, always); err != nil {
@@ -158,9 +158,9 @@ func (d *Dispatcher) finish(ctx context.Context, task Task) {
 	}
 }
 
-// attend sees a stage through, unless the store has its result. Records is the number that shards measure.
-func (d *Dispatcher) attend(ctx context.Context, task Task, given order, records int) (result, error) {
-	pod, err := d.options.pod(task.Wishes)
+// runStage runs a Job for one stage and waits for it, unless the store has its result. Records is the number that shards measure.
+func (d *Dispatcher) runStage(ctx context.Context, task Task, given order, records int) (result, error) {
+	pod, err := d.options.pod(task.Settings)
 	if err != nil {
 		return result{}, err
 	}
@@ -169,7 +169,7 @@ func (d *Dispatcher) attend(ctx context.Context, task Task, given order, records
 		return made, err
 	}
 
-	name := fmt.Sprintf("flare-%s-%s", given.Stage, nameOf(d.options.Operator, r.name, task.Wishes, given.Shards))
+	name := fmt.Sprintf("flare-%s-%s", given.Stage, nameOf(d.options.Operator, r.name, task.Settings, given.Shards))
 	earlier, err := read[order](ctx, r, orderName(name))
 	if err == nil {
 		given.Token = earlier.Token // its Pods may be running
@@ -180,7 +180,7 @@ func (d *Dispatcher) attend(ctx context.Context, task Task, given order, records
 		return result{}, err
 	}
 	pod.Spec.Containers[0].Args = append(slices.Clone(d.options.Args), "--namespace="+task.Namespace, "--run="+r.name, "--job="+name)
-	claimed := &ticket{tenant: task.Namespace, run: r.name, token: given.Token, news: make(chan sighting, 1), wanted: d.options.job(metav1.ObjectMeta{
+	claimed := &ticket{tenant: task.Namespace, run: r.name, token: given.Token, states: make(chan jobState, 1), wanted: d.options.job(metav1.ObjectMeta{
 		Name:        name,
 		Labels:      map[string]string{operatorLabel: d.options.Operator, stageLabel: string(given.Stage)},
 		Annotations: map[string]string{objectAnnotation: task.object()},
@@ -190,8 +190,8 @@ func (d *Dispatcher) attend(ctx context.Context, task Task, given order, records
 	defer leave()
 	go d.queue.holdTurn(ctx, claimed)
 
-	if err := (&watch{run: r, job: name, reports: make([]report, given.Shards), records: records}).await(ctx, claimed.news); err != nil {
-		return result{}, recoverWanted(ctx, r, given.Stage, err)
+	if err := (&watch{run: r, job: name, reports: make([]report, given.Shards), records: records}).await(ctx, claimed.states); err != nil {
+		return result{}, restartIfListLost(ctx, r, given.Stage, err)
 	}
 	if given.Stage == stageMeasure {
 		return result{}, write(ctx, r, resultName(given.Stage), result{})
@@ -199,12 +199,13 @@ func (d *Dispatcher) attend(ctx context.Context, task Task, given order, records
 	return read[result](ctx, r, resultName(given.Stage))
 }
 
-// recoverWanted makes the next attempt start afresh if the shards failed for want of their list.
-func recoverWanted(ctx context.Context, r run, failed stage, failure error) error {
+// restartIfListLost makes the next attempt start from the first stage, if the shards failed because their list of
+// records is lost.
+func restartIfListLost(ctx context.Context, r run, failed stage, failure error) error {
 	if failed != stageMeasure || ctx.Err() != nil {
 		return failure
 	}
-	if _, err := read[[]day](ctx, r, wantedName); store.Lost(err) {
+	if _, err := read[[]day](ctx, r, recordListName); store.Lost(err) {
 		_, err = r.space.Prune(ctx, r.key(resultName(stageBuild)), time.Now().Add(abandonedAfter))
 		return errors.Join(failure, err)
 	}

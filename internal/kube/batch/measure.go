@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	wantedName  = "wanted.json"
-	measureStep = "computing features from magnetograms"
+	recordListName = "wanted.json"
+	measureStep    = "computing features from magnetograms"
 )
 
 // day is the records of one UTC day, which are measured and stored together.
@@ -48,9 +48,9 @@ func count(days []day) (records int) {
 	return records
 }
 
-// slice is one shard's run of days. Shards get equal numbers of records, not of days, since a solar maximum
+// shardOf returns the consecutive days that one shard measures. Shards get equal numbers of records, not of days, since a solar maximum
 // has many times the regions of a minimum.
-func slice(days []day, shard, shards int) (own []day) {
+func shardOf(days []day, shard, shards int) (own []day) {
 	total, before := count(days), 0
 	for _, d := range days {
 		if (before+len(d)/2)*shards/total == shard {

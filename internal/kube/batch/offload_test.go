@@ -54,7 +54,7 @@ func TestSlicesAreConsecutiveAndEven(t *testing.T) {
 		for shards := 1; shards <= length; shards++ {
 			var joined []day
 			for shard := range shards {
-				own := slice(days, shard, shards)
+				own := shardOf(days, shard, shards)
 				if count(own) > count(days)/shards+length {
 					t.Errorf("%d days: shard %d of %d has %d of %d records", length, shard, shards, count(own), count(days))
 				}
@@ -109,7 +109,7 @@ func TestOnlyAbandonedWorkIsCleared(t *testing.T) {
 	d := &Dispatcher{options: Options{Store: kept}}
 	d.queue.claim(&ticket{run: "running"})
 	for _, name := range []string{"abandoned", "running"} {
-		check(t, write(t.Context(), run{kept.Namespace("a"), name}, wantedName, []day{}))
+		check(t, write(t.Context(), run{kept.Namespace("a"), name}, recordListName, []day{}))
 	}
 	for _, step := range []struct {
 		limit time.Duration
@@ -140,9 +140,9 @@ func TestWishesMeetThePolicy(t *testing.T) {
 
 		"resources: {requests: {cpu: 4}, limits: {cpu: 3}}": "above its limit",
 	} {
-		var wishes v1alpha1.Job
-		check(t, yaml.UnmarshalStrict([]byte(text), &wishes))
-		pod, err := policy.pod(wishes)
+		var settings v1alpha1.Job
+		check(t, yaml.UnmarshalStrict([]byte(text), &settings))
+		pod, err := policy.pod(settings)
 		got := fmt.Sprint(err)
 		if !invalid.Is(err) {
 			worker := pod.Spec.Containers[0]

@@ -1,5 +1,5 @@
-// Package batch runs dataset builds and trainings as Kubernetes Jobs. The operator and its workers speak
-// through the store, so either can restart without the other.
+// Package batch runs dataset builds and trainings as Kubernetes Jobs. The operator and its workers exchange
+// orders and results through the store, so either can restart without the other.
 package batch
 
 import (

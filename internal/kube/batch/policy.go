@@ -54,29 +54,29 @@ func ParseTemplate(manifest []byte) (*corev1.PodTemplate, error) {
 	return template, nil
 }
 
-// pod applies a tenant's wishes to the template.
-func (p Policy) pod(wishes v1alpha1.Job) (*corev1.PodTemplateSpec, error) {
+// pod applies an object's spec.job to the template.
+func (p Policy) pod(settings v1alpha1.Job) (*corev1.PodTemplateSpec, error) {
 	if p.Template == nil {
 		return nil, invalid.Errorf("spec.job is set, but this operator runs no Jobs; remove it, or ask the administrator to set jobs.enabled in the chart (--job-template)")
 	}
 	pod := p.Template.Template.DeepCopy()
 	spec, worker := &pod.Spec, &pod.Spec.Containers[0]
 	spec.RestartPolicy, spec.AutomountServiceAccountToken = corev1.RestartPolicyNever, new(false)
-	for _, key := range slices.Sorted(maps.Keys(wishes.NodeSelector)) {
-		if fixed, ok := spec.NodeSelector[key]; ok && fixed != wishes.NodeSelector[key] {
+	for _, key := range slices.Sorted(maps.Keys(settings.NodeSelector)) {
+		if fixed, ok := spec.NodeSelector[key]; ok && fixed != settings.NodeSelector[key] {
 			return nil, invalid.Errorf("spec.job.nodeSelector: the administrator has fixed %s at %q; remove it", key, fixed)
 		}
 	}
-	spec.NodeSelector = labels.Merge(spec.NodeSelector, wishes.NodeSelector)
-	for _, wish := range wishes.Tolerations {
-		if !slices.Contains(p.Taints, wish.Key) {
-			return nil, invalid.Errorf("spec.job.tolerations: the taint %q is not among those allowed, %q; remove it, or ask the administrator to allow it", wish.Key, p.Taints)
+	spec.NodeSelector = labels.Merge(spec.NodeSelector, settings.NodeSelector)
+	for _, asked := range settings.Tolerations {
+		if !slices.Contains(p.Taints, asked.Key) {
+			return nil, invalid.Errorf("spec.job.tolerations: the taint %q is not among those allowed, %q; remove it, or ask the administrator to allow it", asked.Key, p.Taints)
 		}
 		spec.Tolerations = append(spec.Tolerations, corev1.Toleration{
-			Key: wish.Key, Operator: corev1.TolerationOperator(wish.Operator), Value: wish.Value, Effect: corev1.TaintEffect(wish.Effect),
+			Key: asked.Key, Operator: corev1.TolerationOperator(asked.Operator), Value: asked.Value, Effect: corev1.TaintEffect(asked.Effect),
 		})
 	}
-	requests, limits := wishes.Resources.Requests, wishes.Resources.Limits
+	requests, limits := settings.Resources.Requests, settings.Resources.Limits
 	if err := cmp.Or(
 		p.allot(&worker.Resources, corev1.ResourceCPU, requests.CPU, limits.CPU),
 		p.allot(&worker.Resources, corev1.ResourceMemory, requests.Memory, limits.Memory),
@@ -91,10 +91,10 @@ func (p Policy) pod(wishes v1alpha1.Job) (*corev1.PodTemplateSpec, error) {
 // allot sets a request and a limit, either of which may be nil. The template's give way where they conflict.
 func (p Policy) allot(to *corev1.ResourceRequirements, name corev1.ResourceName, request, limit *resource.Quantity) error {
 	most := p.Max[name]
-	for _, wish := range []*resource.Quantity{request, limit} {
+	for _, asked := range []*resource.Quantity{request, limit} {
 		// A limit of zero would mean none.
-		if wish != nil && (wish.Sign() <= 0 || wish.Cmp(most) > 0) {
-			return invalid.Errorf("spec.job.resources: a %s of %s is not allowed; choose more than 0 and at most %s, or ask the administrator for more", name, wish, &most)
+		if asked != nil && (asked.Sign() <= 0 || asked.Cmp(most) > 0) {
+			return invalid.Errorf("spec.job.resources: a %s of %s is not allowed; choose more than 0 and at most %s, or ask the administrator for more", name, asked, &most)
 		}
 	}
 	if request != nil && limit != nil && request.Cmp(*limit) > 0 {

@@ -34,19 +34,19 @@ type ticket struct {
 	tenant, run, token string
 	// hasTurn lets the Job be created. One that exists already is adopted without it.
 	hasTurn atomic.Bool
-	// news holds the latest sighting, until it is taken.
-	news chan sighting
+	// states holds the latest state of the Job, until it is taken.
+	states chan jobState
 }
 
-// sighting is how a Job stands. With no job and no error, it is waiting for room.
-type sighting struct {
+// jobState is how a Job stands. With no job and no error, it is waiting for room.
+type jobState struct {
 	job  *batchv1.Job
 	pods []corev1.Pod
 	err  error
 }
 
-// queue alone creates and deletes Jobs, so that they match the tickets. Work that stops only gives up its
-// ticket; an operator that shuts down has no queue left to act on that, and so leaves its Jobs running.
+// queue creates a Job for each ticket, and deletes each Job that has none. It stops before the work does when the
+// operator shuts down, so the Jobs keep running for the next operator to adopt.
 type queue struct {
 	api                 kubernetes.Interface
 	namespace, selector string
@@ -88,7 +88,7 @@ func (q *queue) has(matches func(*ticket) bool) bool {
 	return slices.ContainsFunc(q.tickets, matches)
 }
 
-func (q *queue) honours(token string) bool {
+func (q *queue) hasToken(token string) bool {
 	return token != "" && q.has(func(t *ticket) bool { return subtle.ConstantTimeCompare([]byte(t.token), []byte(token)) == 1 })
 }
 
@@ -122,7 +122,7 @@ func (q *queue) pass(ctx context.Context, tickets []*ticket) error {
 	seen, err := q.survey(ctx)
 	if err != nil {
 		for _, t := range tickets {
-			t.tell(sighting{err: err})
+			t.send(jobState{err: err})
 		}
 		return err
 	}
@@ -141,7 +141,7 @@ func (q *queue) pass(ctx context.Context, tickets []*ticket) error {
 				seen[t.wanted.Name] = found
 			}
 		}
-		t.tell(found)
+		t.send(found)
 	}
 	return err
 }
@@ -162,7 +162,7 @@ func (q *queue) unwanted(name string) bool {
 }
 
 // survey finds this operator's Jobs, by name.
-func (q *queue) survey(ctx context.Context) (map[string]sighting, error) {
+func (q *queue) survey(ctx context.Context) (map[string]jobState, error) {
 	ours := metav1.ListOptions{LabelSelector: q.selector}
 	jobs, err := q.api.BatchV1().Jobs(q.namespace).List(ctx, ours)
 	pods := &corev1.PodList{}
@@ -172,9 +172,9 @@ func (q *queue) survey(ctx context.Context) (map[string]sighting, error) {
 	if err != nil {
 		return nil, err
 	}
-	seen := map[string]sighting{}
+	seen := map[string]jobState{}
 	for _, job := range jobs.Items {
-		found := sighting{job: &job}
+		found := jobState{job: &job}
 		for _, pod := range pods.Items {
 			if metav1.IsControlledBy(&pod, &job) {
 				found.pods = append(found.pods, pod)
@@ -185,21 +185,21 @@ func (q *queue) survey(ctx context.Context) (map[string]sighting, error) {
 	return seen, nil
 }
 
-func (q *queue) create(ctx context.Context, wanted *batchv1.Job) sighting {
+func (q *queue) create(ctx context.Context, wanted *batchv1.Job) jobState {
 	job, err := q.api.BatchV1().Jobs(q.namespace).Create(ctx, wanted, metav1.CreateOptions{})
 	switch {
 	case apierrors.IsInvalid(err):
-		return sighting{err: invalid.Errorf("correct spec.job, or ask the administrator to correct the template: %w", err)}
+		return jobState{err: invalid.Errorf("correct spec.job, or ask the administrator to correct the template: %w", err)}
 	case err != nil:
-		return sighting{err: fmt.Errorf("creating a Job: %w", err)}
+		return jobState{err: fmt.Errorf("creating a Job: %w", err)}
 	}
-	return sighting{job: job}
+	return jobState{job: job}
 }
 
-func (t *ticket) tell(latest sighting) {
+func (t *ticket) send(latest jobState) {
 	select {
-	case <-t.news:
+	case <-t.states:
 	default:
 	}
-	t.news <- latest
+	t.states <- latest
 }

@@ -39,7 +39,7 @@ func TestLeftoversGoOnlyAfterTheTimeForAdoption(t *testing.T) {
 	defer server.Close()
 	q := &queue{api: kubernetes.NewForConfigOrDie(&rest.Config{Host: server.URL}), namespace: "home", room: 2, released: map[string]bool{}}
 	for _, name := range []string{"new", "adopted"} {
-		claimed := &ticket{wanted: named(name), news: make(chan sighting, 1)}
+		claimed := &ticket{wanted: named(name), states: make(chan jobState, 1)}
 		claimed.hasTurn.Store(name == "new")
 		q.claim(claimed)
 	}
@@ -59,10 +59,10 @@ func TestATokenLastsAsLongAsItsJob(t *testing.T) {
 	var q queue
 	q.claim(&ticket{wanted: named("local")})
 	release := q.claim(&ticket{wanted: named("remote"), token: "secret"})
-	if !q.honours("secret") || q.honours("") || q.honours("other") {
+	if !q.hasToken("secret") || q.hasToken("") || q.hasToken("other") {
 		t.Error("the wrong tokens are honoured")
 	}
-	if release(); q.honours("secret") {
+	if release(); q.hasToken("secret") {
 		t.Error("the token outlived its Job")
 	}
 }
@@ -85,9 +85,9 @@ func TestAFailedJobGivesItsCause(t *testing.T) {
 		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{State: corev1.ContainerState{
 			Terminated: &corev1.ContainerStateTerminated{ExitCode: 137, Reason: c.reason, Message: "private"},
 		}}}
-		news := make(chan sighting, 1)
-		news <- sighting{job: failed, pods: []corev1.Pod{pod}}
-		err := w.await(t.Context(), news)
+		states := make(chan jobState, 1)
+		states <- jobState{job: failed, pods: []corev1.Pod{pod}}
+		err := w.await(t.Context(), states)
 		if err == nil || !strings.Contains(err.Error(), c.cause) || strings.Contains(err.Error(), "private") || invalid.Is(err) != c.left.Invalid {
 			t.Errorf("%+v gave %v", c, err)
 		}
@@ -122,12 +122,12 @@ func TestNamespacesTakeTurns(t *testing.T) {
 
 func TestAJobThatCannotStartGivesWay(t *testing.T) {
 	w := &watch{job: "job", reports: make([]report, 1), idleSince: time.Now().Add(-startPatience - time.Second)}
-	news := make(chan sighting, 1)
-	news <- sighting{job: named("job"), pods: []corev1.Pod{{Status: corev1.PodStatus{
+	states := make(chan jobState, 1)
+	states <- jobState{job: named("job"), pods: []corev1.Pod{{Status: corev1.PodStatus{
 		Phase:             corev1.PodPending,
 		ContainerStatuses: []corev1.ContainerStatus{{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff"}}}},
 	}}}}
-	if err := w.await(t.Context(), news); invalid.Is(err) || !strings.Contains(err.Error(), "ImagePullBackOff") {
+	if err := w.await(t.Context(), states); invalid.Is(err) || !strings.Contains(err.Error(), "ImagePullBackOff") {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -32,14 +32,14 @@ type watch struct {
 	idleSince time.Time
 }
 
-// await outlasts a failing API server or store, as giving up would end the Job.
-func (w *watch) await(ctx context.Context, news <-chan sighting) error {
+// await waits for the Job to end. It keeps waiting while the API server or store fails, as returning would delete the Job.
+func (w *watch) await(ctx context.Context, states <-chan jobState) error {
 	for {
-		var latest sighting
+		var latest jobState
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case latest = <-news:
+		case latest = <-states:
 		}
 		switch {
 		case invalid.Is(latest.err):
@@ -98,7 +98,7 @@ func (w *watch) step(pods []corev1.Pod) progress.Step {
 	} else {
 		w.idleSince = cmp.Or(w.idleSince, time.Now())
 		step.Name = "waiting for a Pod"
-		if cause := cmp.Or(obstacle(pods), w.reported(), ending(pods)); cause != "" {
+		if cause := cmp.Or(whyPending(pods), w.reported(), whyFailed(pods)); cause != "" {
 			step.Name += fmt.Sprintf(" (%.300s)", cause)
 		}
 	}
@@ -128,11 +128,11 @@ func (w *watch) failure(ctx context.Context, pods []corev1.Pod) error {
 			logr.FromContextOrDiscard(ctx).Error(errors.New(end.Message), "A Job's Pod failed", "pod", pod.Name, "reason", end.Reason)
 		}
 	}
-	return fmt.Errorf("the Job %s failed, and what it finished is kept: %s", w.job, cmp.Or(w.reported(), ending(pods), "its Pods are gone"))
+	return fmt.Errorf("the Job %s failed, and what it finished is kept: %s", w.job, cmp.Or(w.reported(), whyFailed(pods), "its Pods are gone"))
 }
 
-// obstacle says why a Pod cannot start.
-func obstacle(pods []corev1.Pod) string {
+// whyPending says why a Pod cannot start.
+func whyPending(pods []corev1.Pod) string {
 	for _, pod := range pods {
 		for _, condition := range pod.Status.Conditions {
 			if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse {
@@ -148,8 +148,8 @@ func obstacle(pods []corev1.Pod) string {
 	return ""
 }
 
-// ending says how a Pod failed.
-func ending(pods []corev1.Pod) string {
+// whyFailed says how a Pod failed.
+func whyFailed(pods []corev1.Pod) string {
 	for _, pod := range pods {
 		switch end := termination(pod); {
 		case end != nil && end.Reason == "OOMKilled":

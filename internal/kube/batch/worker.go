@@ -80,11 +80,11 @@ func (w Worker) carryOut(ctx context.Context, r run, given order) error {
 		return err
 	}
 	if given.Stage == stageMeasure {
-		days, err := read[[]day](ctx, r, wantedName)
+		days, err := read[[]day](ctx, r, recordListName)
 		if err != nil {
 			return err
 		}
-		return measure(ctx, r, recipe.Maps, slice(days, w.Shard, given.Shards))
+		return measure(ctx, r, recipe.Maps, shardOf(days, w.Shard, given.Shards))
 	}
 	made, err := build(ctx, r, recipe, given.Stage)
 	if err != nil {
@@ -104,7 +104,7 @@ func build(ctx context.Context, r run, recipe *resolve.Recipe, at stage) (result
 		return loadMeasured(ctx, r, days, recipe.Maps)
 	})
 	if errors.Is(err, errUnmeasured) {
-		return result{Records: count(days), Days: len(days)}, write(ctx, r, wantedName, days)
+		return result{Records: count(days), Days: len(days)}, write(ctx, r, recordListName, days)
 	}
 	return result{Built: &built}, err
 }

@@ -14,11 +14,13 @@ import (
 )
 
 // Terms decide whether a revision that passed its gate must also challenge the serving one. By default it must if
-// it has the same recipe: a new recipe is somebody's decision, and so is a rollback.
+// it has the same recipe, which is a hash of the fields that change the fit. A new recipe and a rollback skip the
+// challenge, since somebody chose them.
 type Terms struct {
 	// Always makes a new recipe challenge too.
 	Always bool
-	// Loser is the latest revision, if it lost with the serving one's recipe. A spec that fits it again is no new recipe.
+	// Loser is the latest revision, if it lost with the serving one's recipe. An edit that gives the same fit, such as
+	// spelling out a default, does not count as a new recipe.
 	Loser Files
 	// FormerRecipe gives the recipe as 0.1.0 would have recorded it for a revision with the card's gate and study.
 	FormerRecipe func(*Card) string
@@ -30,7 +32,7 @@ type Terms struct {
 func (h Promotions) Challenge(ctx context.Context, challenger *Revision, terms Terms) error {
 	serving, err := h.rival(ctx, challenger, terms)
 	if store.Lost(err) {
-		return nil // a lost revision has nothing to defend
+		return nil // the serving revision is lost, so the new one takes over
 	}
 	if err != nil || serving == nil {
 		return err

@@ -14,7 +14,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 
-// Promotion records that a revision began to serve. The store, not a status, is what says which one serves.
+// Promotion records that a revision began to serve. The newest one in the store decides which revision serves.
 type Promotion struct {
 	Files
 	Recipe    string          `json:"recipe"`
@@ -80,8 +80,8 @@ func (h Promotions) Find(ctx context.Context, digest store.Digest) (Promotion, e
 	return Promotion{}, fmt.Errorf("a promotion of revision %s is %w", digest.Short(), store.ErrMissing)
 }
 
-// Conclude makes a revision the one that serves, if it has earned that. If it lost with a new recipe that fits as
-// the serving one's does, that recipe is recorded for the serving revision, so that later data must challenge it too.
+// Conclude makes a revision the one that serves, if it has earned that. If it lost, and its recipe is only another
+// spelling of the serving revision's, the new spelling is recorded, so that later revisions must challenge too.
 func (h Promotions) Conclude(ctx context.Context, revision Revision, now time.Time) error {
 	if revision.Promotable() {
 		described := revision.Card.Model

@@ -72,3 +72,13 @@ func TestEndOfContextStopsTheLoop(t *testing.T) {
 		t.Errorf("got %v after %d jobs, want cancellation after at most 4", err, started.Load())
 	}
 }
+
+func ExampleFor() {
+	squares := make([]int, 5)
+	err := parallel.For(context.Background(), len(squares), func(i int) error {
+		squares[i] = i * i
+		return nil
+	})
+	fmt.Println(squares, err)
+	// Output: [0 1 4 9 16] <nil>
+}
