@@ -24,12 +24,32 @@ type Verification struct {
 	// WholeDisk is the skill of the whole-disk probability, and the record of the all-clears that were given.
 	// +optional
 	WholeDisk *WholeDisk `json:"wholeDisk,omitempty"`
+	// Outlook is the skill for C, M and X flares on each of the next three days, beside NOAA's.
+	// +optional
+	Outlook []CellSkill `json:"outlook,omitempty"`
 	// Baselines are simpler forecasts, and NOAA's, each beside ours on the same cases.
 	// +optional
 	Baselines []Baseline `json:"baselines,omitempty"`
 	// Notes state what limits these scores.
 	// +optional
 	Notes []string `json:"notes,omitempty"`
+}
+
+// CellSkill is the skill of the outlook for one class on one day ahead.
+type CellSkill struct {
+	// Class is the smallest flare that counts.
+	Class string `json:"class"`
+	// Day is 1 for the first 24 h after a forecast, 2 for the next, and 3.
+	Day int `json:"day"`
+	// Forecasts is how many were scored.
+	Forecasts int `json:"forecasts"`
+	// Flaring is how many of those a flare followed.
+	Flaring int `json:"flaring"`
+	// BSS is the Brier skill score against their own event rate.
+	BSS Estimate `json:"bss"`
+	// SWPC sets NOAA's forecasts of UTC days beside ours of the same days, as issued no later than theirs.
+	// +optional
+	SWPC *Baseline `json:"swpc,omitempty"`
 }
 
 // Baseline compares another forecaster with ours.

@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 	"strings"
-	"time"
 
+	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
-	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
@@ -24,12 +25,12 @@ const (
 	tableStart = "<!-- hack/pretrain writes from here -->\n"
 	tableEnd   = "<!-- to here -->\n"
 
-	regionHeader = "| Per region | Trained to | Tested | Flaring regions | TSS | BSS | AUC | Alarm above | Default gate |\n|---|---|---|---|---|---|---|---|---|\n"
-	diskHeader   = "| Whole disk | Forecasts | Flaring | BSS | AUC | Under 0.05 | Of those, flaring |\n|---|---|---|---|---|---|---|\n"
+	regionHeader = "| Classifier, per patch | Flaring regions | TSS | BSS | AUC | Alarm above | Default gate |\n|---|---|---|---|---|---|---|\n"
+	diskHeader   = "| Whole disk | Forecasts | Flaring | BSS | AUC | Default limit | All-clears | Of those, wrong |\n|---|---|---|---|---|---|---|---|\n"
 )
 
 func main() {
-	data := flag.String("data", "", "directory that holds "+pretrained.SharpFile+" and "+pretrained.FlaresFile)
+	data := flag.String("data", "", "directory that holds the archive, such as "+pretrained.SharpFile)
 	flag.Parse()
 	log.SetFlags(0)
 	if err := run(context.Background(), *data); err != nil {
@@ -54,32 +55,22 @@ func run(ctx context.Context, data string) error {
 	if err != nil {
 		return err
 	}
-	reader := files.NewReader(dir)
-	archive := source.Set{
-		Sharp: reader.Sharp([]string{pretrained.SharpFile}), Flares: reader.Flares([]string{pretrained.FlaresFile}, files.FlareOptions{}),
+	views, err := pretrained.Rebuild(ctx, pretrained.Archive(files.NewReader(dir)))
+	if err != nil {
+		return err
 	}
 	regions, disks := regionHeader, diskHeader
 	for _, name := range pretrained.Names {
-		m, err := rebuild(ctx, name, archive)
+		encoded, err := views[name].Encode()
+		if err == nil {
+			err = write("internal/model/pretrained/models/"+name+".json", encoded)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		regions, disks = regions+regionRow(name, m), disks+diskRow(name, m.Disk)
+		regions, disks = regions+regionRow(name, views[name]), disks+diskRow(name, views[name])
 	}
-	return write(card, []byte(before+tableStart+"\n"+regions+"\n"+disks+"\n"+tableEnd+after))
-}
-
-func rebuild(ctx context.Context, name string, archive source.Set) (*model.Model, error) {
-	m, err := pretrained.Rebuild(ctx, name, archive)
-	if err != nil {
-		return nil, err
-	}
-	log.Println(name, pretrained.Gate.Check(m).Message)
-	encoded, err := m.Encode()
-	if err != nil {
-		return nil, err
-	}
-	return m, write("internal/model/pretrained/models/"+name+".json", encoded)
+	return write(card, []byte(before+tableStart+"\n"+regions+"\n"+disks+"\n"+cellTable(views[pretrained.Main])+"\n"+tableEnd+after))
 }
 
 func write(path string, content []byte) error { return os.WriteFile(path, content, 0o600) }
@@ -89,22 +80,29 @@ func regionRow(name string, m *model.Model) string {
 	if pretrained.Gate.Check(m).Passed {
 		gate = "passes"
 	}
-	day := func(t time.Time) string { return t.Format(time.DateOnly) }
-	return fmt.Sprintf("| `%s` | %s | %s to %s | %d | %s | %s | %.3f | %.3f | %s |\n", name, day(m.Trained.End), day(v.Tested.Start), day(v.Tested.End),
+	return fmt.Sprintf("| `%s` | %d | %s | %s | %.3f | %.3f | %s |\n", name,
 		v.FlaringTestRegions, interval(v.TSS), interval(*v.BSS), v.AUC.Value, m.AlarmProbability(), gate)
 }
 
-func diskRow(name string, d *model.DiskSkill) string {
-	if d == nil {
-		return fmt.Sprintf("| `%s` | no stage | | | | | |\n", name)
-	}
-	var under model.AllClears
-	for _, clears := range d.AllClears {
-		if clears.Below == 0.05 {
-			under = clears
+func diskRow(name string, m *model.Model) string {
+	d := m.Disk
+	record := d.AllClears[slices.IndexFunc(d.AllClears, func(a model.AllClears) bool { return a.Below == forecast.DefaultLimit(m.Target) })]
+	return fmt.Sprintf("| `%s` | %d | %d | %s | %.3f | %g | %d | %d |\n",
+		name, d.Forecasts, d.Flaring, interval(d.BSS), d.AUC.Value, record.Below, record.Given, record.Wrong)
+}
+
+// cellTable compares the bases on the next day.
+func cellTable(m *model.Model) string {
+	table := "| BSS for the next 24 h, from | Forecasts | C1.0+ | M1.0+ | M5.0+ | X1.0+ |\n|---|---|---|---|---|---|\n"
+	for _, basis := range m.Bases {
+		cells := slices.DeleteFunc(slices.Clone(basis.Cells), func(c outlook.CellSkill) bool { return c.Window != outlook.Hours(0, 24) })
+		table += fmt.Sprintf("| %s | %d |", strings.Join(basis.Basis.Names(), ", "), cells[0].Forecasts)
+		for _, cell := range cells {
+			table += fmt.Sprintf(" %.3f |", cell.BSS)
 		}
+		table += "\n"
 	}
-	return fmt.Sprintf("| `%s` | %d | %d | %s | %.3f | %d | %d |\n", name, d.Forecasts, d.Flaring, interval(d.BSS), d.AUC.Value, under.Given, under.Wrong)
+	return table
 }
 
 func interval(e skill.Estimate) string {

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -28,6 +28,8 @@ type replay struct {
 	period    periodFlags
 	delay     duration
 	csv, name string
+	outlook   string
+	windows   windows
 	plan      backtest.Plan
 }
 
@@ -41,7 +43,10 @@ func backtestCommand() *cobra.Command {
 		Example: `  flare backtest -f operational.yaml --data-dir data --from 2015-01-01 --to 2016-01-01 --csv 2015.csv
 
   # With the records as late as the live feed's
-  flare backtest -f operational.yaml --data-dir data --from 2015-01-01 --to 2016-01-01 --delay 80m`,
+  flare backtest -f operational.yaml --data-dir data --from 2015-01-01 --to 2016-01-01 --delay 80m
+
+  # Every class and window, and the UTC day that follows a forecast of 22:00
+  flare backtest -f outlook.yaml --data-dir data --from 2020-01-01 --to 2025-01-01 --outlook cells.csv --window 2h..26h`,
 		RunE: options.start,
 	}
 	options.addFlags(command)
@@ -49,6 +54,8 @@ func backtestCommand() *cobra.Command {
 	flags.StringVar(&options.period.from, "from", "", "the first time to forecast (required)")
 	flags.StringVar(&options.period.to, "to", "", "the time before which to stop (required)")
 	flags.StringVar(&options.csv, "csv", "", "write issuedAt,harp,noaa,probability,alarm,flared to this file")
+	flags.StringVar(&options.outlook, "outlook", "", "write issuedAt,class,fromHours,toHours,probability,flared,basis to this file")
+	flags.Var(&options.windows, "window", "a further window for --outlook, such as 2h..26h; may be repeated")
 	flags.Var(&options.delay, "delay", "how late each SHARP record arrives; the live feed takes about 80m")
 	flags.BoolVar(&options.plan.AllowTrained, "allow-trained", false, "accept a period that the model learnt from, whose scores flatter it")
 	flags.StringVar(&options.name, "forecast", "", "which FlareForecast to replay, if the manifests have several")
@@ -62,6 +69,14 @@ func (r *replay) start(command *cobra.Command, more []string) (err error) {
 	}
 	if err := checkOutput(r.csv); err != nil {
 		return fmt.Errorf("--csv: %w", err)
+	}
+	switch err := checkOutput(r.outlook); {
+	case err != nil:
+		return fmt.Errorf("--outlook: %w", err)
+	case r.outlook == "" && len(r.windows) > 0:
+		return errors.New("--window adds rows to the file of --outlook; give that too")
+	case r.outlook != "" && r.outlook == r.csv:
+		return errors.New("--csv and --outlook name the same file; give each its own")
 	}
 	r.plan.Delay = time.Duration(r.delay)
 	manifests, err := r.manifests(command, more)
@@ -90,26 +105,35 @@ func (r *replay) replay(command *cobra.Command, installation *embedded.Installat
 	if err := r.prepare(command.Context(), installation, forecast); err != nil {
 		return fmt.Errorf("%s: %w", shortName(forecast), err)
 	}
+	cells, err := backtest.OutlookCells(r.windows, r.plan.Model.Reach())
+	if err != nil {
+		return fmt.Errorf("--window: %w", err)
+	}
+	if r.outlook != "" && !r.plan.Model.HasOutlook() {
+		return errors.New("--outlook: the model has none; its notes say why")
+	}
 	result, err := backtest.Run(command.Context(), r.plan)
 	if err != nil {
 		return err
 	}
 	out := command.OutOrStdout()
-	if r.csv != "" {
-		var table bytes.Buffer
-		if err := cmp.Or(result.WriteCSV(&table), writeOutput(command, r.csv, table.Bytes())); err != nil {
+	for _, table := range []struct {
+		path  string
+		write func(io.Writer) error
+	}{{r.csv, result.WriteCSV}, {r.outlook, func(w io.Writer) error { return result.WriteOutlook(w, cells) }}} {
+		if table.path == "" {
+			continue
+		}
+		if err := streamOutput(command, table.path, table.write); err != nil {
 			return err
 		}
-		if r.csv == "-" {
+		if table.path == "-" {
 			out = command.ErrOrStderr()
 		}
 	}
 	summary := fmt.Sprintf("%s with revision %s: %d slots, %d of them without fresh data",
 		result.Summary.Target, result.ModelDigest.Short(), result.Slots, result.NotFresh)
 	_, err = fmt.Fprint(out, heading(forecast, result.Summary.Simulated, summary)[1:], describeVerification(convert.Verification(result.Summary, time.Now())))
-	if result.Slots == result.NotFresh {
-		return errors.New("no slot in the period had fresh data")
-	}
 	return err
 }
 

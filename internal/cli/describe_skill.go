@@ -39,6 +39,13 @@ func describeVerification(verified *v1alpha1.Verification) string {
 	for _, baseline := range verified.Baselines {
 		rows = append(rows, []string{baseline.Scope, baseline.Metric, interval(baseline.Ours), baseline.Name, interval(baseline.Theirs), fmt.Sprint(baseline.Cases)})
 	}
+	for _, cell := range verified.Outlook {
+		scope := fmt.Sprintf("%s+ day %d", cell.Class, cell.Day)
+		add(scope, "BSS", cell.BSS, fmt.Sprintf("%d, %d flaring", cell.Forecasts, cell.Flaring))
+		if noaa := cell.SWPC; noaa != nil {
+			rows = append(rows, []string{scope, noaa.Metric, interval(noaa.Ours), noaa.Name, interval(noaa.Theirs), fmt.Sprint(noaa.Cases, " days")})
+		}
+	}
 	if len(rows) == 1 {
 		return "Too little flared to give scores.\n" + allClears + notes(verified.Notes)
 	}

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -45,4 +48,25 @@ func (f periodFlags) period() (solar.Period, error) {
 		return solar.Period{}, errors.New("--to must be after --from")
 	}
 	return solar.Period{Start: start, End: end}, nil
+}
+
+// windows is a flag that gathers stretches of time after a forecast, such as 2h..26h.
+type windows []outlook.Window
+
+func (w *windows) String() string { return "" }
+
+func (w *windows) Type() string { return "from..to" }
+
+func (w *windows) Set(text string) error {
+	var from, to duration
+	first, second, found := strings.Cut(text, "..")
+	if !found {
+		return errors.New("write it as two durations, such as 2h..26h")
+	}
+	if first == "0" {
+		first = "0h"
+	}
+	err := cmp.Or(from.Set(first), to.Set(second))
+	*w = append(*w, outlook.Window{From: time.Duration(from), To: time.Duration(to)})
+	return err
 }

@@ -35,7 +35,9 @@ type builder struct {
 	spec    Spec
 	archive *solar.Archive
 	columns *rowMaker
-	flares  solar.FlareList
+	// sun holds the flares and sunspots that bear on the logged period.
+	sun    *feature.Sun
+	logged solar.Period
 	// regions follows archive.Tracks.
 	regions []region
 	// targets are the flares of the target class, in order of peak.
@@ -86,10 +88,10 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 	if b.columns, err = newRowMaker(b.archive, spec.Features, sources.Maps); err != nil {
 		return nil, err
 	}
-	if b.flares, err = sources.Flares.Flares(ctx, needed); err != nil {
+	if err := b.readSun(ctx, sources, needed); err != nil {
 		return nil, err
 	}
-	if err := b.flares.Flares.Check(b.smallest(), needed); err != nil {
+	if err := b.sun.Flares.Flares.Check(b.smallest(), needed); err != nil {
 		if b.smallest() != spec.Target {
 			err = fmt.Errorf("%s sampling tells quiet regions by their lack of C flares, whatever the target: %w", spec.Sampling, err)
 		}
@@ -118,7 +120,7 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 	}
 	b.summarise(data)
 	if spec.Sampling == Operational {
-		data.Log = b.logFlares(needed)
+		data.Log = b.log(data)
 	}
 	if err := b.checkOutcome(data); err != nil {
 		return nil, err
@@ -185,7 +187,7 @@ func (b *builder) smallest() solar.Target {
 }
 
 func (b *builder) tieFlares(period solar.Period) {
-	locator, flares := solar.NewLocator(b.archive.Tracks), b.flares.Flares.Within(period)
+	locator, flares := solar.NewLocator(b.archive.Tracks), b.sun.Flares.Flares.Within(period)
 	for t, flaring := range locator.Assign(flares, b.smallest()) {
 		b.regions[t].Flaring = flaring
 	}
@@ -230,16 +232,22 @@ func (b *builder) fill(ctx context.Context) (*Dataset, error) {
 		Values:  make([]float64, rows*len(b.columns.features)),
 		Labels:  make([]bool, rows), HARPs: make([]solar.HARP, rows), Times: make([]solar.Instant, rows),
 	}
+	if slices.ContainsFunc(jobs, func(j job) bool { return j.track.Positions != nil }) {
+		data.Positions = make([]solar.Position, rows)
+	}
 	reasons := make([]solar.Reason, rows)
 	var done atomic.Int64
 	err := parallel.For(ctx, len(jobs), func(j int) (err error) {
 		job := jobs[j]
-		region := &feature.Region{Track: job.track}
+		var region feature.Region
 		for n, sample := range job.samples {
 			row := job.row + n
 			data.Labels[row], data.HARPs[row], data.Times[row] = sample.label, job.track.HARP, job.track.Times[sample.record]
-			region.Record = int(sample.record)
-			if reasons[row], err = b.columns.fill(ctx, data.Row(row), region); err != nil {
+			if data.Positions != nil {
+				data.Positions[row] = job.track.Position(int(sample.record))
+			}
+			region = b.columns.Region(b.sun, feature.Patch{Track: job.track, Record: int(sample.record)})
+			if reasons[row], err = b.columns.fill(ctx, data.Row(row), &region); err != nil {
 				return err
 			}
 		}
@@ -264,8 +272,12 @@ func (d *Dataset) drop(reasons []solar.Reason) {
 		if kept != row {
 			copy(d.Row(kept), d.Row(row))
 			d.Labels[kept], d.HARPs[kept], d.Times[kept] = d.Labels[row], d.HARPs[row], d.Times[row]
+			if d.Positions != nil {
+				d.Positions[kept] = d.Positions[row]
+			}
 		}
 		kept++
 	}
 	d.Values, d.Labels, d.HARPs, d.Times = d.Values[:kept*len(d.Features)], d.Labels[:kept], d.HARPs[:kept], d.Times[:kept]
+	d.Positions = d.Positions[:min(kept, len(d.Positions))]
 }

@@ -49,13 +49,15 @@ type Dataset struct {
 	// HARPs and Times are nil for a Table.
 	HARPs []solar.HARP
 	Times []solar.Instant
+	// Positions is nil if no row has one.
+	Positions []solar.Position
 	// Groups gives one number to HARPs that share a NOAA region, and so share flares. A split must keep
 	// a group on one side. It is nil for a Table.
 	Groups []solar.HARP
 	// Numbers gives, in ascending order, the NOAA regions that each numbered HARP held over its life.
 	Numbers map[solar.HARP][]solar.NOAA
 	// Log is empty unless the sampling is Operational.
-	Log FlareLog
+	Log SunLog
 }
 
 // Summary describes a dataset. It is stored with the rows.

@@ -42,7 +42,7 @@ func decode(data []byte) (d *Dataset, err error) {
 		return nil, err
 	}
 	if text, found := file.Lookup(flaresKey); found {
-		if err := d.Log.decode(text, d.Target.Scale); err != nil {
+		if d.Log, err = decodeLog(text, d.Summary); err != nil {
 			return nil, err
 		}
 	}
@@ -59,9 +59,15 @@ func decode(data []byte) (d *Dataset, err error) {
 		d.HARPs, d.Groups, d.Times = make([]solar.HARP, rows), make([]solar.HARP, rows), make([]solar.Instant, rows)
 		d.Numbers, noaa = map[solar.HARP][]solar.NOAA{}, make([]string, rows)
 	}
+	if file.Root().Column(latitudeColumn) != nil {
+		d.Positions = make([]solar.Position, rows)
+	}
 	columns := d.columns(noaa)
 	if err := parallel.For(context.Background(), len(columns), func(c int) error { return readColumn(file, columns[c], rows) }); err != nil {
 		return nil, err
+	}
+	for row, read := range d.Positions {
+		d.Positions[row] = solar.At(float64(read.Lat), float64(read.Lon))
 	}
 	return d, d.readNumbers(noaa)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strconv"
@@ -17,7 +18,7 @@ import (
 
 // The Parquet file's metadata.
 const (
-	formatVersion = 1
+	formatVersion = 2
 	versionKey    = "flare-operator.io/format-version"
 	summaryKey    = "flare-operator.io/summary"
 	flaresKey     = "flare-operator.io/flares"
@@ -58,6 +59,9 @@ func (d *Dataset) columns(noaa []string) []column {
 			func(i int, v parquet.Value) { noaa[i] = read.intern(v.ByteArray()) },
 		}, harps("group", d.Groups))
 	}
+	if d.Positions != nil {
+		columns = append(columns, d.positionColumns()...)
+	}
 	columns = append(columns, column{
 		"label", parquet.Leaf(parquet.BooleanType),
 		func(i int) parquet.Value { return parquet.BooleanValue(d.Labels[i]) },
@@ -72,6 +76,27 @@ func (d *Dataset) columns(noaa []string) []column {
 		})
 	}
 	return columns
+}
+
+const latitudeColumn = "lat"
+
+// positionColumns have NaN for an unknown position. Each sets its own field, since columns are read side by side.
+func (d *Dataset) positionColumns() []column {
+	degrees := func(i int, value float32) parquet.Value {
+		if !d.Positions[i].Known {
+			value = float32(math.NaN())
+		}
+		return parquet.FloatValue(value)
+	}
+	return []column{{
+		latitudeColumn, parquet.Leaf(parquet.FloatType),
+		func(i int) parquet.Value { return degrees(i, d.Positions[i].Lat) },
+		func(i int, v parquet.Value) { d.Positions[i].Lat = v.Float() },
+	}, {
+		"lon", parquet.Leaf(parquet.FloatType),
+		func(i int) parquet.Value { return degrees(i, d.Positions[i].Lon) },
+		func(i int, v parquet.Value) { d.Positions[i].Lon = v.Float() },
+	}}
 }
 
 // lastText saves making the NOAA column's text anew for each row of a HARP.
@@ -136,12 +161,14 @@ func (d *Dataset) Encode() ([]byte, error) {
 		parquet.KeyValueMetadata(summaryKey, string(summary)),
 		parquet.KeyValueMetadata(flaresKey, string(flares)),
 	}
-	for _, feature := range d.Features {
-		options = append(options, parquet.SkipPageBounds(string(feature))) // bounds and NaN do not mix
+	for _, c := range columns {
+		if kind := c.node.Type().Kind(); kind == parquet.Float || kind == parquet.Double {
+			options = append(options, parquet.SkipPageBounds(c.name)) // bounds and NaN do not mix
+		}
 	}
 	rows := len(d.Labels)
 	var out bytes.Buffer
-	out.Grow(rows*(8*len(d.Features)+13) + len(flares) + 64<<10)
+	out.Grow(rows*(8*len(d.Features)+21) + len(flares) + 64<<10)
 	writer := parquet.NewWriter(&out, options...)
 	for start := 0; start < rows && err == nil; start += rowsPerGroup {
 		if err = writeGroup(writer.ColumnWriters(), columns, start, min(rows, start+rowsPerGroup)); err == nil {

@@ -3,7 +3,7 @@ package dataset
 import "github.com/flare-operator/flare-operator/internal/task/memory"
 
 // Bytes is about what so many rows take, in memory or encoded.
-func Bytes(rows, features int) int { return rows * (8*features + 32) }
+func Bytes(rows, features int) int { return rows * (8*features + 44) }
 
 // checkRoom precedes the allocation of a dataset, which has to fit in memory beside its encoded form.
 func checkRoom(rows, features int) error {

@@ -27,7 +27,7 @@ func (b *builder) sampleOperational(r *region) {
 			continue
 		}
 		taken = tick
-		if outcome := r.Label(b.spec.Target, b.spec.Target.Window(r.track.Times[i].Time()), b.flares.Coverage); outcome.Known() {
+		if outcome := r.Label(b.spec.Target, b.spec.Target.Window(r.track.Times[i].Time()), b.sun.Flares.Coverage); outcome.Known() {
 			r.samples = append(r.samples, sample{int32(i), outcome == solar.Flared})
 		} else {
 			r.dropped.Add(unlabelled[outcome], 1)
@@ -89,7 +89,7 @@ func (b *builder) sampleSinha(r *region) {
 	r.samples = slices.DeleteFunc(r.samples, func(s sample) bool {
 		reason := r.track.Flaw(int(s.record), b.spec.MaxAngle)
 		if reason == "" && !s.label {
-			reason = unlabelled[r.Label(b.spec.Target, life, b.flares.Coverage)]
+			reason = unlabelled[r.Label(b.spec.Target, life, b.sun.Flares.Coverage)]
 		}
 		if reason != "" {
 			r.dropped.Add(reason, 1)

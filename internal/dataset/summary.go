@@ -36,7 +36,8 @@ func (e *extent) period() solar.Period {
 
 func (b *builder) summarise(d *Dataset) {
 	d.Sampling, d.Target, d.MaxAngle, d.Simulated = b.spec.Sampling, b.spec.Target, b.spec.MaxAngle, b.archive.Simulated
-	if b.archive.Tracks[0].Positions == nil {
+	d.Simulated = d.Simulated || slices.ContainsFunc(b.sun.Reports, func(report solar.SpotReport) bool { return report.Simulated })
+	if b.lackPositions() != "" {
 		// The rows may reach further than was asked, and a model that scored fewer regions than it learnt from would under-forecast.
 		d.MaxAngle = max(d.MaxAngle, solar.DefaultMaxAngle)
 	}
@@ -44,7 +45,7 @@ func (b *builder) summarise(d *Dataset) {
 		d.Cadence = b.spec.Cadence
 	}
 	d.Dropped.Merge(b.archive.Dropped)
-	d.Flares.Dropped.Merge(b.flares.Dropped)
+	d.Flares.Dropped.Merge(b.sun.Flares.Dropped)
 	d.Rows, d.Positives = len(d.Labels), countTrue(d.Labels)
 	d.Groups, d.Numbers = make([]solar.HARP, d.Rows), map[solar.HARP][]solar.NOAA{}
 
@@ -98,7 +99,7 @@ func (b *builder) gaps(within solar.Period) []solar.Period {
 			}
 		}
 	}
-	return solar.Cover(slices.Concat(holes(solar.Cover(observed...), within), holes(b.flares.Coverage, within))...)
+	return solar.Cover(slices.Concat(holes(solar.Cover(observed...), within), holes(b.sun.Flares.Coverage, within))...)
 }
 
 // holes returns the stretches of more than a day that the coverage leaves open within a period.
@@ -135,14 +136,28 @@ func (b *builder) countFlares(d *Dataset) {
 	}
 }
 
+// whichTracks says "The" if all tracks match, "Some" if some do, and else nothing.
+func (b *builder) whichTracks(matches func(solar.Track) bool) string {
+	switch {
+	case !slices.ContainsFunc(b.archive.Tracks, matches):
+		return ""
+	case slices.ContainsFunc(b.archive.Tracks, func(track solar.Track) bool { return !matches(track) }):
+		return "Some"
+	}
+	return "The"
+}
+
+func (b *builder) lackPositions() string {
+	return b.whichTracks(func(track solar.Track) bool { return track.Positions == nil })
+}
+
 func (b *builder) notes(d *Dataset) []string {
 	var notes []string
-	track := &b.archive.Tracks[0]
-	if track.Positions == nil {
-		notes = append(notes, "The SHARP records have no positions: they count as filtered by angle already, and flares are tied to them by NOAA number alone.")
+	if which := b.lackPositions(); which != "" {
+		notes = append(notes, which+" SHARP records have no positions: they count as filtered by angle already, and flares are tied to them by NOAA number alone.")
 	}
-	if track.Quality == nil {
-		notes = append(notes, "The SHARP records have no QUALITY: they count as good.")
+	if which := b.whichTracks(func(track solar.Track) bool { return track.Quality == nil }); which != "" {
+		notes = append(notes, which+" SHARP records have no QUALITY: they count as good.")
 	}
 	if unnumbered := d.Regions - len(d.Numbers); unnumbered > 0 {
 		notes = append(notes, fmt.Sprintf("%d regions have no NOAA number: they give negative rows only while every target flare is known to be elsewhere.", unnumbered))
@@ -151,10 +166,10 @@ func (b *builder) notes(d *Dataset) []string {
 		notes = append(notes, fmt.Sprintf("%d of the %d target flares could be tied to no region, so some negative rows may be wrong.", d.Flares.Unassigned, d.Flares.Target))
 	}
 	const longSilence = 90 * day
-	flares := b.flares.Flares.Within(d.Period)
+	flares := b.sun.Flares.Flares.Within(d.Period)
 	for i := 1; i < len(flares); i++ {
 		silence := solar.Period{Start: flares[i-1].Peak, End: flares[i].Peak}
-		if silence.End.Sub(silence.Start) > longSilence && b.flares.Coverage.Covers(silence) {
+		if silence.End.Sub(silence.Start) > longSilence && b.sun.Flares.Coverage.Covers(silence) {
 			return append(notes, fmt.Sprintf("The flare list has no event from %s, which counts as quiet. If that is a hole in the list, declare its coverage.", silence.Dates()))
 		}
 	}

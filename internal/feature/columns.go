@@ -42,6 +42,21 @@ func NewColumns(wanted []solar.Feature, archive *solar.Archive, maps source.Maps
 // NeedsMaps reports whether Fill reads magnetograms, which is slow.
 func (c *Columns) NeedsMaps() bool { return uses[magnetograms](c) }
 
+// NeedsSpots reports whether Fill reads sunspot reports.
+func (c *Columns) NeedsSpots() bool { return uses[Sunspots](c) }
+
+// Region gives a patch with as much else as Fill needs, as of its record's time. Datasets and forecasts thus give
+// one record the same values.
+func (c *Columns) Region(sun *Sun, patch Patch) Region {
+	if !c.NeedsSpots() && !uses[FlareHistory](c) {
+		return Region{Patch: patch}
+	}
+	at := patch.Observed().Time()
+	others := slices.DeleteFunc(sun.Patches(at), func(other Patch) bool { return other.Track == patch.Track })
+	known := sun.Flares.Coverage.Covers(solar.Period{Start: at.Add(-flaringMemory), End: at})
+	return sun.Survey(at, Views{Patches: append(others, patch), Report: sun.Report(at), Flares: known}).Regions[len(others)]
+}
+
 func uses[P Provider](c *Columns) bool {
 	return slices.ContainsFunc(c.used, func(u use) bool {
 		_, is := u.Provider.(P)

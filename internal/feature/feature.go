@@ -28,7 +28,7 @@ func providers(archive *solar.Archive, maps source.Maps) []Provider {
 	if maps != nil {
 		all = append(all, magnetograms{maps})
 	}
-	return all
+	return append(all, Sunspots{}, FlareHistory{})
 }
 
 // Row is where a provider puts its values.
@@ -43,11 +43,4 @@ func (r Row) Set(i int, value float64) {
 	if slot := r.slots[i]; slot >= 0 {
 		r.values[slot] = value
 	}
-}
-
-// Region is an active region as of one time.
-type Region struct {
-	// Track is its patch, and Record the index of the record to measure.
-	Track  *solar.Track
-	Record int
 }

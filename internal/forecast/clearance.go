@@ -2,15 +2,32 @@ package forecast
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// spotlessLife is how long NOAA's word alone can stand in for SHARP records in an all-clear: until its
-// next daily report is well overdue.
-const spotlessLife = 36 * time.Hour
+// Answer is the reply to "is it safe?".
+type Answer string
+
+// Only Clear means safe.
+const (
+	Clear    Answer = "Clear"
+	NotClear Answer = "NotClear"
+	Unknown  Answer = "Unknown"
+)
+
+// Clearance says whether a forecast is an all-clear.
+type Clearance struct {
+	Answer  Answer `json:"answer"`
+	Reason  Reason `json:"reason"`
+	Message string `json:"message"`
+	// Below is the limit that the probability was held against.
+	Below float64 `json:"below"`
+	// Until is when a Clear answer lapses: when some evidence turns stale, or the horizon ends.
+	Until time.Time `json:"until,omitzero"`
+}
 
 // DefaultLimit is the all-clear limit for a forecast that names none. It is stricter for rare classes, whose
 // everyday chance is itself under 5%.
@@ -24,36 +41,46 @@ func DefaultLimit(target solar.Target) float64 {
 	return 0.05
 }
 
-func (f *Forecast) answer(answer Answer, reason Reason, format string, args ...any) {
-	f.Clearance = Clearance{Answer: answer, Reason: reason, Message: fmt.Sprintf(format, args...), Below: f.Clearance.Below}
+// Caveats are all that decides an all-clear, besides a probability and its limit.
+type Caveats struct {
+	// Burning is the class of the largest flare in progress, or zero.
+	Burning solar.Class `json:"burning,omitempty"`
+	// Doubt is why no answer can be Clear, and is explained by Message. It is empty if there is none.
+	Doubt   Reason `json:"doubt,omitempty"`
+	Message string `json:"message,omitempty"`
+	// FreshUntil is when the first of the evidence turns stale.
+	FreshUntil time.Time `json:"freshUntil,omitzero"`
 }
 
-// clear answers for a forecast that has a whole-disk probability. What is missing could only add to the
-// danger, so NotClear needs no complete picture.
-func (f *Forecast) clear(blind []Unscored, flares flareView, spots *solar.SpotReport, maxAge time.Duration) {
-	if len(blind) > 0 {
-		f.Notes = append(f.Notes, "A region within the model's angle is unscored, so the whole-disk probability may be too low.")
-	}
-	recordsUntil := f.ObservedAt.Add(maxAge)
-	if f.Data == Spotless {
-		recordsUntil = spots.Day.Add(spotlessLife)
-	}
-	probability, limit := f.Disk.Probability, f.Clearance.Below
+// Judge is the one rule for an all-clear. What is missing could only add to the danger, so NotClear needs no
+// complete picture.
+func (c Caveats) Judge(class solar.Class, probability, limit float64) Clearance {
 	switch {
-	case flares.burning != nil:
-		f.answer(NotClear, FlareInProgress, "A flare of class %s is in progress", flares.burning.ClassOn(f.Target.Scale))
+	case c.Burning.AtLeast(class):
+		return Clearance{Answer: NotClear, Reason: FlareInProgress, Message: fmt.Sprintf("A flare of class %s is in progress", c.Burning), Below: limit}
 	case !(probability < limit):
-		f.answer(NotClear, OverLimit, "The whole-disk probability of %.3g is not under the limit of %g", probability, limit)
-	case flares.rising:
-		f.answer(Unknown, FlareRising, "A flare has begun, and its class is not known yet")
-	case len(blind) > 0:
-		f.answer(Unknown, RegionsUnscored, "Regions that may lie within the model's angle are unscored: %d, the first being %s (%s)",
-			len(blind), blind[0].Name(), blind[0].Reason)
-	case recordsUntil.Before(f.IssuedAt):
-		f.answer(Unknown, SpotReportOld, "There are no fresh SHARP records, and NOAA's report of a spotless Sun is %s old",
-			solar.FormatDuration(f.IssuedAt.Sub(spots.Day)))
-	default:
-		f.answer(Clear, UnderLimit, "The whole-disk probability of %.3g is under the limit of %g", probability, limit)
-		f.Clearance.Until = slices.MinFunc([]time.Time{recordsUntil, flares.known.End.Add(maxAge), f.IssuedAt.Add(f.Target.Horizon)}, time.Time.Compare)
+		message := fmt.Sprintf("The whole-disk probability of %.3g is not under the limit of %g", probability, limit)
+		return Clearance{Answer: NotClear, Reason: OverLimit, Message: message, Below: limit}
+	case c.Doubt != "":
+		return Clearance{Answer: Unknown, Reason: c.Doubt, Message: c.Message, Below: limit}
 	}
+	message := fmt.Sprintf("The whole-disk probability of %.3g is under the limit of %g", probability, limit)
+	return Clearance{Answer: Clear, Reason: UnderLimit, Message: message, Below: limit, Until: c.FreshUntil}
+}
+
+// Outlook is the whole Sun's risk for any class, in any window after the time of issue.
+type Outlook struct {
+	Curve outlook.Curve `json:"curve"`
+	// Reach is how long after the time of issue a window may end.
+	Reach time.Duration `json:"reach"`
+	Caveats
+}
+
+// Ask answers for one class and window. A cell out of range is an invalid error.
+func (o *Outlook) Ask(cell outlook.Cell, limit float64) (probability float64, answer Clearance, err error) {
+	if err := cell.Check(o.Reach); err != nil {
+		return 0, Clearance{}, err
+	}
+	probability = o.Curve.Probability(cell)
+	return probability, o.Judge(cell.Class, probability, limit), nil
 }

@@ -1,64 +1,107 @@
 package forecast
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// addDisk reports whether it could forecast the whole disk. If not, the clearance says why.
-func (f *Forecast) addDisk(serving *model.Model, regions survey, flares flareView, maxAge time.Duration) bool {
-	at, stage := f.IssuedAt, serving.DiskStage()
-	switch {
-	case !serving.Calibrated():
-		f.answer(Unknown, NotCalibrated, "The model gives no probabilities; calibrate it on an operational dataset")
-	case stage == nil:
-		f.answer(Unknown, NoDiskStage, "The model has no whole-disk stage; its notes say why")
-	case flares.err != nil:
-		f.answer(Unknown, FlaresUnavailable, "The flare list could not be read: %v", flares.err)
-	case flares.known.End.IsZero():
-		f.answer(Unknown, FlaresStale, "The flare list covers no time up to now")
-	case at.Sub(flares.known.End) > maxAge:
-		f.answer(Unknown, FlaresStale, "The flare list ends %s ago, past the limit of %s",
-			solar.FormatDuration(at.Sub(flares.known.End)), solar.FormatDuration(maxAge))
-	case at.Sub(flares.known.Start) < outlook.FlareMemory:
-		f.answer(Unknown, FlaresIncomplete, "The flare list is complete for only the last %s, and the whole-disk stage needs %gh",
-			solar.FormatDuration(at.Sub(flares.known.Start)), outlook.FlareMemory.Hours())
-	case flares.omission != nil:
-		f.answer(Unknown, FlaresIncomplete, "The whole-disk stage needs every C flare, but %s; use a complete list", flares.omission)
-	default:
-		in := outlook.Measure(at, regions.probabilities, flares.past, f.Target)
-		f.Disk = &Disk{Probability: stage.Probability(in), Inputs: []float64{in.Hazard, in.Activity}, Rate: stage.Rate}
-		f.addPersistence(flares)
+// addDisk forecasts the whole Sun, and gives the answer. It returns the regions that rule out an all-clear.
+func (d *draft) addDisk(scene *outlook.Scene, regions []outlook.RegionOutlook) (blind []int) {
+	f, doubts := &d.f, d.outlook.Doubts(scene, regions)
+	caveats := Caveats{Burning: doubts.Burning, FreshUntil: d.freshUntil()}
+	caveats.Doubt, caveats.Message = d.firstDoubt(scene, doubts)
+	f.Disk = &Disk{JustFlared: slices.ContainsFunc(d.flaresBefore(), d.Target.Includes), Unheard: doubts.Silence > 0}
+	if stage := d.model.DiskStage(); stage != nil {
+		f.Disk.Probability, f.Disk.Inputs = stage.Forecast(scene, d.Sun.Flares.Flares, d.Target.Scale)
+		f.Disk.Rate = stage.Rate
+	} else {
+		f.Outlook = &Outlook{Reach: d.model.Reach(), Caveats: caveats}
+		f.Outlook.Curve, f.Disk.Inputs = d.outlook.ScoreDisk(scene, regions)
+		f.Disk.Probability, f.Disk.Rate = f.Outlook.Curve.Answer(d.question), d.outlook.Climate.Answer(d.question)
 	}
-	return f.Disk != nil
+	if f.Clearance = caveats.Judge(d.Target.Class, f.Disk.Probability, d.feeds.AllClearBelow); f.Clearance.Answer == Clear {
+		f.Clearance.Until = solar.Earlier(f.Clearance.Until, f.IssuedAt.Add(d.Target.Horizon))
+	}
+	if doubts.Silence > 0 || len(doubts.Blind) > 0 {
+		f.Notes = append(f.Notes, "A region is not fully scored or flares may be missing, so the whole-disk probability may be too low.")
+	}
+	return doubts.Blind
 }
 
-// addPersistence says what happened in the horizon before, by the rules that will label the horizon ahead.
-func (f *Forecast) addPersistence(flares flareView) {
-	before := solar.Period{Start: f.IssuedAt.Add(-f.Target.Horizon), End: f.IssuedAt}
-	regions := make([]solar.Sighting, len(f.Predictions))
-	for i, predicted := range f.Predictions {
-		regions[i] = predicted.Sighting()
+// flaresBefore are those of the horizon that ends at the time of issue.
+func (d *draft) flaresBefore() solar.Flares {
+	return d.Sun.Flares.Flares.Within(solar.Period{Start: d.f.IssuedAt.Add(-d.Target.Horizon), End: d.f.IssuedAt})
+}
+
+func (d *draft) freshUntil() time.Time {
+	until := d.f.FlaresKnownUntil.Add(d.feeds.MaxDataAge)
+	if d.f.Data == Fresh && d.f.Basis.Has(outlook.Magnetograms) {
+		until = solar.Earlier(until, d.f.ObservedAt.Add(d.feeds.MaxDataAge))
 	}
-	flared, unknown := make([]bool, len(regions)), make([]bool, len(regions))
-	for _, flare := range flares.past.Within(before) {
-		if f.Target.Includes(flare) {
-			tie := solar.TieFlare(flare, regions)
-			f.Disk.JustFlared = true
-			for _, i := range tie.Sources {
-				flared[i] = true
-			}
-			for _, i := range tie.Suspects {
-				unknown[i] = true
-			}
-		}
+	if d.moment.Report != nil {
+		until = solar.Earlier(until, d.moment.Report.Day.Add(outlook.ReportTrust))
 	}
-	for i := range regions {
-		if flared[i] || !unknown[i] && !flares.known.Start.After(before.Start) {
-			f.Predictions[i].JustFlared = &flared[i]
-		}
+	return until
+}
+
+// firstDoubt words the most telling reason why no answer can be Clear, or returns "".
+func (d *draft) firstDoubt(scene *outlook.Scene, doubts outlook.Doubts) (Reason, string) {
+	if reason, message := d.spotsFault(); reason != "" {
+		return reason, message
+	}
+	switch {
+	case doubts.Silence > 0:
+		return FlaresIncomplete, fmt.Sprintf("The flare list has no entry in the last %s, although there are active regions; use a complete list",
+			solar.FormatDuration(doubts.Silence))
+	case doubts.Rising:
+		return FlareRising, "A flare has begun, and its class is not known yet"
+	case scene.Basis == outlook.Flares && d.f.Data != Fresh:
+		return FlaresOnly, d.f.Evidence + ". Flares alone give no all-clear"
+	case len(doubts.Blind) > 0:
+		first := d.unscored(scene, doubts.Blind[0])
+		return RegionsUnscored, fmt.Sprintf("Regions that are not fully scored, and not known to be small: %d, the first being %s (%s)",
+			len(doubts.Blind), first.Name(), strings.TrimSpace(string(first.Reason)+" "+joined(first.Implausible)))
+	case scene.Basis == outlook.Flares:
+		return FlaresOnly, "The model has no outlook from the other evidence at hand, and flares alone give no all-clear"
+	case doubts.Unwitnessed:
+		return SpotReportOld, "There are no fresh SHARP records, and no report that confirms a spotless Sun"
+	}
+	return "", ""
+}
+
+func joined(features []solar.Feature) string {
+	names := make([]string, len(features))
+	for i, feature := range features {
+		names[i] = string(feature)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (d *draft) addNotes() {
+	f := &d.f
+	if f.Outlook != nil && f.Data != Fresh && f.Data != Spotless {
+		f.Notes = append(f.Notes, "There are no fresh magnetograms, so the forecast rests on "+strings.ToLower(strings.Join(f.Basis.Names(), " and "))+".")
+	}
+	var implausible []solar.Feature
+	for _, r := range d.readings {
+		implausible = append(implausible, r.implausible...)
+	}
+	if slices.Sort(implausible); len(implausible) > 0 {
+		f.Notes = append(f.Notes, fmt.Sprintf("Values of %s are far from what the model learnt from, or at odds with their record, and were not used. "+
+			"Check those columns and their units.", joined(slices.Compact(implausible))))
+	}
+	if !d.model.Calibrated() {
+		f.Notes = append(f.Notes, "The model was validated under the paper's protocol, so it gives scores and not probabilities. "+
+			"Expect far more false alarms than its skill suggests.")
+	}
+	if f.Target.Scale == solar.ScaleAsReported && !f.IssuedAt.Before(solar.ScaleChange) {
+		f.Notes = append(f.Notes, fmt.Sprintf("The model's classes are on the AsReported scale. If it learnt from flares before December 2019, "+
+			"its %s is today's %s, so it under-forecasts; use target.scale: Current.",
+			f.Target.Class, f.Target.Class.Convert(solar.ScaleAsReported, solar.ScaleCurrent, time.Time{})))
 	}
 }

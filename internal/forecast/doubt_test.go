@@ -1,28 +1,65 @@
 package forecast
 
 import (
+	"cmp"
 	"testing"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 func TestRegionThatOnlyTheFlareListKnows(t *testing.T) {
+	newer := solar.SpotGroup{Region: 12003, Position: solar.At(0, -40), Spots: pore}
 	for name, test := range map[string]struct {
 		flare solar.Flare
+		alter func(*scene)
 		want  Answer
 	}{
-		"in plain sight": {solar.Flare{Region: 12002, Position: solar.At(0, 40)}, Unknown},
-		"somewhere":      {solar.Flare{Region: 12002}, Unknown},
-		"at the limb":    {solar.Flare{Region: 12002, Position: solar.At(0, 75)}, Clear},
-		"already scored": {solar.Flare{Region: 12001}, Clear},
-		"no number":      {solar.Flare{}, Clear},
+		"in plain sight":        {solar.Flare{Region: 12002, Position: solar.At(0, 40)}, nil, Unknown},
+		"somewhere":             {solar.Flare{Region: 12002}, nil, Unknown},
+		"just now":              {solar.Flare{Region: 12002, Peak: ago(2)}, nil, Unknown},
+		"beside a new patch":    {solar.Flare{Region: 12002}, func(s *scene) { s.patch(0, 40, small, 1) }, Unknown},
+		"at the limb":           {solar.Flare{Region: 12002, Position: solar.At(0, 75)}, nil, Unknown},
+		"at the limb, reported": {solar.Flare{Region: 12002, Position: solar.At(0, 75)}, func(s *scene) { s.listed(1) }, Clear},
+		"newer than the report": {solar.Flare{Region: 12002}, func(s *scene) { s.listed(20) }, Clear},
+		"lost by the report":    {solar.Flare{Region: 12002}, func(s *scene) { s.listed(20, newer) }, Unknown},
+		"set since a report":    {solar.Flare{Region: 12002}, func(s *scene) { s.listed(44, group(80, pore)); s.listed(20, newer) }, Clear},
+		"already scored":        {solar.Flare{Region: 12001}, nil, Clear},
+		"no number":             {solar.Flare{}, nil, Clear},
+		"an impossible number":  {solar.Flare{Region: 13995}, nil, Clear},
 	} {
 		s := newScene()
-		test.flare.Peak, test.flare.Class = ago(10), solar.ClassB
-		s.flare(test.flare)
-		if f := must(s.issue(t))(t); f.Clearance.Answer != test.want {
+		test.flare.Peak, test.flare.Class = cmp.Or(test.flare.Peak, ago(10)), solar.ClassB
+		if s.flare(test.flare); test.alter != nil {
+			test.alter(s)
+		}
+		if f := must(Issue(t.Context(), builtIn(t, pretrained.Main), s.feeds(), now))(t); f.Clearance.Answer != test.want {
 			t.Errorf("%s: got %+v, want %s", name, f.Clearance, test.want)
+		}
+	}
+}
+
+func TestASilentListIsNotBelieved(t *testing.T) {
+	for name, c := range map[string]struct {
+		alter  func(*scene)
+		silent bool
+	}{
+		"empty":                   {func(s *scene) { s.List.Flares = nil }, true},
+		"empty on a spotless Sun": {func(s *scene) { s.List.Flares, s.Archive.Tracks = nil, nil; s.listed(1) }, false},
+		"empty beside the X-rays": {func(s *scene) { s.List.Flares, s.List.Flux = nil, &solar.XRayFlux{Class: solar.ClassB, At: now} }, false},
+		"ten days, small region":  {func(s *scene) { s.List.Flares[0].Peak = ago(240) }, false},
+		"ten days, large region":  {func(s *scene) { s.List.Flares[0].Peak = ago(240); s.patch(0, 30, large, 1) }, true},
+	} {
+		for _, serving := range []*model.Model{builtIn(t, pretrained.Main), format1(t)} {
+			s := newScene()
+			c.alter(s)
+			feeds := s.feeds()
+			feeds.AllClearBelow = 0.999
+			if f := must(Issue(t.Context(), serving, feeds, now))(t); (f.Clearance.Reason == FlaresIncomplete) != c.silent || f.Disk.Unheard != c.silent {
+				t.Errorf("%s: got %+v", name, f.Clearance)
+			}
 		}
 	}
 }

@@ -1,140 +1,164 @@
 package forecast
 
 import (
-	"context"
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source"
 )
 
-const (
-	// spotsPatience bounds how long an optional feed can delay a forecast.
-	spotsPatience = 5 * time.Second
-	// spotsLife is how long a daily report says anything about the Sun. It is dated the start of its day.
-	spotsLife = 60 * time.Hour
-)
-
-// askForSpots starts fetching NOAA's region list. The function that it returns waits for it, and gives nil
-// if there is no recent one.
-func askForSpots(ctx context.Context, spots source.Spots, at time.Time) func() *solar.SpotReport {
-	if spots == nil {
-		return func() *solar.SpotReport { return nil }
-	}
-	answer := make(chan *solar.SpotReport, 1)
-	go func() {
-		defer close(answer)
-		ctx, cancel := context.WithTimeout(ctx, spotsPatience)
-		defer cancel()
-		reports, err := spots.Spots(ctx, solar.Period{Start: at.Add(-spotsLife), End: at})
-		if report := reports.Newest(at); err == nil && report != nil && at.Sub(report.Day) <= spotsLife {
-			answer <- report
-		}
-	}()
-	return func() *solar.SpotReport { return <-answer }
-}
-
-// judgeData reports whether the records can be forecast from, and says why.
-func (f *Forecast) judgeData(recent []*solar.Track, archive *solar.Archive, spots *solar.SpotReport, maxAge time.Duration) bool {
-	now := solar.InstantOf(f.IssuedAt)
+// judgeRecords says whether the SHARP records can be forecast from, and why.
+func (d *draft) judgeRecords() {
+	f, maxAge, report := &d.f, d.feeds.MaxDataAge, d.moment.Report
 	var newest solar.Instant
-	for _, track := range recent {
-		newest = newestGood(track, newest, now)
+	for _, r := range d.readings {
+		newest = max(newest, r.newestGood)
 	}
-	if newest.Add(maxAge) < now { // only then is it worth searching all the past
-		for i := range archive.Tracks {
-			newest = newestGood(&archive.Tracks[i], newest, now)
-		}
+	if newest == 0 && !d.replay {
+		newest = newestGood(d.Sun.Archive, solar.InstantOf(f.IssuedAt))
 	}
-	if newest != 0 {
-		f.ObservedAt = newest.Time()
-	}
-	age := f.IssuedAt.Sub(f.ObservedAt)
 	found := "There is no good SHARP record"
-	if !f.ObservedAt.IsZero() {
-		found = fmt.Sprintf("The newest good SHARP record is %s old", solar.FormatDuration(age))
-		if age <= maxAge {
+	if d.failed.records != nil {
+		f.Data, f.Evidence = Outage, fmt.Sprintf("The SHARP records could not be read: %v", d.failed.records)
+		return
+	} else if newest != 0 {
+		f.ObservedAt = newest.Time()
+		age := f.IssuedAt.Sub(f.ObservedAt)
+		if found = "The newest good SHARP record is " + solar.FormatDuration(age) + " old"; age <= maxAge {
 			f.Data, f.Evidence = Fresh, found
-			return true
+			return
 		}
-		found += fmt.Sprintf(", past the limit of %s", solar.FormatDuration(maxAge))
+		found += ", past the limit of " + solar.FormatDuration(maxAge)
 	}
+	if slices.ContainsFunc(d.readings, func(r reading) bool { return r.repeats }) {
+		found += "; later ones repeat earlier values"
+	}
+	const unknownCause = ". Whether the Sun is spotless or the feed is out is unknown"
 	switch {
-	case spots != nil && len(spots.Groups) == 0:
+	case report != nil && len(report.Groups) > 0:
+		f.Data, f.Evidence = Outage, fmt.Sprintf("%s, although NOAA lists %d regions with spots: the feed is out", found, len(report.Groups))
+	case report != nil && !report.Presumed:
 		f.Data, f.Evidence = Spotless, found+", and NOAA reports a Sun without spots"
-		return true
-	case spots != nil:
-		f.Data, f.Evidence = Outage, fmt.Sprintf("%s, although NOAA lists %d regions with spots: the feed is out", found, len(spots.Groups))
-	case f.ObservedAt.IsZero():
-		f.Data, f.Evidence = NoData, found+". Whether the Sun is spotless or the feed is out is unknown"
+	case newest == 0:
+		f.Data, f.Evidence = NoData, found+unknownCause
 	default:
-		f.Data, f.Evidence = Stale, found+". Whether the Sun is spotless or the feed is out is unknown"
+		f.Data, f.Evidence = Stale, found+unknownCause
 	}
-	return false
 }
 
-// newestGood returns the time of the track's newest good record up to now, if that is later than the best so far.
-func newestGood(track *solar.Track, best, now solar.Instant) solar.Instant {
-	for record := track.Newest(now); record >= 0 && track.Times[record] > best; record-- {
-		if track.Quality == nil || track.Quality[record].Usable() {
-			return track.Times[record]
-		}
-	}
-	return best
-}
-
-// flaringRegions stands in for NOAA's region list: the numbered regions that have just flared, and that no recent patch holds.
-func (f *Forecast) flaringRegions(recent solar.Flares, tracks []*solar.Track) *solar.SpotReport {
-	at := f.IssuedAt
-	// Live patches get their numbers late, so one without any may be the region of a flare that has no position.
-	anonymous := slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return len(p.NOAA) == 0 })
-	report, now := &solar.SpotReport{Day: at}, solar.InstantOf(at)
-	seen := []solar.NOAA{0}
-	for _, flare := range slices.Backward(recent) {
-		if slices.Contains(seen, flare.Region) || anonymous && !flare.Position.Known {
-			continue
-		}
-		seen = append(seen, flare.Region)
-		if !held(tracks, flare.Region, now) {
-			report.Groups = append(report.Groups, solar.SpotGroup{Region: flare.Region, Position: flare.Position.After(at.Sub(flare.Peak))})
-		}
-	}
-	return report
-}
-
-func held(tracks []*solar.Track, region solar.NOAA, by solar.Instant) bool {
-	for _, track := range tracks {
-		for _, number := range track.Numbers {
-			if number.Region == region && number.Since <= by {
-				return true
+// newestGood searches all the past, for a message to quote.
+func newestGood(archive *solar.Archive, now solar.Instant) (newest solar.Instant) {
+	for i := range archive.Tracks {
+		track := &archive.Tracks[i]
+		for record := track.Newest(now); record >= 0 && track.Times[record] > newest; record-- {
+			if track.Flaw(record, math.Inf(1)) != solar.BadQuality {
+				newest = track.Times[record]
 			}
 		}
 	}
-	return false
+	return newest
 }
 
-// addUntracked lists the regions that NOAA sees and that no patch accounts for. It returns those
-// that may lie within the angle.
-func (f *Forecast) addUntracked(spots *solar.SpotReport, maxAngle float64) (blind []Unscored) {
-	for _, group := range spots.Groups {
-		position := group.Position.After(f.IssuedAt.Sub(spots.Day))
-		outOfSight := beyond(group.Position, spots.Day, f.IssuedAt, maxAngle)
-		named := func(r Region) bool { return slices.Contains(r.NOAA, group.Region) }
-		near := func(r Region) bool {
-			return position.Known && r.Position.Known && position.Distance(r.Position) < solar.SameRegion
-		}
-		scored := slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return named(p.Region) || near(p.Region) })
-		// Sunspots in plain sight are not excused by a neighbor that has faded or is at the limb.
-		listed := slices.ContainsFunc(f.Unscored, func(u Unscored) bool { return u.HARP != 0 && (named(u.Region) || outOfSight && near(u.Region)) })
-		if gone := position.Known && position.Lon > 90; gone || scored || listed {
-			continue
-		}
-		unscored := Unscored{Region: Region{NOAA: []solar.NOAA{group.Region}, Position: group.Position, ObservedAt: spots.Day}, Reason: NoRecord}
-		if f.Unscored = append(f.Unscored, unscored); !outOfSight {
-			blind = append(blind, unscored)
-		}
+// flaresFault says why the flare list cannot be forecast from, or returns "".
+func (d *draft) flaresFault() (Reason, string) {
+	at, until, maxAge := d.f.IssuedAt, d.f.FlaresKnownUntil, d.feeds.MaxDataAge
+	switch {
+	case !d.model.Calibrated():
+		return NotCalibrated, "The model gives no probabilities; calibrate it on an operational dataset"
+	case d.model.Disk == nil:
+		return NoDiskStage, "The model does not forecast the whole disk; its notes say why"
+	case d.failed.flares != nil:
+		return FlaresUnavailable, fmt.Sprintf("The flare list could not be read: %v", d.failed.flares)
+	case until.IsZero():
+		return FlaresStale, "The flare list covers no time up to now"
+	case at.Sub(until) > maxAge:
+		return FlaresStale, fmt.Sprintf("The flare list ends %s ago, past the limit of %s", solar.FormatDuration(at.Sub(until)), solar.FormatDuration(maxAge))
+	case at.Sub(d.flaresFrom) < outlook.CompleteFlares:
+		return FlaresIncomplete, fmt.Sprintf("The flare list is complete for only the last %s, and a whole-disk forecast needs %gh",
+			solar.FormatDuration(at.Sub(d.flaresFrom)), outlook.CompleteFlares.Hours())
 	}
-	return blind
+	if omission := d.omission(at); omission != nil {
+		return FlaresIncomplete, fmt.Sprintf("A whole-disk forecast needs every C flare, but %s; use a complete list", omission)
+	}
+	return "", ""
+}
+
+func (fc *Forecaster) omission(at time.Time) *solar.Omission {
+	midnight := at.Truncate(24 * time.Hour)
+	found, judged := fc.omissions.Load(midnight.Unix())
+	if !judged {
+		found = fc.Sun.Flares.Flares.Omission(outlook.NeededFlares, solar.Period{Start: midnight.Add(-outlook.CompleteFlares), End: midnight})
+		fc.omissions.Store(midnight.Unix(), found)
+	}
+	return found.(*solar.Omission)
+}
+
+// spotsFault says why a source of sunspot reports cannot support an all-clear, or returns "".
+func (d *draft) spotsFault() (Reason, string) {
+	switch report := d.moment.Report; {
+	case d.feeds.Spots == nil || d.moment.ReportIsCurrent():
+		return "", ""
+	case d.failed.spots != nil:
+		return SunspotsUnavailable, fmt.Sprintf("NOAA's sunspot reports could not be read, so a region may be missed: %v", d.failed.spots)
+	case report == nil:
+		return SpotReportOld, "There is no recent sunspot report, so a region may be missed"
+	default:
+		return SpotReportOld, fmt.Sprintf("NOAA's newest sunspot report is %s old, so a region may be missed", solar.FormatDuration(d.f.IssuedAt.Sub(report.Day)))
+	}
+}
+
+// chooseBasis takes the richest evidence that is fresh and that the model was validated on. Without a forecast of
+// the whole Sun, the clearance says why, and the basis is that of the patches alone.
+func (d *draft) chooseBasis() error {
+	f, available := &d.f, outlook.Flares
+	records := f.Data == Fresh || f.Data == Spotless
+	if d.moment.Report != nil {
+		available |= outlook.Sunspots
+	}
+	// Where nothing else can stand in, a Sun without a scored patch is forecast as such, and doubts guard the answer.
+	scored := slices.ContainsFunc(d.moment.Patches, func(p outlook.Patch) bool { return p.Flaw == "" })
+	if records && (scored || d.outlook.Richest(available) == 0 || d.outlook.Richest(available) == outlook.Flares && !d.anyFault()) {
+		available |= outlook.Magnetograms
+	}
+	flaresReason, flaresMessage := d.flaresFault()
+	if f.Basis = d.outlook.Richest(available); d.model.DiskStage() != nil && records {
+		f.Basis = outlook.Flares | outlook.Magnetograms
+	}
+	if flaresReason == "" && f.Basis == 0 {
+		flaresReason, flaresMessage = NoDiskStage, fmt.Sprintf("The model has no outlook from %s; its notes say why", available)
+	}
+	if flaresReason != "" {
+		f.Basis = outlook.Magnetograms
+		d.answerWithoutDisk(flaresReason, flaresMessage)
+	}
+
+	require := d.feeds.Require
+	switch {
+	case !records && (require.Has(outlook.Magnetograms) || !f.Basis.Has(outlook.Flares)):
+		d.answerWithoutDisk(Reason(f.Data), f.Evidence)
+	case require.Has(outlook.Sunspots) && d.moment.Report == nil:
+		d.answerWithoutDisk(d.spotsFault())
+	case require.Has(outlook.Flares) && flaresReason != "":
+	default:
+		return nil
+	}
+	f.Basis = 0
+	return cmp.Or(d.failed.records, ErrNotFresh)
+}
+
+// anyFault reports a fresh record within the angle that could not be scored.
+func (d *draft) anyFault() bool {
+	return slices.ContainsFunc(d.moment.Patches, func(p outlook.Patch) bool {
+		return !slices.Contains([]solar.Reason{"", outlook.StaleRecord, outlook.EmptyPatch, solar.BeyondAngle}, p.Flaw)
+	})
+}
+
+// answerWithoutDisk needs no probability to tell that a flare in progress is no all-clear.
+func (d *draft) answerWithoutDisk(reason Reason, message string) {
+	burning, _ := d.Sun.InProgress(d.f.IssuedAt)
+	d.f.Clearance = Caveats{Burning: burning, Doubt: reason, Message: message}.Judge(d.Target.Class, 0, d.feeds.AllClearBelow)
 }

@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync"
 	"testing"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
+	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/simulate"
@@ -33,7 +36,7 @@ var simulatedRows = sync.OnceValues(func() (*dataset.Dataset, error) {
 	return dataset.Build(context.Background(), dataset.Spec{
 		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: 70,
 		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
-	}, source.Set{Sharp: simulated(), Flares: simulated()})
+	}, source.Set{Sharp: simulated(), Flares: simulated(), Spots: simulated()})
 })
 
 // trained has been through both stored formats.
@@ -51,6 +54,15 @@ var trained = sync.OnceValues(func() (*model.Model, error) {
 	}
 	return reload(m.Encode, model.Decode)
 })
+
+// format1 is the built-in M-24h of release 0.1.0, which has no outlook.
+func format1(t testing.TB) *model.Model {
+	return must(model.Decode(must(os.ReadFile("testdata/M-24h-format1.json"))(t)))(t)
+}
+
+func builtIn(t testing.TB, name string) *model.Model {
+	return must(model.Decode(must(pretrained.Load(name))(t)))(t)
+}
 
 func reload[T any](encode func() ([]byte, error), decode func([]byte) (*T, error)) (*T, error) {
 	stored, err := encode()
@@ -74,17 +86,18 @@ var (
 	large = []float64{5000, 2e24, 9e13, 900, 4e13, 7e22, 2500, 16000, 5.1, 48}
 )
 
-// scene is a Sun for one test to alter. At first it has one quiet region, and no flares.
+// scene is a Sun for one test to alter. At first it has one quiet region, and one faint flare.
 type scene struct {
 	simulate.Sun
-	spots     *solar.SpotReport
-	flaresErr error
+	recordsErr, flaresErr, spotsErr error
+	require                         outlook.Basis
 }
 
 func newScene() *scene {
 	s := &scene{}
 	s.Archive, s.List.Coverage = &solar.Archive{Features: solar.PaperKeywords}, solar.Coverage{{Start: ago(720), End: now}}
 	s.patch(12001, 0, small, 2, 1)
+	s.flare(solar.Flare{Peak: ago(60), Class: solar.ClassB})
 	return s
 }
 
@@ -93,6 +106,7 @@ func (s *scene) patch(number solar.NOAA, lon float64, values []float64, ages ...
 	track := solar.Track{HARP: solar.HARP(len(s.Archive.Tracks) + 1)}
 	for _, age := range ages {
 		track.Times, track.Values = append(track.Times, solar.InstantOf(ago(age))), append(track.Values, values...)
+		track.Values[len(track.Values)-len(values)] *= 1 + age/1000 // a repeated row would count as frozen
 		track.Positions, track.Quality = append(track.Positions, solar.At(0, lon)), append(track.Quality, 0)
 	}
 	if number != 0 {
@@ -105,17 +119,32 @@ func (s *scene) patch(number solar.NOAA, lon float64, values []float64, ages ...
 func (s *scene) flare(flare solar.Flare) {
 	flare.Scale = solar.ScaleAsReported
 	s.List.Flares = append(s.List.Flares, flare)
+	slices.SortStableFunc(s.List.Flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
 }
 
 // listOld adds M and C flares that are too old to raise the probability.
 func (s *scene) listOld(m, c int) {
 	for i, class := range slices.Concat(slices.Repeat([]solar.Class{solar.ClassM}, m), slices.Repeat([]solar.Class{solar.ClassC}, c)) {
-		s.flare(solar.Flare{Peak: ago(float64(700 - i)), Class: class})
+		s.flare(solar.Flare{Peak: ago(float64(900 - i)), Class: class})
 	}
 }
 
+// listed adds a sunspot report of the given age in hours. Add the oldest first.
 func (s *scene) listed(age float64, groups ...solar.SpotGroup) {
-	s.spots = &solar.SpotReport{Day: ago(age), Groups: groups}
+	s.Reports = append(s.Reports, solar.SpotReport{Day: ago(age), Issued: ago(age), Groups: groups})
+}
+
+var (
+	pore  = &solar.Spots{Area: 10, Count: 1, Extent: 1, McIntosh: "Axx", Magnetic: solar.Alpha}
+	giant = &solar.Spots{Area: 2700, Count: 60, Extent: 22, McIntosh: "Fkc", Magnetic: solar.BetaGammaDelta}
+)
+
+func group(lon float64, spots *solar.Spots) solar.SpotGroup {
+	return solar.SpotGroup{Region: 12002, Position: solar.At(0, lon), Spots: spots}
+}
+
+func (s *scene) Records(context.Context, source.Query) (*solar.Archive, error) {
+	return s.Archive, s.recordsErr
 }
 
 func (s *scene) Flares(context.Context, solar.Period) (solar.FlareList, error) {
@@ -123,12 +152,12 @@ func (s *scene) Flares(context.Context, solar.Period) (solar.FlareList, error) {
 }
 
 func (s *scene) Spots(context.Context, solar.Period) (solar.SpotReports, error) {
-	return solar.SpotReports{*s.spots}, nil
+	return s.Reports, s.spotsErr
 }
 
 func (s *scene) feeds() Feeds {
 	feeds := feedsOf(&s.Sun)
-	if feeds.Flares = s; s.spots != nil {
+	if feeds.Sharp, feeds.Flares, feeds.Require = s, s, s.require; s.Reports != nil || s.spotsErr != nil {
 		feeds.Spots = s
 	}
 	return feeds

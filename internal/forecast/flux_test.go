@@ -35,7 +35,7 @@ func TestALiveFeedsFluxAndClockCount(t *testing.T) {
 			if string(f.Clearance.Reason) != c.reason || f.Flux == nil || *f.Flux != c.flux {
 				t.Errorf("got %+v with flux %v, want %s", f.Clearance, f.Flux, c.reason)
 			}
-			if len(c.flares) > 0 && s.List.Flares[0].Peak.Sub(now) < time.Minute {
+			if len(c.flares) > 0 && s.List.Flares[1].Peak.Sub(now) < time.Minute {
 				t.Error("the source's list, which others share, was changed")
 			}
 		})

@@ -1,11 +1,15 @@
-// Package forecast applies a model to the regions on the Sun at one moment, using nothing observed later.
+// Package forecast applies a model to the Sun at one moment, using nothing observed later.
+//
+// Issue reads the sources, picks the richest evidence that is fresh, scores each region and the whole Sun, and says
+// whether that is an all-clear. The folders below keep, verify, replay and export what it issues.
 package forecast
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -17,7 +21,7 @@ const (
 	Fresh Data = "Fresh"
 	// Spotless has none, but NOAA sees no sunspots either.
 	Spotless Data = "Spotless"
-	// Outage has none, although NOAA sees sunspots.
+	// Outage has none, although NOAA sees sunspots, or its source failed.
 	Outage Data = "Outage"
 	// Stale has only older records, and no evidence of why.
 	Stale Data = "Stale"
@@ -26,17 +30,10 @@ const (
 )
 
 // ErrNotFresh comes with a Forecast that says what was seen, and has no predictions.
-var ErrNotFresh = errors.New("the SHARP records are not fresh")
+var ErrNotFresh = errors.New("the evidence that the forecast needs is not fresh")
 
-// Reasons for leaving a region unscored, besides those of package solar.
-const (
-	// StaleRecord is a region that was seen lately, but not lately enough.
-	StaleRecord solar.Reason = "StaleRecord"
-	// NoRecord is a region that NOAA lists and SHARP does not.
-	NoRecord solar.Reason = "NoRecord"
-	// EmptyPatch is a patch whose USFLUX is zero.
-	EmptyPatch solar.Reason = "EmptyPatch"
-)
+// NoRecord is a region that NOAA or the flare list knows, and that nothing scores.
+const NoRecord solar.Reason = "NoRecord"
 
 // Forecast is a model's word on every region at one time.
 type Forecast struct {
@@ -50,12 +47,18 @@ type Forecast struct {
 	// ObservedAt is the time of the newest good record, or zero.
 	ObservedAt time.Time `json:"observedAt,omitzero"`
 
+	// ReportedAt is when the sunspot report that was read came out, or zero.
+	ReportedAt time.Time `json:"reportedAt,omitzero"`
 	// FlaresKnownUntil is how far the flare list was known to be complete, or zero.
 	FlaresKnownUntil time.Time `json:"flaresKnownUntil,omitzero"`
 	// Flux is the newest X-ray measurement, if the flares came from a live feed.
 	Flux *solar.XRayFlux `json:"flux,omitempty"`
-	// Disk is nil unless the model has a whole-disk stage and the flare list was fresh.
-	Disk      *Disk     `json:"disk,omitempty"`
+	// Basis is the evidence that the probabilities rest on. It is zero in a forecast of release 0.1.0.
+	Basis outlook.Basis `json:"basis,omitempty"`
+	// Disk is nil unless the model forecasts the whole Sun and the flare list was fresh.
+	Disk *Disk `json:"disk,omitempty"`
+	// Outlook is nil if Disk is, or if the model has only its one target.
+	Outlook   *Outlook  `json:"outlook,omitempty"`
 	Clearance Clearance `json:"clearance"`
 	// RegionRate is the share of the model's training rows that flared: the forecast of climatology.
 	RegionRate float64 `json:"regionRate,omitempty"`
@@ -71,84 +74,20 @@ type Forecast struct {
 // Disk is the forecast for the whole Sun.
 type Disk struct {
 	Probability float64 `json:"probability"`
-	// Inputs are the second stage's: the regions' hazard and the recent flares' activity.
+	// Inputs are those of the whole Sun's model, as Forecast.InputNames names them.
 	Inputs []float64 `json:"inputs"`
-	// Rate is the share of the second stage's training times that flared: the forecast of climatology.
+	// Rate is the probability on an average day of training: the forecast of climatology.
 	Rate float64 `json:"rate"`
 	// JustFlared says that a target flare peaked within one horizon before: the forecast of persistence.
 	JustFlared bool `json:"justFlared"`
+	// Unheard says that the flare list had been silent for too long to be believed. It cannot verify the forecast either.
+	Unheard bool `json:"unheard,omitempty"`
 }
 
-// Answer is the reply to "is it safe?".
-type Answer string
-
-// Only Clear means safe.
-const (
-	Clear    Answer = "Clear"
-	NotClear Answer = "NotClear"
-	Unknown  Answer = "Unknown"
-)
-
-// Clearance says whether a forecast is an all-clear.
-type Clearance struct {
-	Answer  Answer `json:"answer"`
-	Reason  Reason `json:"reason"`
-	Message string `json:"message"`
-	// Below is the limit that the probability was held against.
-	Below float64 `json:"below"`
-	// Until is when a Clear answer lapses: when either feed's data turns stale, or the horizon ends.
-	Until time.Time `json:"until,omitzero"`
-}
-
-// Region is an active region as one record shows it.
-type Region struct {
-	// HARP is zero for a region that only NOAA lists.
-	HARP       solar.HARP     `json:"harp,omitempty"`
-	NOAA       []solar.NOAA   `json:"noaa,omitempty"`
-	Position   solar.Position `json:"position,omitzero"`
-	ObservedAt time.Time      `json:"observedAt"`
-}
-
-// Sighting is the region without its HARP.
-func (r Region) Sighting() solar.Sighting {
-	return solar.Sighting{NOAA: r.NOAA, Position: r.Position, ObservedAt: r.ObservedAt}
-}
-
-// Name is the region's first NOAA number, or else its HARP.
-func (r Region) Name() string {
-	if len(r.NOAA) > 0 {
-		return fmt.Sprint(r.NOAA[0])
+// InputNames names the Disk's Inputs. The caller must not change the list.
+func (f *Forecast) InputNames() []string {
+	if f.Outlook == nil {
+		return model.StageInputs
 	}
-	return fmt.Sprint("HARP ", r.HARP)
-}
-
-// Prediction is the forecast for one region.
-type Prediction struct {
-	Region
-	// Values are the model's inputs.
-	Values []float64 `json:"values"`
-	Score  float64   `json:"score"`
-	// Probability is nil unless the model is calibrated.
-	Probability *float64 `json:"probability,omitempty"`
-	Alarm       bool     `json:"alarm"`
-	// Drivers has the strongest first.
-	Drivers []Driver `json:"drivers,omitempty"`
-	// Estimated lists the features that the record lacked.
-	Estimated []solar.Feature `json:"estimated,omitempty"`
-	// JustFlared is the forecast of persistence, as for the Disk. It is nil if the region's history is unknown.
-	JustFlared *bool `json:"justFlared,omitempty"`
-}
-
-// Driver is one feature's part in a prediction.
-type Driver struct {
-	Feature solar.Feature `json:"feature"`
-	Value   float64       `json:"value"`
-	// Effect is how far it moves the log odds, or an uncalibrated score, from a typical region's.
-	Effect float64 `json:"effect"`
-}
-
-// Unscored is a region without a prediction. It may flare like any other.
-type Unscored struct {
-	Region
-	Reason solar.Reason `json:"reason"`
+	return outlook.InputNames(f.Basis)
 }

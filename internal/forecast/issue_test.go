@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/simulate"
@@ -54,6 +55,7 @@ func otherFuture(sun *simulate.Sun, at time.Time, random *rand.Rand) *simulate.S
 	next := later()
 	other.List.Flares = append(other.List.Flares, solar.Flare{Start: next, Peak: next, Class: solar.ClassX, Scale: solar.ScaleAsReported})
 	slices.SortStableFunc(other.List.Flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
+	other.Reports = append(slices.Clip(sun.Reports.Within(solar.Period{End: at})), solar.SpotReport{Day: at, Issued: later(), Groups: []solar.SpotGroup{group(0, giant)}})
 	other.List.Coverage = solar.Coverage{{Start: sun.List.Coverage[0].Start, End: at}, {Start: later(), End: year(2020)}}
 	return other
 }
@@ -64,7 +66,11 @@ func TestTheFutureChangesNoForecast(t *testing.T) {
 	for range 300 {
 		// Near a flare's peak is where a list has most to give away.
 		at := sun.List.Flares[random.IntN(len(sun.List.Flares))].Peak.Add(time.Duration(random.IntN(40)-20) * time.Minute)
-		feeds, changed := feedsOf(sun), feedsOf(otherFuture(sun, at, random))
+		other := otherFuture(sun, at, random)
+		feeds, changed := feedsOf(sun), feedsOf(other)
+		if random.IntN(2) == 0 {
+			feeds.Spots, changed.Spots = sun, other
+		}
 		feeds.AllClearBelow, changed.AllClearBelow = 0.6, 0.6
 		want, _ := Issue(t.Context(), m, feeds, at)
 		got, _ := Issue(t.Context(), m, changed, at)
@@ -78,26 +84,29 @@ func TestTheFutureChangesNoForecast(t *testing.T) {
 	}
 }
 
+// A dataset has no records from beyond the angle, which in a forecast help to tie flares and sunspots to regions.
 func TestServingRepeatsTheWholeDiskValidation(t *testing.T) {
-	m, sun := must(trained())(t), simulated()
+	m, rows := must(trained())(t), must(simulatedRows())(t).Sun()
+	sun := &simulate.Sun{Archive: rows.Archive, List: rows.Flares, Reports: rows.Reports}
+	feeds := feedsOf(sun)
+	feeds.Spots = sun
 	var outcomes []skill.Trial
+	record := model.AllClears{Below: feeds.AllClearBelow}
 	for at := m.Disk.Tested.Start; !m.Target.Window(at).End.After(m.Disk.Tested.End); at = at.Add(6 * time.Hour) {
-		f, _ := Issue(t.Context(), m, feedsOf(sun), at)
-		if len(f.Predictions) == 0 {
-			continue
-		}
-		calm := 1.0
-		for _, p := range f.Predictions {
-			calm *= 1 - *p.Probability
-		}
-		if f.Disk.Probability < 1-calm-1e-6 {
-			t.Fatalf("at %s the disk has %g, and its regions alone %g", at, f.Disk.Probability, 1-calm)
-		}
+		f := must(Issue(t.Context(), m, feeds, at))(t)
 		flared := slices.ContainsFunc(sun.List.Flares.Within(m.Target.Window(at)), m.Target.Includes)
 		outcomes = append(outcomes, skill.Trial{Probability: f.Disk.Probability, Flared: flared})
+		if f.Clearance.Answer == Clear {
+			if record.Given++; flared {
+				record.Wrong++
+			}
+		}
 	}
 	if diff := cmp.Diff(m.Disk.Reliability, skill.Reliability(outcomes), cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 		t.Errorf("(-validated +served):\n%s", diff)
+	}
+	if !slices.Contains(m.Disk.AllClears, record) || record.Given == 0 {
+		t.Errorf("the all-clears were %+v, and validation has %+v", record, m.Disk.AllClears)
 	}
 }
 
@@ -111,7 +120,7 @@ func TestWhichRecordIsScored(t *testing.T) {
 		"the newest":            {func(*solar.Track) {}, 1, nil},
 		"not a bad one":         {func(k *solar.Track) { k.Quality[2] = 0x10000 }, 2, nil},
 		"a complete one":        {func(k *solar.Track) { copy(k.Row(2), gapped) }, 2, nil},
-		"a fresh one with gaps": {func(k *solar.Track) { copy(k.Row(1), gapped); copy(k.Row(2), gapped) }, 1, []solar.Feature{"TOTPOT"}},
+		"a fresh one with gaps": {func(k *solar.Track) { copy(k.Row(1), gapped); copy(k.Row(2), with(gapped, 5001, "TOTUSJH")) }, 1, []solar.Feature{"TOTPOT"}},
 	} {
 		s := newScene()
 		c.alter(s.patch(0, 30, large, 4, 2, 1, -1))
@@ -152,6 +161,7 @@ func TestARegionsHistoryIsUnknownRatherThanQuiet(t *testing.T) {
 		c.flare.Peak, c.flare.Class = ago(6), solar.ClassM
 		s.flare(c.flare)
 		f := must(s.issue(t))(t)
+		slices.SortFunc(f.Predictions, func(a, b Prediction) int { return int(a.HARP - b.HARP) })
 		got := []*bool{f.Predictions[0].JustFlared, f.Predictions[1].JustFlared, &f.Disk.JustFlared}
 		if diff := cmp.Diff([]*bool{c.numbered, c.unnumbered, new(true)}, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)

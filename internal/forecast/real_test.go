@@ -6,11 +6,13 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -60,9 +62,6 @@ func TestWholeDiskOn2015(t *testing.T) {
 			swpc = p
 		}
 		f, err := Issue(t.Context(), m, feeds, at)
-		if errors.Is(err, ErrNotFresh) {
-			continue
-		}
 		if f.Disk == nil {
 			t.Fatalf("%s has no whole-disk forecast: %v, %+v", at, err, f.Clearance)
 		}
@@ -86,13 +85,13 @@ func TestWholeDiskOn2015(t *testing.T) {
 		t.Logf("%s: %d flaring days, BSS %.3f, AUC %.3f", name, scores.Confusion.Positives(), *scores.BSS, *scores.AUC)
 	}
 	t.Logf("days and flaring days by reason: %v\nvalidation: %+v", answers, *m.Disk)
-	if ours := outcomes["ours"]; len(ours) != 362 || skill.BSS(ours) < 0.22 {
-		t.Errorf("BSS is %.4f on %d days, want at least 0.22 on 362", skill.BSS(ours), len(ours))
+	if ours := outcomes["ours"]; len(ours) != 365 || skill.BSS(ours) < 0.22 {
+		t.Errorf("BSS is %.4f on %d days, want at least 0.22 on 365", skill.BSS(ours), len(ours))
 	}
 }
 
 func TestRealListsThatLackCFlares(t *testing.T) {
-	m := must(model.Decode(must(pretrained.Load("M-24h"))(t)))(t)
+	m := builtIn(t, pretrained.Main)
 	for flares, lacking := range map[string]bool{
 		"flares/donki_flares_2010_2025.csv": true, "sinha2022/mx_flares_2010_2021.csv": true,
 		"flares/hek_flares_2010_2019.csv": false, pretrained.FlaresFile: false,
@@ -115,7 +114,7 @@ func TestRealListsThatLackCFlares(t *testing.T) {
 }
 
 func TestAWeekOfLiveRecords(t *testing.T) {
-	m := must(model.Decode(must(pretrained.Load("M-24h"))(t)))(t)
+	m := builtIn(t, pretrained.Main)
 	feeds := fileFeeds(t, "sharp-nrt/nrt_2026-04.csv", "sharp-nrt/nrt_2026-04_flares.csv")
 	feeds.AllClearBelow = 0.99 // so that every other obstacle shows
 	reasons, unscored := map[Reason]int{}, map[solar.Reason]int{}
@@ -126,18 +125,22 @@ func TestAWeekOfLiveRecords(t *testing.T) {
 			t.Fatal(err)
 		}
 		reasons[f.Clearance.Reason]++
+		// Without sunspot reports nothing scores the limbs, but the small patches that come and go must block nothing.
+		if message := f.Clearance.Message; f.Clearance.Reason == RegionsUnscored && strings.Contains(message, "HARP") && !strings.Contains(message, string(solar.BeyondAngle)) {
+			t.Errorf("at %s: %s", f.IssuedAt, message)
+		}
 		for _, u := range f.Unscored {
 			unscored[u.Reason]++
 		}
 		for _, p := range f.Predictions {
-			if !slices.Contains(p.Estimated, "AREA_ACR") || !slices.Contains(p.Estimated, "SHRGT45") {
+			if p.Values != nil && (!slices.Contains(p.Estimated, "AREA_ACR") || !slices.Contains(p.Estimated, "SHRGT45")) {
 				t.Fatalf("estimated %v, want the two columns that the file lacks", p.Estimated)
 			}
 		}
 	}
 	t.Log(reasons, unscored)
-	if reasons[UnderLimit] < 48 {
-		t.Errorf("live records should allow an answer most of the time, got %v", reasons)
+	if reasons[UnderLimit] < 24 || unscored[outlook.StaleRecord] < 24 {
+		t.Errorf("live records should allow an answer while the limbs are clear, got %v", reasons)
 	}
 }
 

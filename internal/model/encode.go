@@ -11,7 +11,8 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-const formatVersion = 1
+// formatVersion 2 has an outlook where version 1 has a Stage.
+const formatVersion = 2
 
 // These limits, in bytes, are twice what the largest spec gives.
 const (
@@ -82,7 +83,7 @@ func (s *stored) check() error {
 	m, p := &s.Model, &s.Predictor
 	operational := m.Protocol == ProtocolOperational
 	switch {
-	case s.Format != formatVersion:
+	case s.Format < 1:
 		return errors.New("it has no format version")
 	case !slices.Contains(Algorithms, m.Algorithm):
 		return fmt.Errorf("unknown algorithm %q", m.Algorithm)
@@ -94,16 +95,27 @@ func (s *stored) check() error {
 		return errors.New("a negative scale")
 	case operational != (p.Calibration != nil) || operational != (m.Validation.BSS != nil):
 		return errors.New("its calibration does not suit its protocol")
-	case operational && (p.Calibration.Slope < 0 || p.Calibration.Voters < 0):
+	case operational && (p.Calibration.Slope < 0 || p.Calibration.Voters < 0 || p.forOutlook().Slope < 0 || p.forOutlook().Voters < 0):
 		return errors.New("a calibration that runs backwards")
 	case operational && !soundTarget(m.Target), m.Target.Horizon < 0, m.MaxAngle < 0:
 		return errors.New("an impossible target or angle")
-	case p.Population != nil && !p.Population.fits(len(m.Features)):
+	case p.Population != nil && !p.Population.fits(len(m.Features)), p.Envelope != nil && !p.Envelope.fits(len(m.Features)):
 		return errors.New("its covariance does not suit its features")
-	case (p.Stage != nil) != (m.Disk != nil), p.Stage != nil && (!operational || !p.Stage.Sound()):
-		return errors.New("an unsound whole-disk stage")
+	case !s.soundDisk():
+		return errors.New("an unsound forecast of the whole disk")
 	}
 	return nil
+}
+
+func (s *stored) soundDisk() bool {
+	m, p := &s.Model, &s.Predictor
+	switch {
+	case m.Disk == nil:
+		return p.Stage == nil && p.Outlook == nil && !m.HasOutlook()
+	case p.Stage != nil:
+		return p.Calibration != nil && p.Stage.sound() && p.Outlook == nil && !m.HasOutlook()
+	}
+	return p.Calibration != nil && p.Outlook != nil && p.Outlook.Sound() && m.HasOutlook()
 }
 
 func soundTarget(t solar.Target) bool {

@@ -3,17 +3,20 @@ package model
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
+	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 func TestDecodeRefusesDamage(t *testing.T) {
 	sound := must(must(Train(t.Context(), withFlares(common()), Spec{}))(t).Encode())(t)
 	for want, damage := range map[string]func(*stored){
-		"has format 2":      func(s *stored) { s.Format = 2 },
+		"has format 3":      func(s *stored) { s.Format = 3 },
 		"no format version": func(s *stored) { s.Format = 0 },
 		"unknown algorithm": func(s *stored) { s.Model.Algorithm = AlgorithmBest },
 		"unknown protocol":  func(s *stored) { s.Model.Protocol = "" },
@@ -23,8 +26,8 @@ func TestDecodeRefusesDamage(t *testing.T) {
 		"runs backwards":    func(s *stored) { s.Predictor.Calibration.Slope = -1 },
 		"impossible target": func(s *stored) { s.Model.Target.Horizon = -1 },
 		"its covariance":    func(s *stored) { s.Predictor.Population.Covariance = nil },
-		"unsound whole":     func(s *stored) { s.Predictor.Stage.Weights[0] = -1 },
-		"whole-disk stage":  func(s *stored) { s.Predictor.Stage = nil },
+		"unsound forecast":  func(s *stored) { s.Predictor.Outlook.Disk[outlook.Flares|outlook.Magnetograms].Weights[0] = nil },
+		"the whole disk":    func(s *stored) { s.Predictor.Outlook = nil },
 		"too long":          func(s *stored) { s.Model.Candidates = make([]Candidate, 10_000) },
 		"damaged":           func(s *stored) { s.Classifier = s.Classifier[:9] },
 	} {
@@ -55,8 +58,13 @@ func FuzzDecode(f *testing.F) {
 		}
 		values := make([]float64, len(m.Features))
 		must(json.Marshal(m.Effects(values)))(t)
-		if stage := m.DiskStage(); stage != nil {
-			must(json.Marshal(stage.Probability(outlook.Inputs{})))(t)
+		m.NewScreen().Remove(slices.Clone(values))
+		if m.HasOutlook() {
+			scene := new(outlook.NewMoment(feature.NewSun(feature.Evidence{}, solar.Period{}), year(2020), nil)).Scene(outlook.Flares)
+			if m.Outlook().Disk[outlook.Flares] != nil {
+				curve, _ := m.Outlook().ScoreDisk(scene, nil)
+				must(json.Marshal(curve))(t)
+			}
 		}
 		values[0] = math.NaN()
 		if _, ok := m.Estimate(values); !ok {

@@ -23,8 +23,10 @@ const (
 
 // population describes the scaled training rows.
 type population struct {
-	Mean       []float64 `json:"mean"`
-	Least      []float64 `json:"least"`
+	Mean  []float64 `json:"mean"`
+	Least []float64 `json:"least"`
+	// Most is nil in format 1.
+	Most       []float64 `json:"most,omitempty"`
 	Covariance []float64 `json:"covariance"`
 }
 
@@ -36,13 +38,14 @@ func (t *trainer) population(in inputs, train []int) *population {
 	p := &population{Covariance: mat.DenseCopyOf(&covariance).RawMatrix().Data}
 	for j := range x.Cols {
 		column := mat.Col(nil, j, rows)
-		p.Mean, p.Least = append(p.Mean, stat.Mean(column, nil)), append(p.Least, slices.Min(column))
+		p.Mean, p.Least, p.Most = append(p.Mean, stat.Mean(column, nil)), append(p.Least, slices.Min(column)), append(p.Most, slices.Max(column))
 	}
 	return p
 }
 
 func (p *population) fits(features int) bool {
 	return len(p.Mean) == features && len(p.Least) == features && len(p.Covariance) == features*features &&
+		(p.Most == nil || len(p.Most) == features) &&
 		allUsable(p.Mean) && allUsable(p.Least) && allUsable(p.Covariance)
 }
 
@@ -53,6 +56,19 @@ func (p *population) expect(row []float64, known int, input float64) {
 		offset := with[j] / (math.Abs(with[known]) + ridge) * (input - p.Mean[known])
 		row[j] = min(max(p.Mean[j]+offset, -maxDeviations), maxDeviations)
 	}
+}
+
+// factorize takes the covariance among some of the features.
+func (p *population) factorize(features []int) (*mat.Cholesky, bool) {
+	among, width := mat.NewSymDense(len(features), nil), len(p.Mean)
+	for a, i := range features {
+		for b, j := range features[:a] {
+			among.SetSym(a, b, p.Covariance[i*width+j])
+		}
+		among.SetSym(a, a, p.Covariance[i*width+i]+ridge)
+	}
+	var factors mat.Cholesky
+	return &factors, factors.Factorize(among)
 }
 
 // Estimate replaces missing values by their linear regression on the others, and names them. It reports
@@ -70,16 +86,12 @@ func (m *Model) Estimate(values []float64) (estimated []solar.Feature, ok bool) 
 	if len(missing) == 0 || p == nil || len(values) != width || 3*len(missing) > width {
 		return nil, len(missing) == 0
 	}
-	among, offsets := mat.NewSymDense(len(known), nil), mat.NewVecDense(len(known), nil)
+	offsets := mat.NewVecDense(len(known), nil)
 	for a, i := range known {
-		for b, j := range known[:a] {
-			among.SetSym(a, b, p.Covariance[i*width+j])
-		}
-		among.SetSym(a, a, p.Covariance[i*width+i]+ridge)
 		offsets.SetVec(a, scales[i].apply(values[i])-p.Mean[i])
 	}
-	var factors mat.Cholesky
-	if !factors.Factorize(among) {
+	factors, ok := p.factorize(known)
+	if !ok {
 		return nil, false
 	}
 	filled := slices.Clone(values)

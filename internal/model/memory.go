@@ -18,7 +18,7 @@ func Reserve(ctx context.Context, data *dataset.Dataset, spec Spec) (release fun
 	if spec, err = spec.resolve(protocol); err != nil {
 		return nil, err
 	}
-	need := trainingBytes(protocol, spec, len(data.Labels), len(data.Features))
+	need := trainingBytes(protocol, spec, len(data.Labels), len(data.Features)) + outlookBytes(data)
 	const subject = "training on this dataset"
 	if err := memory.Admit(subject, need+8*len(data.Values)); err != nil {
 		return nil, err
@@ -46,4 +46,13 @@ func trainingBytes(protocol Protocol, spec Spec, rows, features int) int {
 		return rows*(64+8*features) + largest*min(runtime.GOMAXPROCS(0), 2)
 	}
 	return rows*(64+10*spec.Splits) + largest*min(runtime.GOMAXPROCS(0), maxJobsAtOnce, spec.Splits)
+}
+
+// outlookBytes allows for the regions of each example, by each basis.
+func outlookBytes(data *dataset.Dataset) (bytes int) {
+	const perExample = 10 << 10
+	for _, covered := range data.Log.Coverage {
+		bytes += perExample * int(covered.End.Sub(covered.Start)/exampleStep)
+	}
+	return bytes
 }

@@ -3,6 +3,7 @@ package model
 
 import (
 	"github.com/flare-operator/flare-operator/internal/model/learn"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
@@ -30,22 +31,23 @@ type Model struct {
 	Metric    skill.Metric `json:"metric"`
 	// Features are the inputs of Predict, in order.
 	Features []solar.Feature `json:"features"`
-	// Trained runs from the first row that the served model learnt from to the end of the last one's
-	// horizon. It is zero for a table.
+	// Trained spans all that the served classifier and outlook learnt from, labels included. It is zero for a table.
 	Trained solar.Period `json:"trained,omitzero"`
 	// TrainRows counts the served model's training rows, before any subsampling.
 	TrainRows int `json:"trainRows"`
 	// Rate is the share of those rows that flared. It is zero under the paper's protocol, whose rows are no fair sample.
 	Rate float64 `json:"rate,omitempty"`
-	// Refit says that the served model was fitted again on all rows, after validation on several splits.
+	// Refit says that the served model was fitted again on all rows, after its validation.
 	Refit bool `json:"refit,omitempty"`
 	// Notes are sentences on what was dropped, subsampled or assumed.
 	Notes      []string   `json:"notes,omitempty"`
 	Validation Validation `json:"validation"`
 	// PaperValidation keeps the paper protocol's scores of a model that Calibrate made operational.
 	PaperValidation *Validation `json:"paperValidation,omitempty"`
-	// Disk is nil if the model has no whole-disk stage. A note then says why.
+	// Disk is nil if the model does not forecast the whole Sun. A note then says why.
 	Disk *DiskSkill `json:"disk,omitempty"`
+	// Bases has the outlook's skill for each combination of evidence that the dataset allowed, the richest first.
+	Bases []outlook.Skill `json:"bases,omitempty"`
 	// Candidates has each algorithm that was tried, the winner included, in the order of Algorithms.
 	Candidates []Candidate `json:"candidates"`
 
@@ -68,8 +70,8 @@ type Validation struct {
 	Splits []Split `json:"splits"`
 }
 
-// DiskSkill is how the whole-disk stage did on times that it had not seen. Its intervals come from
-// resampling blocks of days.
+// DiskSkill is how the whole-disk probability of the target did on times that the model had not seen. Its intervals
+// come from resampling blocks of days.
 type DiskSkill struct {
 	Tested solar.Period `json:"tested"`
 	// Forecasts counts the tested times, and Flaring those that a target flare followed.
@@ -82,7 +84,7 @@ type DiskSkill struct {
 	AllClears []AllClears `json:"allClears"`
 }
 
-// AllClears counts the forecasts under a limit, and those of them that a target flare followed.
+// AllClears counts the all-clears under a limit, and those of them that a target flare followed.
 type AllClears struct {
 	Below float64 `json:"below"`
 	Given int     `json:"given"`

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,12 +24,19 @@ type evidence struct {
 	splits   []Split
 }
 
-// servedRows are the training rows of a single split or, after several, all rows.
+// refits reports whether the served model learns from all rows, and not only from those of a single split.
+func (t *trainer) refits() bool { return len(t.parts) > 1 || t.spec.Refit }
+
 func (t *trainer) servedRows() []int {
-	if len(t.parts) == 1 {
-		return t.parts[0].train
+	if t.refits() {
+		return t.rows
 	}
-	return t.rows
+	return t.parts[0].train
+}
+
+func (t *trainer) flaringShare(rows []int) float64 {
+	_, flaring := t.byClass(rows)
+	return float64(len(flaring)) / float64(len(rows))
 }
 
 func (t *trainer) trainOperational(ctx context.Context, algorithms []Algorithm) (*Model, error) {
@@ -45,7 +51,7 @@ func (t *trainer) validate(ctx context.Context, entries int, compete func(train 
 		ofWinners evidence
 	)
 	ofEach := make([]evidence, entries)
-	wholeDisk := stageTrial{t: t, moments: t.moments()}
+	wholeDisk := t.newOutlookTrial()
 	for period, p := range t.parts {
 		if last, err = compete(p.train); err != nil {
 			return nil, err
@@ -61,11 +67,11 @@ func (t *trainer) validate(ctx context.Context, entries int, compete func(train 
 			}
 		}
 	}
-	if len(t.parts) > 1 {
+	if t.refits() {
 		if last, err = compete(t.servedRows()); err != nil {
 			return nil, err
 		}
-		if err := wholeDisk.fit(ctx, last); err != nil {
+		if err := wholeDisk.fit(ctx, last, t.data.Log.Period.End); err != nil {
 			return nil, err
 		}
 	}
@@ -75,14 +81,14 @@ func (t *trainer) validate(ctx context.Context, entries int, compete func(train 
 	}
 	m := t.newModel(candidates[last.winner], t.servedRows(), last.in, last.entries[last.winner].predictor)
 	m.Candidates, m.predictor.Population = candidates, t.population(last.in, last.train)
-	_, flaring := t.byClass(last.train)
-	m.Rate = float64(len(flaring)) / float64(len(last.train))
+	m.Rate = t.flaringShare(last.train)
 	if len(t.parts) > 1 && entries > 1 {
 		m.Validation = t.validation(ofWinners)
 		m.note("Each year was tested on the algorithm that won on the years before it.")
 	}
 	t.noteTuning(m, last)
-	return m, cmp.Or(wholeDisk.conclude(ctx, m), ctx.Err())
+	wholeDisk.conclude(m)
+	return m, ctx.Err()
 }
 
 func (t *trainer) compete(ctx context.Context, algorithms []Algorithm, train []int) (c contest, err error) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/flare-operator/flare-operator/internal/model/learn"
@@ -15,11 +16,19 @@ type predictor struct {
 	// Threshold is on the classifier's score. Zero is the classifier's own rule.
 	Threshold float64 `json:"threshold"`
 	// Population is nil under the paper's protocol.
-	Population *population    `json:"population,omitempty"`
-	Stage      *outlook.Stage `json:"stage,omitempty"`
+	Population *population `json:"population,omitempty"`
+	// Envelope describes the rows on logarithmic scales, if Scales are the paper's linear ones.
+	Envelope *envelope `json:"envelope,omitempty"`
+	// Outlook is nil unless some basis is served. Only format 1 has a Stage.
+	Outlook *outlook.Model `json:"outlook,omitempty"`
+	Stage   *Stage         `json:"stage,omitempty"`
+	// OutlookCalibration is set in a view, whose outlook reads the scores as calibrated for another target.
+	OutlookCalibration *calibration `json:"outlookCalibration,omitempty"`
 
 	classifier learn.Classifier
 }
+
+func (p predictor) forOutlook() *calibration { return cmp.Or(p.OutlookCalibration, p.Calibration) }
 
 func (p predictor) scaled(values []float64) []float64 {
 	row := make([]float64, len(values))

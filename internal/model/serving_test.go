@@ -8,7 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -16,19 +19,25 @@ import (
 
 // withFlares logs a flare an hour after each flaring row, and moves the rows to midnight.
 func withFlares(d *dataset.Dataset) *dataset.Dataset {
-	d.Cadence, d.Log.Coverage = 24*time.Hour, solar.Coverage{{Start: year(2010), End: year(2016)}}
+	d.Cadence, d.Log.Period = 24*time.Hour, solar.Period{Start: year(2011), End: year(2015)}
+	d.Log.Coverage = solar.Coverage{{Start: year(2010), End: year(2016)}}
 	for row, flared := range d.Labels {
 		if d.Times[row] -= d.Times[row] % (24 * 60 * 60); flared {
-			d.Log.Flares = append(d.Log.Flares, solar.Flare{Peak: d.Times[row].Add(time.Hour).Time(), Class: solar.ClassM, Scale: solar.ScaleCurrent})
+			d.Log.Flares = append(d.Log.Flares, largeAndSmall(d.Times[row].Add(time.Hour).Time())...)
 		}
 	}
 	slices.SortFunc(d.Log.Flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
 	return d
 }
 
+// largeAndSmall is an M flare, with the C flare that a complete list has besides.
+func largeAndSmall(peak time.Time) solar.Flares {
+	return solar.Flares{{Peak: peak, Class: solar.ClassM, Scale: solar.ScaleCurrent}, {Peak: peak.Add(time.Hour), Class: 2 * solar.ClassC, Scale: solar.ScaleCurrent}}
+}
+
 func notesOf(m *Model) string { return strings.Join(m.Notes, " ") }
 
-func TestEveryAlgorithmGetsAStageAndDrivers(t *testing.T) {
+func TestEveryAlgorithmGetsAnOutlookAndDrivers(t *testing.T) {
 	d := withFlares(invented(1, 300, -3))
 	for _, algorithm := range Algorithms {
 		m := must(Train(t.Context(), d, Spec{Algorithm: algorithm, Grid: smallGrid, TestFrom: year(2014)}))(t)
@@ -42,28 +51,39 @@ func TestEveryAlgorithmGetsAStageAndDrivers(t *testing.T) {
 	}
 }
 
-func TestAStageIsWithheldRatherThanBad(t *testing.T) {
+func TestAnOutlookIsWithheldRatherThanBad(t *testing.T) {
 	// Flares on every tenth day have nothing to do with the regions.
 	unrelated := func(from, to time.Time) func(*dataset.Dataset) {
 		return func(d *dataset.Dataset) {
 			d.Log.Flares = slices.DeleteFunc(d.Log.Flares, func(f solar.Flare) bool { return solar.Period{Start: from, End: to}.Contains(f.Peak) })
 			for at := from.Add(time.Hour); at.Before(to); at = at.AddDate(0, 0, 10) {
-				d.Log.Flares = append(d.Log.Flares, solar.Flare{Peak: at, Class: solar.ClassM, Scale: solar.ScaleCurrent})
+				d.Log.Flares = append(d.Log.Flares, largeAndSmall(at)...)
 			}
 			slices.SortFunc(d.Log.Flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
 		}
 	}
 	for want, alter := range map[string]func(*dataset.Dataset){
-		"the training period has 0":   func(d *dataset.Dataset) { d.Gaps = []solar.Period{{Start: year(2010), End: year(2014)}} },
-		"the test period has":         func(d *dataset.Dataset) { d.Log.Coverage[0].End = year(2014).AddDate(0, 0, 8) },
-		"unseen days of the training": unrelated(year(2011), year(2014)),
-		"unseen days of the test":     unrelated(year(2014), year(2015)),
+		"the training period has under": func(d *dataset.Dataset) { d.Log.Coverage[0].Start = year(2014).AddDate(0, 0, -20) },
+		"the test period has under":     func(d *dataset.Dataset) { d.Log.Coverage[0].End = year(2014).AddDate(0, 0, 8) },
+		"no skill on the test period":   unrelated(year(2014), year(2015)),
+		"every C flare": func(d *dataset.Dataset) {
+			d.Log.Flares = slices.DeleteFunc(d.Log.Flares, func(f solar.Flare) bool { return f.Class < solar.ClassM })
+		},
 	} {
 		d := withFlares(common())
 		alter(d)
-		if m := must(Train(t.Context(), d, Spec{TestFrom: year(2014)}))(t); m.Disk != nil || m.DiskStage() != nil || !strings.Contains(notesOf(m), want) {
-			t.Errorf("got %+v and %q, want no stage and %q", m.Disk, m.Notes, want)
+		if m := must(Train(t.Context(), d, Spec{TestFrom: year(2014)}))(t); m.Disk != nil || m.HasOutlook() || len(m.Outlook().Disk) > 0 || !strings.Contains(notesOf(m), want) {
+			t.Errorf("got %+v and %q, want no outlook and %q", m.Disk, m.Notes, want)
 		}
+	}
+}
+
+func TestABasisWithoutTrainingDataIsWithheldAlone(t *testing.T) {
+	d := withFlares(common())
+	d.Gaps = []solar.Period{{Start: year(2010), End: year(2014)}}
+	m := must(Train(t.Context(), d, Spec{TestFrom: year(2014)}))(t)
+	if m.Outlook().Richest(outlook.Flares|outlook.Magnetograms) != outlook.Flares || !strings.Contains(notesOf(m), "no outlook from Flares+Magnetograms") {
+		t.Errorf("got %+v and %q", m.Bases, m.Notes)
 	}
 }
 
@@ -80,7 +100,7 @@ func TestAThinnedForestIsScoredOnUnseenRegions(t *testing.T) {
 	}
 }
 
-func TestTheTestPeriodChangesNoStage(t *testing.T) {
+func TestTheTestPeriodChangesNoOutlook(t *testing.T) {
 	altered, spec := withFlares(common()), Spec{TestFrom: year(2014)}
 	for i, flare := range altered.Log.Flares {
 		if !flare.Peak.Before(spec.TestFrom) {
@@ -94,8 +114,8 @@ func TestTheTestPeriodChangesNoStage(t *testing.T) {
 		return 1.1 * old
 	})
 	a, b := must(Train(t.Context(), withFlares(common()), spec))(t), must(Train(t.Context(), altered, spec))(t)
-	if *a.DiskStage() != *b.DiskStage() || a.Disk.BSS == b.Disk.BSS {
-		t.Errorf("got %+v and %+v", a.DiskStage(), b.DiskStage())
+	if diff := cmp.Diff(a.Outlook(), b.Outlook()); diff != "" || a.Disk.BSS == b.Disk.BSS {
+		t.Errorf("both have a BSS of %v, or the outlooks differ: %s", a.Disk.BSS, diff)
 	}
 }
 

@@ -48,6 +48,8 @@ type Spec struct {
 	Grid   Grid
 	// TestFrom starts the test period of an operational dataset.
 	TestFrom time.Time
+	// Refit serves a model of all the rows of an operational dataset, with the scores of the one that was tested.
+	Refit bool `json:",omitempty"`
 	// Splits is the number of random splits under the paper's protocol, 20 by default.
 	Splits int
 	// Folds is for tuning: by default 10 under the paper's protocol, and 5 under the operational one.

@@ -152,11 +152,18 @@ func (t *trainer) newModel(winner Candidate, rows []int, in inputs, fitted predi
 		m.Notes = append(m.Notes, noted.Note())
 	}
 	if m.Refit {
-		m.note("The served model is a refit on all %d rows. The scores are those of the %d splits.", len(rows), len(t.parts))
+		m.note("The served model is a refit on all %d rows. The scores are those of the same recipe on unseen rows.", len(rows))
 	}
 	return m
 }
 
 func (m *Model) note(format string, args ...any) {
 	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
+}
+
+// alsoLearntFrom widens Trained by a period, unless that is zero.
+func (m *Model) alsoLearntFrom(period solar.Period) {
+	if !period.End.IsZero() {
+		m.Trained = solar.Period{Start: solar.Earlier(m.Trained.Start, period.Start), End: solar.Later(m.Trained.End, period.End)}
+	}
 }

@@ -2,101 +2,126 @@ package model
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"sort"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
+	"github.com/flare-operator/flare-operator/internal/task/progress"
 )
 
-const (
-	// momentStep is the least time between two of the stage's examples. Closer ones would repeat each other.
-	momentStep = 6 * time.Hour
-	// freshRow is the age up to which a row shows that the archive has no hole at a moment.
-	freshRow = 3 * time.Hour
-
-	// The stage needs this many separate flaring horizons, and as many quiet ones.
-	leastToTrain, leastToTest = 15, 5
-)
+// exampleStep is the least time between two of the outlook's examples. Closer ones would repeat each other.
+const exampleStep = 6 * time.Hour
 
 var allClearLimits = []float64{0.01, 0.02, 0.05, 0.1}
 
-// moment is a time at which a whole-disk forecast could have been issued and checked.
-type moment struct {
-	at time.Time
-	// rows has each region's newest row within disk.RegionMemory.
-	rows []int
+// Outlook is nil unless the model is calibrated. If no basis is served, it only rates patches and finds doubts.
+func (m *Model) Outlook() *outlook.Model {
+	if m.predictor.Outlook != nil || !m.Calibrated() {
+		return m.predictor.Outlook
+	}
+	return &outlook.Model{Patches: outlook.PatchScale{Cell: outlook.CellOf(m.Target), Rate: m.Rate}}
 }
 
-// DiskStage is nil exactly when m.Disk is.
-func (m *Model) DiskStage() *outlook.Stage { return m.predictor.Stage }
+// HasOutlook reports whether the model answers for any class and window. It also works on a card's description.
+func (m *Model) HasOutlook() bool {
+	return slices.ContainsFunc(m.Bases, func(s outlook.Skill) bool { return s.Withheld == "" })
+}
 
-// momentStep is a multiple of the cadence, so that rows are as fresh at each moment as in a forecast.
-func (t *trainer) momentStep() time.Duration {
+// Reach is how far ahead the outlook's windows may end.
+func (m *Model) Reach() time.Duration { return max(outlook.Reach, m.Target.Horizon) }
+
+// DiskStage is nil unless the model has format 1 and forecasts the whole Sun.
+func (m *Model) DiskStage() *Stage { return m.predictor.Stage }
+
+// PatchProbability turns a calibrated model's score into the probability that its Outlook expects.
+func (m *Model) PatchProbability(score float64) float64 {
+	return m.predictor.forOutlook().probability(score)
+}
+
+// outlookTrial follows the outlook through the test periods.
+type outlookTrial struct {
+	t          *trainer
+	validation outlook.Validation
+	// firstRow has the row of each HARP's first record.
+	firstRow map[solar.HARP]int
+	// latest is the newest fit, which learnt from the period trained.
+	latest  *outlook.Model
+	trained solar.Period
+	// obstacle says why there can be no outlook.
+	obstacle string
+}
+
+func (t *trainer) newOutlookTrial() *outlookTrial {
+	o, log := &outlookTrial{t: t, firstRow: map[solar.HARP]int{}}, &t.data.Log
+	if omission := log.Flares.Omission(outlook.NeededFlares, log.Period); omission != nil {
+		o.obstacle = omission.String() + ": use a list with every C flare"
+	} else if len(log.Coverage) == 0 {
+		o.obstacle = "the dataset has no flare list"
+	}
+	// The step is a multiple of the cadence, so that rows are as fresh in each example as in a forecast.
 	cadence := max(t.data.Cadence, solar.RecordCadence)
-	return (momentStep + cadence - 1) / cadence * cadence
+	o.validation.Past = outlook.Past{Sun: t.data.Sun(), Target: t.data.Target, Step: (exampleStep + cadence - 1) / cadence * cadence, Gaps: t.data.Gaps}
+	for row, harp := range slices.Backward(t.data.HARPs) {
+		o.firstRow[harp] = row
+	}
+	return o
 }
 
-// moments lists, in order, those with a fresh row and a complete flare list before and after.
-func (t *trainer) moments() []moment {
-	if len(t.data.Log.Coverage) == 0 {
+// fit learns from all that is known before a time.
+func (o *outlookTrial) fit(ctx context.Context, c contest, until time.Time) (err error) {
+	if o.obstacle != "" {
 		return nil
 	}
-	step, times := solar.Instant(t.momentStep()/time.Second), t.data.Times
-	rowsAt := map[solar.Instant][]int{}
-	for i, row := range t.rows {
-		last := times[row].Add(outlook.RegionMemory)
-		if i+1 < len(t.rows) && t.data.HARPs[t.rows[i+1]] == t.data.HARPs[row] {
-			last = min(last, times[t.rows[i+1]]-1)
-		}
-		for at := (times[row] + step - 1) / step * step; at <= last; at += step {
-			rowsAt[at] = append(rowsAt[at], row)
-		}
+	if given := c.entries[c.winner].predictor.Outlook; given != nil {
+		o.latest = new(*given)
+		o.latest.Disk = maps.Clone(given.Disk)
+		return nil
 	}
-	var moments []moment
-	for at, rows := range rowsAt {
-		known := solar.Period{Start: at.Add(-outlook.FlareMemory).Time(), End: at.Add(t.data.Target.Horizon).Time()}
-		if slices.ContainsFunc(rows, func(row int) bool { return times[row].Add(freshRow) >= at }) && t.data.Log.Coverage.Covers(known) {
-			moments = append(moments, moment{at.Time(), rows})
-		}
-	}
-	slices.SortFunc(moments, func(a, b moment) int { return a.at.Compare(b.at) })
-	return moments
+	progress.Report(ctx, "fitting the outlook", 0, 1)
+	o.trained = solar.Period{Start: o.t.data.Log.Period.Start, End: until}
+	o.latest, err = outlook.Train(ctx, o.validation.Past, o.trained, o.t.flaringShare(c.train), o.scorer(ctx, c))
+	return err
 }
 
-func countBefore(moments []moment, at time.Time) int {
-	return sort.Search(len(moments), func(i int) bool { return !moments[i].at.Before(at) })
+// test fits an outlook for test period i, and tries it there.
+func (o *outlookTrial) test(ctx context.Context, c contest, i int) error {
+	parts := o.t.parts
+	period := solar.Period{Start: parts[i].from, End: o.t.data.Log.Period.End}
+	if i+1 < len(parts) {
+		period.End = parts[i+1].from
+	}
+	if err := o.fit(ctx, c, period.Start.Add(-time.Second)); err != nil || o.latest == nil {
+		return err
+	}
+	return o.validation.Test(ctx, o.latest, period, o.scorer(ctx, c))
 }
 
-// examples scores the moments' rows, which it passes to score in one list.
-func (t *trainer) examples(moments []moment, c *calibration, score func(rows []int) ([]float64, error)) ([]outlook.Example, error) {
-	var rows []int
-	for _, m := range moments {
-		rows = append(rows, m.rows...)
-	}
-	scores, err := score(rows)
-	if err != nil {
-		return nil, err
-	}
-	flares, target := t.data.Log.Flares, t.data.Target
-	examples := make([]outlook.Example, len(moments))
-	for i, m := range moments {
-		regions := scores[:len(m.rows)]
-		scores = scores[len(m.rows):]
-		for j, score := range regions {
-			regions[j] = c.probability(score)
+// scorer gives a training row its held-out score, and any other complete row the classifier's.
+func (o *outlookTrial) scorer(ctx context.Context, c contest) outlook.Scorer {
+	t, served := o.t, c.entries[c.winner].predictor
+	return func(patches []feature.Patch) ([]float64, error) {
+		var seen, unseen struct{ places, rows []int }
+		for i, patch := range patches {
+			row := o.firstRow[patch.Track.HARP] + patch.Record
+			if _, trained := slices.BinarySearch(c.train, row); trained {
+				seen.places, seen.rows = append(seen.places, i), append(seen.rows, row)
+			} else if _, complete := slices.BinarySearch(t.rows, row); complete {
+				unseen.places, unseen.rows = append(unseen.places, i), append(unseen.rows, row)
+			}
 		}
-		examples[i] = outlook.Example{
-			At: m.at, Inputs: outlook.Measure(m.at, regions, flares, target),
-			Flared: slices.ContainsFunc(flares.Within(target.Window(m.at)), target.Includes),
+		heldOut, err := t.heldOutScores(ctx, c, seen.rows)
+		probabilities, places := make([]float64, len(patches)), append(seen.places, unseen.places...)
+		for i, score := range append(heldOut, t.scores(served.classifier, c.in, unseen.rows)...) {
+			probabilities[places[i]] = served.forOutlook().probability(score)
 		}
+		return probabilities, err
 	}
-	return examples, nil
 }
 
 func (t *trainer) scores(classifier learn.Classifier, in inputs, rows []int) []float64 {
@@ -108,11 +133,11 @@ func (t *trainer) scores(classifier learn.Classifier, in inputs, rows []int) []f
 }
 
 // heldOutScores scores training rows by fits that did not see their regions. A forest or KNN knows
-// its own training rows by heart, and a stage that learnt from such scores would trust them too much.
+// its own training rows by heart, and an outlook that learnt from such scores would trust them too much.
 func (t *trainer) heldOutScores(ctx context.Context, c contest, rows []int) ([]float64, error) {
 	entry := c.entries[c.winner]
 	s, scores := entry.sample, make([]float64, len(rows))
-	if len(s.rows) == len(c.train) {
+	if len(s.rows) == len(c.train) || len(rows) == 0 {
 		for i, row := range rows {
 			at, _ := slices.BinarySearch(s.rows, row)
 			scores[i] = entry.heldOut[at]
@@ -135,99 +160,42 @@ func (t *trainer) heldOutScores(ctx context.Context, c contest, rows []int) ([]f
 	})
 }
 
-// stageTrial follows the whole-disk stage through the test periods.
-type stageTrial struct {
-	t       *trainer
-	moments []moment
-	// stage is the latest fit, and examples are what it learnt from.
-	stage    *outlook.Stage
-	examples []outlook.Example
-	tested   solar.Period
-	outcomes []skill.Trial
-}
-
-// fit trains a stage on the moments whose rows are all among the contest's training rows.
-func (s *stageTrial) fit(ctx context.Context, c contest) (err error) {
-	t := s.t
-	moments := s.moments[:countBefore(s.moments, t.span(c.train).End.Add(time.Second-t.data.Target.Horizon))]
-	// Near a hole some regions are missing, while their flares are not.
-	moments = slices.DeleteFunc(slices.Clone(moments), func(m moment) bool {
-		return slices.ContainsFunc(t.data.Gaps, func(gap solar.Period) bool {
-			return m.at.After(gap.Start) && m.at.Before(gap.End.Add(outlook.RegionMemory))
-		})
-	})
-	s.examples, err = t.examples(moments, c.entries[c.winner].predictor.Calibration, func(rows []int) ([]float64, error) {
-		return t.heldOutScores(ctx, c, rows)
-	})
-	if err == nil {
-		s.stage, err = outlook.Fit(ctx, s.examples)
+// conclude gives the model each basis that has shown skill, and a note on the others.
+func (o *outlookTrial) conclude(m *Model) {
+	const none = "There is no outlook, and so no whole-disk probability and no all-clear, because %s."
+	if m.predictor.Outlook = nil; o.obstacle != "" {
+		m.note(none, o.obstacle)
+		return
 	}
-	return err
-}
-
-// test fits a stage for test period i, and tries it there.
-func (s *stageTrial) test(ctx context.Context, c contest, i int) error {
-	if err := s.fit(ctx, c); err != nil {
-		return err
+	if m.Bases = o.validation.Conclude(o.latest); !m.HasOutlook() {
+		m.note(none, m.Bases[0].Withheld)
+		return
 	}
-	t, moments := s.t, s.moments
-	if i+1 < len(t.parts) {
-		moments = moments[:countBefore(moments, t.parts[i+1].from)]
-	}
-	if moments = moments[countBefore(moments, t.parts[i].from):]; len(moments) == 0 {
-		return nil
-	}
-	served := c.entries[c.winner].predictor
-	examples, err := t.examples(moments, served.Calibration, func(rows []int) ([]float64, error) {
-		return t.scores(served.classifier, c.in, rows), ctx.Err()
-	})
-	s.tested = solar.Period{Start: t.parts[0].from, End: moments[len(moments)-1].at.Add(t.data.Target.Horizon)}
-	s.outcomes = append(s.outcomes, s.stage.Test(examples)...)
-	return err
-}
-
-// conclude gives the model the stage if it has shown skill, and else a note.
-func (s *stageTrial) conclude(ctx context.Context, m *Model) error {
-	heldOut, err := outlook.HeldOut(ctx, s.examples)
-	if err != nil {
-		return err
-	}
-	for _, fault := range []string{s.fault("training", heldOut, leastToTrain), s.fault("test", s.outcomes, leastToTest)} {
-		if fault != "" {
-			m.note("There is no whole-disk probability and no all-clear, because %s.", fault)
-			return nil
+	for _, basis := range m.Bases {
+		if basis.Withheld != "" {
+			m.note("There is no outlook from %s, because %s.", basis.Basis, basis.Withheld)
 		}
 	}
-	scores := skill.OverGroups(s.outcomes, s.t.spec.Seed)
-	m.predictor.Stage = s.stage
-	m.Disk = &DiskSkill{
-		Tested: s.tested, Forecasts: len(s.outcomes), Flaring: scores.Confusion.Positives(),
-		BSS: *scores.BSS, AUC: *scores.AUC, Reliability: skill.Reliability(s.outcomes),
+	m.predictor.Outlook, m.Disk = o.latest, diskSkill(o.validation.Served(o.latest), m.Target, o.t.spec.Seed)
+	m.alsoLearntFrom(o.trained)
+}
+
+func diskSkill(served []outlook.Served, target solar.Target, seed uint64) *DiskSkill {
+	trials := make([]skill.Trial, len(served))
+	for i, forecast := range served {
+		trials[i] = forecast.Trial
+	}
+	scores := skill.OverGroups(trials, seed)
+	disk := &DiskSkill{Forecasts: len(trials), Flaring: scores.Confusion.Positives(), BSS: *scores.BSS, AUC: *scores.AUC, Reliability: skill.Reliability(trials)}
+	if len(served) > 0 {
+		disk.Tested = solar.Period{Start: served[0].At, End: target.Window(served[len(served)-1].At).End}
 	}
 	for _, limit := range allClearLimits {
-		var under skill.Confusion
-		for _, outcome := range s.outcomes {
-			under.Record(outcome.Flared, outcome.Probability >= limit)
+		var answers skill.Confusion
+		for _, forecast := range served {
+			answers.Record(forecast.Flared, !forecast.Clearable || forecast.Probability >= limit)
 		}
-		m.Disk.AllClears = append(m.Disk.AllClears, AllClears{Below: limit, Given: under.TN + under.FN, Wrong: under.FN})
+		disk.AllClears = append(disk.AllClears, AllClears{Below: limit, Given: answers.TN + answers.FN, Wrong: answers.FN})
 	}
-	return nil
-}
-
-func (s *stageTrial) fault(period string, outcomes []skill.Trial, least int) string {
-	var counts skill.Confusion
-	for _, outcome := range outcomes {
-		counts.Record(outcome.Flared, false)
-	}
-	step := s.t.momentStep()
-	overlap := float64(max(s.t.data.Target.Horizon, step)) / float64(step)
-	flaring, quiet := int(float64(counts.Positives())/overlap), int(float64(counts.Negatives())/overlap)
-	if min(flaring, quiet) < least {
-		return fmt.Sprintf("the %s period has %d flaring and %d quiet horizons with complete data, and needs %d of each: use a longer one",
-			period, flaring, quiet, least)
-	}
-	if bss := skill.BSS(outcomes); !(bss > 0) {
-		return fmt.Sprintf("the second stage showed no skill on unseen days of the %s period (BSS %.3f)", period, bss)
-	}
-	return ""
+	return disk
 }

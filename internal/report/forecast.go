@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -129,14 +130,15 @@ func (f Forecast) facts(now time.Time) []fact {
 }
 
 var unscoredReasons = map[solar.Reason]string{
-	solar.BeyondAngle:    "Too near the limb to be measured well",
-	solar.BadQuality:     "Its record is flagged as bad",
-	solar.NoPosition:     "Its record has no position",
-	solar.MissingValue:   "Its record lacks a value",
-	solar.NoMaps:         "It has no magnetogram",
-	forecast.StaleRecord: "Its newest record is too old",
-	forecast.NoRecord:    "NOAA lists it, but SHARP has no record",
-	forecast.EmptyPatch:  "Its patch has no magnetic flux",
+	solar.BeyondAngle:        "Too near the limb to be measured well",
+	solar.BadQuality:         "Its record is flagged as bad",
+	solar.NoPosition:         "Its record has no position",
+	solar.MissingValue:       "Its record lacks a value",
+	solar.NoMaps:             "It has no magnetogram",
+	outlook.StaleRecord:      "Its newest record is too old",
+	forecast.NoRecord:        "NOAA or the flare list knows it, but SHARP has no record",
+	outlook.ImplausibleValue: "Its record has implausible values",
+	outlook.EmptyPatch:       "Its patch has no magnetic flux",
 }
 
 func (f Forecast) regionTables() []table {

@@ -44,8 +44,8 @@ type Track struct {
 
 // Numbering ties a NOAA region to a track.
 type Numbering struct {
-	Region NOAA
-	Since  Instant
+	Region NOAA    `json:"region"`
+	Since  Instant `json:"since"`
 }
 
 // Row returns the values of record i, or none if they were left unread.

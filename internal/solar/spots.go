@@ -84,6 +84,13 @@ func ParseMagnetic(text string) Magnetic {
 	return magneticByInitials[magneticInitials.Replace(strings.ToLower(text))]
 }
 
+var greekLetters = strings.NewReplacer("Alpha", "α", "Beta", "β", "Gamma", "γ", "Delta", "δ", "-", "")
+
+// String gives the two classes as forecasters write them, such as "Ekc βγδ".
+func (s Spots) String() string {
+	return strings.TrimSpace(string(s.McIntosh) + " " + greekLetters.Replace(string(s.Magnetic)))
+}
+
 // SpotReports is a series of reports in order of issue. A day of which nothing is known has none. A live feed
 // can have several for one day, as it adds the groups that are numbered in the course of it.
 type SpotReports []SpotReport

@@ -23,9 +23,12 @@ type Sighting struct {
 	ObservedAt time.Time
 }
 
-// Near reports whether the region is known to have been at a position at the given time.
-func (s Sighting) Near(position Position, at time.Time) bool {
-	return s.Position.Known && position.Known && s.Position.After(at.Sub(s.ObservedAt)).Distance(position) <= SameRegion
+// Distance is how far the region was from a position at the given time, in degrees. It is infinite if either is unknown.
+func (s Sighting) Distance(position Position, at time.Time) float64 {
+	if !s.Position.Known || !position.Known {
+		return math.Inf(1)
+	}
+	return s.Position.After(at.Sub(s.ObservedAt)).Distance(position)
 }
 
 // Resembles reports whether a number could be that of a region on the disk at the same time as this one.
@@ -48,20 +51,15 @@ type Tie struct {
 // that, to the one region near its position. A flare whose number is possible for its date, but is held by no
 // region, can go only to an unnumbered one.
 func TieFlare(flare Flare, regions []Sighting) Tie {
-	var numbered, near, unplaced []int
-	for i := range regions {
-		if slices.Contains(regions[i].NOAA, flare.Region) {
-			numbered = append(numbered, i)
-		}
+	if holders := Holders(nil, flare.Region, regions); len(holders) > 0 {
+		return Tie{Sources: holders}
 	}
-	if len(numbered) > 0 {
-		return Tie{Sources: numbered}
-	}
+	var near, unplaced []int
 	for i, region := range regions {
 		if region.Resembles(flare.Region) {
 			continue
 		}
-		isNear := region.Near(flare.Position, flare.Peak)
+		isNear := region.Distance(flare.Position, flare.Peak) <= SameRegion
 		if isNear && flare.Peak.Sub(region.ObservedAt).Abs() <= trackingGap {
 			near = append(near, i)
 		} else if len(region.NOAA) == 0 && (isNear || !region.Position.Known || !flare.Position.Known) {
@@ -72,6 +70,16 @@ func TieFlare(flare Flare, regions []Sighting) Tie {
 		return Tie{Sources: near, ByPosition: true}
 	}
 	return Tie{Suspects: append(near, unplaced...)}
+}
+
+// Holders appends the indexes of the regions that hold a number.
+func Holders(dst []int, number NOAA, regions []Sighting) []int {
+	for i := range regions {
+		if slices.Contains(regions[i].NOAA, number) {
+			dst = append(dst, i)
+		}
+	}
+	return dst
 }
 
 // EndOfTime asks for what is known with hindsight, as labels may. Features and forecasts may not.

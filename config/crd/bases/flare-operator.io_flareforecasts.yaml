@@ -689,6 +689,114 @@ spec:
                     items:
                       type: string
                     type: array
+                  outlook:
+                    description: Outlook is the skill for C, M and X flares on each
+                      of the next three days, beside NOAA's.
+                    items:
+                      description: CellSkill is the skill of the outlook for one class
+                        on one day ahead.
+                      properties:
+                        bss:
+                          description: BSS is the Brier skill score against their
+                            own event rate.
+                          properties:
+                            high:
+                              description: High is the interval's upper end.
+                              type: number
+                            low:
+                              description: Low is the interval's lower end.
+                              type: number
+                            value:
+                              description: Value is the score.
+                              type: number
+                          required:
+                          - high
+                          - low
+                          - value
+                          type: object
+                        class:
+                          description: Class is the smallest flare that counts.
+                          type: string
+                        day:
+                          description: Day is 1 for the first 24 h after a forecast,
+                            2 for the next, and 3.
+                          type: integer
+                        flaring:
+                          description: Flaring is how many of those a flare followed.
+                          type: integer
+                        forecasts:
+                          description: Forecasts is how many were scored.
+                          type: integer
+                        swpc:
+                          description: SWPC sets NOAA's forecasts of UTC days beside
+                            ours of the same days, as issued no later than theirs.
+                          properties:
+                            cases:
+                              description: Cases is how many forecasts, or region
+                                forecasts, both made.
+                              type: integer
+                            metric:
+                              description: Metric is TSS for a yes-or-no forecaster,
+                                and BSS for one with probabilities.
+                              type: string
+                            name:
+                              description: Name is Persistence (what just happened
+                                happens again), Climatology (the event rate in training)
+                                or SWPC.
+                              type: string
+                            ours:
+                              description: Ours is our score on the same cases.
+                              properties:
+                                high:
+                                  description: High is the interval's upper end.
+                                  type: number
+                                low:
+                                  description: Low is the interval's lower end.
+                                  type: number
+                                value:
+                                  description: Value is the score.
+                                  type: number
+                              required:
+                              - high
+                              - low
+                              - value
+                              type: object
+                            scope:
+                              description: Scope is Regions or WholeDisk.
+                              type: string
+                            theirs:
+                              description: Theirs is its score.
+                              properties:
+                                high:
+                                  description: High is the interval's upper end.
+                                  type: number
+                                low:
+                                  description: Low is the interval's lower end.
+                                  type: number
+                                value:
+                                  description: Value is the score.
+                                  type: number
+                              required:
+                              - high
+                              - low
+                              - value
+                              type: object
+                          required:
+                          - cases
+                          - metric
+                          - name
+                          - ours
+                          - scope
+                          - theirs
+                          type: object
+                      required:
+                      - bss
+                      - class
+                      - day
+                      - flaring
+                      - forecasts
+                      type: object
+                    type: array
                   period:
                     description: Period runs from the first scored forecast to the
                       last.

@@ -34,15 +34,16 @@ const (
 type Plan struct {
 	Model       *model.Model
 	ModelDigest store.Digest
-	// Feeds' Spots is not used: what NOAA's region list said at the time is no longer to be had.
-	Feeds    forecast.Feeds
-	Schedule *schedule.Schedule
+	Feeds       forecast.Feeds
+	Schedule    *schedule.Schedule
 	// Period holds the slots from Start up to, but not at, End.
 	Period solar.Period
 	// Delay is how long a SHARP record takes to arrive.
 	Delay time.Duration
 	// AllowTrained permits a period that the model learnt from.
 	AllowTrained bool
+	// NOAA has SWPC's forecasts of the period, to be scored beside ours. It may be nil.
+	NOAA []verify.NOAAForecast
 }
 
 // Result is what the schedule would have issued, and how well that did.
@@ -55,6 +56,8 @@ type Result struct {
 	Summary verify.Summary `json:"summary"`
 	// Cases has the other slots, oldest first.
 	Cases []verify.Case `json:"-"`
+	// Flares is the list by which they were scored.
+	Flares solar.FlareList `json:"-"`
 }
 
 // WriteCSV writes the columns issuedAt, harp, noaa, probability, alarm and flared.
@@ -69,21 +72,19 @@ func Run(ctx context.Context, plan Plan) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	past, err := readPast(ctx, plan, slots[0], slots[len(slots)-1])
+	forecaster, err := forecast.Replay(ctx, plan.Model, plan.Feeds, solar.Period{Start: slots[0], End: slots[len(slots)-1]}, plan.Delay)
 	if err != nil {
 		return Result{}, err
 	}
-	target := plan.Model.Target
-	if err := past.flares.Flares.Check(target, solar.Period{Start: plan.Period.Start, End: plan.Period.End.Add(target.Horizon)}); err != nil {
+	target, flares := forecaster.Target, forecaster.Sun.Flares
+	if err := flares.Flares.Check(target, solar.Period{Start: plan.Period.Start, End: plan.Period.End.Add(target.Horizon)}); err != nil {
 		return Result{}, err
 	}
-	feeds := plan.Feeds
-	feeds.Sharp, feeds.Flares, feeds.Spots = past, past, nil
 
 	cases := make([]verify.Case, len(slots))
 	var done atomic.Int64
 	err = parallel.For(ctx, len(slots), func(i int) error {
-		issued, err := forecast.Issue(ctx, plan.Model, feeds, slots[i])
+		issued, err := forecaster.Issue(ctx, slots[i])
 		if err == nil {
 			cases[i] = verify.NewCase(ledger.Entry{Slot: slots[i], Forecast: issued})
 		} else if !errors.Is(err, forecast.ErrNotFresh) {
@@ -96,14 +97,17 @@ func Run(ctx context.Context, plan Plan) (Result, error) {
 		return Result{}, err
 	}
 	cases = slices.DeleteFunc(cases, func(c verify.Case) bool { return c.Slot.IsZero() })
-	if len(cases) == 0 {
-		return Result{}, invalid.Errorf("none of the %d slots has a SHARP record younger than %s; choose a period that the source covers, and a delay under maxDataAge",
-			len(slots), solar.FormatDuration(feeds.MaxDataAge))
+	switch {
+	case len(cases) == 0:
+		return Result{}, invalid.Errorf("none of the %d slots has fresh data: a SHARP record younger than %s, or whatever else the forecast needs; "+
+			"choose a period that the sources cover, and a delay under maxDataAge", len(slots), solar.FormatDuration(plan.Feeds.MaxDataAge))
+	case len(flares.Flares.Within(plan.Period)) == 0 && slices.ContainsFunc(cases, verify.Case.Unheard):
+		return Result{}, invalid.Errorf("the flare list has no entry in the period, although there are active regions, so every all-clear would seem right; use a complete list")
 	}
-	verify.Label(cases, target, past.flares, plan.Period.End.Add(target.Horizon+verify.Settling))
+	verify.Label(cases, target, flares, plan.Period.End.Add(target.Horizon+verify.Settling))
 	result := Result{
 		ModelDigest: plan.ModelDigest, Slots: len(slots), NotFresh: len(slots) - len(cases),
-		Summary: verify.Summarize(cases, target, nil), Cases: cases,
+		Summary: verify.Summarize(cases, target, flares, plan.NOAA), Cases: cases, Flares: flares,
 	}
 	result.Summary.Notes = append(result.Summary.Notes, plan.notes()...)
 	return result, nil

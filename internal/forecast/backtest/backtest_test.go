@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/hek"
@@ -100,7 +102,7 @@ func TestAReplayEqualsIssuingAndVerifying(t *testing.T) {
 	for _, entry := range checkAgainstIssue(t, plan, got) {
 		must(book.Record(t.Context(), entry))(t)
 	}
-	want := must(verify.Update(t.Context(), verify.Job{Ledger: book, Flares: sun, Target: mClass, Now: plan.Period.End.Add(2 * day)}))(t)
+	want := must(verify.Update(t.Context(), verify.Job{Ledger: book, Flares: sun, Target: mClass, Now: plan.Period.End.Add(5 * day)}))(t)
 	if diff := cmp.Diff(want, got.Summary); diff != "" || got.Slots != 240 || !want.Simulated || want.Regions.TestPositives == 0 {
 		t.Error(got.Slots, want, diff)
 	}
@@ -123,9 +125,13 @@ func TestDelayHidesRecordsAndNumbers(t *testing.T) {
 	plan.Delay = 80 * time.Minute
 	for _, c := range must(backtest.Run(t.Context(), plan))(t).Cases {
 		by := solar.InstantOf(c.IssuedAt.Add(-plan.Delay))
-		for _, region := range c.Regions {
+		for _, region := range slices.DeleteFunc(c.Regions, func(r verify.RegionCase) bool { return r.HARP == 0 }) {
 			track := sun.Archive.Tracks[slices.IndexFunc(sun.Archive.Tracks, func(track solar.Track) bool { return track.HARP == region.HARP })]
-			if solar.InstantOf(region.ObservedAt) != track.Times[track.Newest(by)] || !slices.Equal(region.NOAA, track.Regions(by)) {
+			newest := track.Newest(by)
+			for track.Flaw(newest, math.Inf(1)) == solar.BadQuality {
+				newest--
+			}
+			if solar.InstantOf(region.ObservedAt) != track.Times[newest] || !slices.Equal(region.NOAA, track.Regions(by)) {
 				t.Fatalf("at %v, the forecast saw %+v", c.IssuedAt, region)
 			}
 		}
@@ -192,7 +198,10 @@ func TestRefusals(t *testing.T) {
 		"more than 200000": func(p *backtest.Plan) { p.Period.End = newYear.AddDate(29, 0, 0) },
 		"no slot":          func(p *backtest.Plan) { p.Period = solar.Period{Start: newYear.Add(1), End: newYear.Add(time.Hour)} },
 		"out of range":     func(p *backtest.Plan) { p.Delay = -time.Minute },
-		"none of the 24":   func(p *backtest.Plan) { p.Delay = 4 * time.Hour },
+		"none of the 24":   func(p *backtest.Plan) { p.Delay, p.Feeds.Require = 4*time.Hour, outlook.Magnetograms },
+		"no entry in the period": func(p *backtest.Plan) {
+			p.Feeds.Flares = &simulate.Sun{List: solar.FlareList{Coverage: sun.List.Coverage}}
+		},
 	} {
 		plan := planFor(t, "0 * * * *", 1)
 		change(&plan)

@@ -1,11 +1,7 @@
 package verify
 
 import (
-	"time"
-
 	"github.com/flare-operator/flare-operator/internal/model/skill"
-	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source/swpc"
 )
 
 // Forecaster names a baseline.
@@ -64,43 +60,22 @@ func (c *contest) addProbability(ours skill.Trial, probability float64) {
 	c.ours, c.theirs = append(c.ours, ours), append(c.theirs, skill.Trial{Probability: probability, Flared: ours.Flared, Group: ours.Group})
 }
 
-// compare adds a baseline. It reuses our scores on all cases if the other forecaster missed none.
-func (s *Summary) compare(c contest, all []skill.Trial, ours skill.Scores) {
+// result is nil unless both outcomes occurred.
+func (c *contest) result() *Baseline {
 	if !bothOutcomes(c.ours) {
-		return
+		return nil
 	}
-	if len(c.ours) < len(all) {
-		ours = skill.OverGroups(c.ours, seed)
-	}
-	theirs := skill.OverGroups(c.theirs, seed)
-	baseline := Baseline{Name: c.name, Scope: c.scope, Cases: len(c.ours), Metric: c.metric, Theirs: theirs.TSS, Ours: ours.TSS}
+	score := skill.TSSOverGroups
 	if c.metric == ByBSS {
-		baseline.Theirs, baseline.Ours = *theirs.BSS, *ours.BSS
+		score = skill.BSSOverGroups
 	}
-	s.Baselines = append(s.Baselines, baseline)
+	return &Baseline{Name: c.name, Scope: c.scope, Cases: len(c.ours), Metric: c.metric, Theirs: score(c.theirs, seed), Ours: score(c.ours, seed)}
 }
 
-// sameWindow is how long after 00:00 UTC a forecast still counts as one for that day.
-const sameWindow = time.Hour
-
-// NOAAForecast is SWPC's probability of a target flare on one UTC day.
-type NOAAForecast struct {
-	Day         time.Time `json:"day"`
-	Probability float64   `json:"probability"`
-}
-
-// noaaForecastFor picks the day-1 probability of the target's class, if SWPC forecasts that event.
-//
-// The feed does not say whether day 1 is an outlook's date or the day after, nor when it came out. Only at the
-// end of its date is it sure to be out, so it is taken for the day after.
-func noaaForecastFor(target solar.Target, published swpc.DailyForecast) (NOAAForecast, bool) {
-	outlook := NOAAForecast{Day: published.Date.Truncate(day).Add(day)}
-	class := target.Class.Convert(target.Scale, solar.ScaleAsReported, outlook.Day)
-	for letter, days := range map[solar.Class][3]float64{solar.ClassC: published.C, solar.ClassM: published.M, solar.ClassX: published.X} {
-		if target.Horizon == day && class.AtLeast(letter) && letter.AtLeast(class) {
-			outlook.Probability = days[0]
-			return outlook, true
+func (s *Summary) compare(contests ...contest) {
+	for _, c := range contests {
+		if baseline := c.result(); baseline != nil {
+			s.Baselines = append(s.Baselines, *baseline)
 		}
 	}
-	return NOAAForecast{}, false
 }

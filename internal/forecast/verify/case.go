@@ -4,10 +4,13 @@
 package verify
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -40,9 +43,15 @@ type Case struct {
 	Outcome Outcome `json:"outcome"`
 	// Disk is nil if there was no whole-disk probability. It has no Inputs.
 	Disk *forecast.Disk `json:"disk,omitempty"`
+	// Outlook is nil if the forecast had none. Basis is the evidence that it rested on.
+	Outlook *outlook.Curve `json:"outlook,omitempty"`
+	Basis   outlook.Basis  `json:"basis,omitempty"`
 	// Clear says that an all-clear was given, under the limit Below.
 	Clear bool    `json:"clear"`
 	Below float64 `json:"below"`
+	// Reason is that of the answer. Doubt is what would have ruled out an all-clear under any limit, or empty.
+	Reason forecast.Reason `json:"reason,omitempty"`
+	Doubt  forecast.Reason `json:"doubt,omitempty"`
 	// RegionRate is climatology's forecast for each region, or zero.
 	RegionRate float64 `json:"regionRate,omitempty"`
 	// Regions follows the forecast's Predictions.
@@ -50,6 +59,9 @@ type Case struct {
 	// Unscored are the other patches, which help to tell where a flare came from.
 	Unscored []forecast.Region `json:"unscored,omitempty"`
 }
+
+// Unheard reports that the flare list was silent for too long to be believed.
+func (c Case) Unheard() bool { return c.Disk != nil && c.Disk.Unheard }
 
 // RegionCase is one prediction, with what followed it.
 type RegionCase struct {
@@ -68,6 +80,13 @@ func NewCase(entry ledger.Entry) Case {
 	c := Case{
 		Slot: entry.Slot, IssuedAt: entry.IssuedAt, Simulated: entry.Simulated, Outcome: Waiting,
 		Clear: entry.Clearance.Answer == forecast.Clear, Below: entry.Clearance.Below, RegionRate: entry.RegionRate,
+		Basis: entry.Basis, Reason: entry.Clearance.Reason, Regions: slices.Grow([]RegionCase(nil), len(entry.Predictions)),
+	}
+	if c.Reason != forecast.UnderLimit && c.Reason != forecast.OverLimit {
+		c.Doubt = c.Reason
+	}
+	if entry.Outlook != nil {
+		c.Outlook, c.Doubt = new(entry.Outlook.Curve), cmp.Or(c.Doubt, entry.Outlook.Doubt)
 	}
 	if entry.Disk != nil {
 		c.Disk = new(*entry.Disk)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/swpc"
 )
@@ -14,7 +15,7 @@ const fraying = time.Hour
 
 // evidence is what the sources said, kept because they forget it. It cannot be rebuilt.
 type evidence struct {
-	// Flares are the target's, within Coverage.
+	// Flares are those of the target and of the outlook, within Coverage. Format 1 has only the target's.
 	Flares        solar.Flares   `json:"flares,omitempty"`
 	Coverage      solar.Coverage `json:"coverage,omitempty"`
 	NOAAForecasts []NOAAForecast `json:"outlooks,omitempty"`
@@ -45,6 +46,7 @@ func (e *evidence) correct(list solar.FlareList, target solar.Target, period sol
 	within := func(coverage solar.Coverage, flare solar.Flare) bool {
 		return coverage.Covers(solar.Period{Start: flare.Peak, End: flare.Peak})
 	}
+	target.Class = min(target.Class, outlook.SmallestClass)
 	flares := slices.DeleteFunc(slices.Clone(e.Flares), func(flare solar.Flare) bool { return within(firm, flare) })
 	for _, flare := range list.Flares.Within(period) {
 		if target.Includes(flare) && (within(firm, flare) || within(complete, flare) && !within(e.Coverage, flare)) {
@@ -56,14 +58,17 @@ func (e *evidence) correct(list solar.FlareList, target solar.Target, period sol
 }
 
 // addNOAAForecasts keeps those for the days that start in a closed period. One that is kept already is never revised.
-func (e *evidence) addNOAAForecasts(published []swpc.DailyForecast, target solar.Target, period solar.Period) {
+func (e *evidence) addNOAAForecasts(published []swpc.DailyForecast, period solar.Period) {
 	for _, one := range published {
-		outlook, matches := noaaForecastFor(target, one)
-		if !matches || outlook.Day.Before(period.Start) || outlook.Day.After(period.End) {
-			continue
-		}
-		if at, kept := slices.BinarySearchFunc(e.NOAAForecasts, outlook.Day, func(o NOAAForecast, day time.Time) int { return o.Day.Compare(day) }); !kept {
-			e.NOAAForecasts = slices.Insert(e.NOAAForecasts, at, outlook)
+		for _, part := range PartsOf(one) {
+			at, kept := slices.BinarySearchFunc(e.NOAAForecasts, part, compareNOAA)
+			if !kept && !part.Day.Before(period.Start) && !part.Day.After(period.End) {
+				e.NOAAForecasts = slices.Insert(e.NOAAForecasts, at, part)
+			}
 		}
 	}
+}
+
+func (e *evidence) list() solar.FlareList {
+	return solar.FlareList{Flares: e.Flares, Coverage: e.Coverage}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
@@ -55,7 +56,8 @@ func Read(ctx context.Context, book ledger.Ledger, target solar.Target, period s
 		}
 	}
 	all = all.during(reach)
-	history.Flares, history.Coverage = all.Flares, all.Coverage
+	history.Flares = slices.DeleteFunc(all.Flares, func(flare solar.Flare) bool { return !target.Includes(flare) })
+	history.Coverage = all.Coverage
 	return history, nil
 }
 

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
@@ -26,8 +29,34 @@ type Judgement struct {
 	Message  string   `json:"message"`
 }
 
-// Judge holds the per-region scores against the minimums that let the model be served.
+// diskFault says how the whole-disk probability, on which all-clears rest, has surely failed. It returns "" if it has not.
+func (s Summary) diskFault() string {
+	// Forecasts that keep their promise show so many wrong all-clears this rarely.
+	const byChance = 0.001
+	if s.Disk == nil {
+		return ""
+	}
+	var limit float64
+	for _, record := range s.Disk.AllClears {
+		limit = max(limit, record.Below)
+	}
+	e, bss := s.Episodes, s.Disk.BSS
+	promised := distuv.Binomial{N: float64(e.Clear), P: limit}
+	switch {
+	case e.Wrong > 0 && limit > 0 && promised.Survival(float64(e.Wrong-1)) < byChance:
+		return fmt.Sprintf("a flare followed %d of %d separate all-clears, far more than the limit of %g allows", e.Wrong, e.Clear, limit)
+	case e.Flaring >= model.MinFlaringRegions && s.Disk.Flaring < s.Disk.Forecasts && s.Disk.Tested.End.Sub(s.Disk.Tested.Start) >= 3*outlook.BlockDays*day && bss.High < 0:
+		return fmt.Sprintf("the whole-disk probability has a BSS of %.2f (%.2f to %.2f), which is worse than always giving the event rate", bss.Value, bss.Low, bss.High)
+	}
+	return ""
+}
+
+// Judge holds the per-region scores against the minimums that let the model be served, and the whole-disk
+// probability against its own promise.
 func (s Summary) Judge(gate model.Gate) Judgement {
+	if fault := s.diskFault(); fault != "" {
+		return Judgement{Lost, fmt.Sprintf("Skill is lost over %d forecasts: %s. Check the sources, or retrain on recent data", s.Disk.Forecasts, fault)}
+	}
 	var regions model.Validation
 	if s.Regions != nil {
 		regions = *s.Regions

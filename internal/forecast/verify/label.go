@@ -1,8 +1,10 @@
 package verify
 
 import (
+	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -18,6 +20,9 @@ func Label(cases []Case, target solar.Target, list solar.FlareList, now time.Tim
 		c := &cases[i]
 		window := target.Window(c.IssuedAt)
 		outcome := solar.Flaring{Own: list.Flares}.Label(target, window, list.Coverage)
+		if outcome == Quiet && c.Unheard() {
+			outcome = Unverifiable
+		}
 		if window.End.Add(Settling).After(now) {
 			outcome = Waiting
 		}
@@ -31,6 +36,35 @@ func Label(cases []Case, target solar.Target, list solar.FlareList, now time.Tim
 			}
 		}
 	}
+}
+
+// CellLabeller says what followed a forecast in any of its outlook's cells.
+type CellLabeller struct {
+	scale    solar.Scale
+	coverage solar.Coverage
+	// byClass has the flares that reach each class, so that a window is quick to search.
+	byClass map[solar.Class]solar.Flaring
+}
+
+// NewCellLabeller serves the classes of the given cells, in any window.
+func NewCellLabeller(list solar.FlareList, scale solar.Scale, cells []outlook.Cell) CellLabeller {
+	l := CellLabeller{scale, list.Coverage, map[solar.Class]solar.Flaring{}}
+	for _, cell := range cells {
+		if _, listed := l.byClass[cell.Class]; !listed {
+			target := solar.Target{Class: cell.Class, Scale: scale}
+			l.byClass[cell.Class] = solar.Flaring{Own: slices.DeleteFunc(slices.Clone(list.Flares), func(f solar.Flare) bool { return !target.Includes(f) })}
+		}
+	}
+	return l
+}
+
+// Label gives Flared, Quiet or Unverifiable.
+func (l CellLabeller) Label(c *Case, cell outlook.Cell) Outcome {
+	outcome := l.byClass[cell.Class].Label(solar.Target{Class: cell.Class, Scale: l.scale}, cell.After(c.IssuedAt), l.coverage)
+	if outcome == Quiet && c.Unheard() {
+		return Unverifiable
+	}
+	return outcome
 }
 
 // follow gives the course of each region as successive forecasts saw it, and the track of each region of each case.

@@ -85,7 +85,7 @@ func TestHARPsThatShareANumberAreOneRegion(t *testing.T) {
 	for harp, numbers := range [][]solar.NOAA{{12001}, {12002}, {12001, 12002}, {12003}} {
 		only.Regions = append(only.Regions, verify.RegionCase{Region: forecast.Region{HARP: solar.HARP(harp), NOAA: numbers, ObservedAt: start}, Outcome: verify.Flared})
 	}
-	got := verify.Summarize([]verify.Case{only}, mClass, nil)
+	got := verify.Summarize([]verify.Case{only}, mClass, solar.FlareList{}, nil)
 	if got.Regions.FlaringTestRegions != 2 || got.Regions.BSS != nil || got.Disk != nil || got.Baselines != nil {
 		t.Errorf("got %+v with %+v", got, got.Regions)
 	}

@@ -33,6 +33,7 @@ type page struct {
 // month is what is stored for one ledger, target and month.
 type month struct {
 	period solar.Period
+	target solar.Target
 	space  store.Space
 	// folder starts its two keys.
 	folder string
@@ -53,7 +54,7 @@ func (m *month) pages() store.Records[[]byte] {
 }
 
 func (m *month) evidences() store.Records[evidence] {
-	return store.Records[evidence]{Space: m.space, Format: 1}
+	return store.Records[evidence]{Space: m.space, Format: 2}
 }
 
 // nameOf is the same for all spellings of one target, such as C10 and M1.0.
@@ -65,7 +66,7 @@ func nameOf(target solar.Target) string {
 func monthsOf(book ledger.Ledger, target solar.Target, period solar.Period) (months []month) {
 	for _, start := range ledger.Months(period) {
 		months = append(months, month{
-			period: solar.Period{Start: start, End: start.AddDate(0, 1, 0)}, space: book.Space,
+			period: solar.Period{Start: start, End: start.AddDate(0, 1, 0)}, target: target, space: book.Space,
 			folder: "verified/" + book.Name + "/" + nameOf(target) + start.Format("/2006-01/"),
 		})
 	}
@@ -82,6 +83,9 @@ func loadMonths(ctx context.Context, book ledger.Ledger, target solar.Target, pe
 func (m *month) loadEvidence(ctx context.Context) (err error) {
 	if m.evidence, err = m.evidences().Read(ctx, m.evidenceKey()); err != nil && !store.Lost(err) {
 		return err
+	}
+	for i, stored := range m.evidence.NOAAForecasts {
+		m.evidence.NOAAForecasts[i] = stored.migrated(m.target)
 	}
 	m.evidenceDamaged = errors.Is(err, store.ErrDamaged)
 	return nil

@@ -40,14 +40,26 @@ type Summary struct {
 	// Disk is nil if no whole-disk probability was scored. Its BSS and AUC mean nothing if all or none flared.
 	// Its AllClears are those really given, with one entry for each limit that was in use.
 	Disk *model.DiskSkill `json:"disk,omitempty"`
+	// Episodes counts the separate horizons among the Disk's forecasts.
+	Episodes Episodes `json:"episodes,omitzero"`
+	// Outlook has the main cells, as far as the cases had an outlook.
+	Outlook []CellSkill `json:"outlook,omitempty"`
 	// Baselines leaves out a comparison whose cases all flared, or were all quiet.
 	Baselines []Baseline `json:"baselines,omitempty"`
 	// Notes are sentences on what limits these scores.
 	Notes []string `json:"notes,omitempty"`
 }
 
-// Summarize scores labelled cases, which are in time order. NOAAForecasts may be nil.
-func Summarize(cases []Case, target solar.Target, outlooks []NOAAForecast) Summary {
+// Episodes counts the horizons that held a target flare, those that were called clear, and those that were both.
+type Episodes struct {
+	Flaring int `json:"flaring"`
+	Clear   int `json:"clear"`
+	Wrong   int `json:"wrong"`
+}
+
+// Summarize scores labelled cases, which are in time order. The list labels the outlook's cells, so it needs
+// every C flare. NOAA's forecasts may be nil.
+func Summarize(cases []Case, target solar.Target, list solar.FlareList, noaa []NOAAForecast) Summary {
 	s := Summary{Target: target}
 	for _, c := range cases {
 		s.Simulated = s.Simulated || c.Simulated
@@ -62,12 +74,13 @@ func Summarize(cases []Case, target solar.Target, outlooks []NOAAForecast) Summa
 		}
 	}
 	s.scoreRegions(cases)
-	s.scoreDisk(cases, outlooks)
+	s.scoreDisk(cases, noaa)
+	s.scoreCells(cases, list, noaa)
 	if s.Simulated {
 		s.note("These scores include simulated forecasts, and say nothing of skill on the real Sun.")
 	}
 	if s.Unverifiable > 0 {
-		s.note("Forecasts left out because the flare list does not cover their horizon: %d.", s.Unverifiable)
+		s.note("Forecasts left out because the flare list does not cover their horizon, or was too silent to believe: %d.", s.Unverifiable)
 	}
 	if s.Uncertain > 0 {
 		s.note("Region forecasts left out because a flare of unknown origin may have been theirs: %d.", s.Uncertain)
@@ -122,19 +135,20 @@ func (s *Summary) scoreRegions(cases []Case) {
 	} else {
 		s.Regions.BSS, s.Regions.AUC, s.Regions.LogLoss = nil, nil, nil
 	}
-	s.compare(persistence, all, scores)
-	s.compare(climatology, all, scores)
+	s.compare(persistence, climatology)
 }
 
-func (s *Summary) scoreDisk(cases []Case, outlooks []NOAAForecast) {
+func (s *Summary) scoreDisk(cases []Case, published []NOAAForecast) {
 	var whole model.DiskSkill
 	var all []skill.Trial
 	persistence := contest{name: Persistence, scope: WholeDisk, metric: ByTSS}
 	climatology := contest{name: Climatology, scope: WholeDisk, metric: ByBSS}
 	noaa := contest{name: SWPC, scope: WholeDisk, metric: ByBSS}
 	unused := map[int64]float64{}
-	for _, outlook := range outlooks {
-		unused[outlook.Day.Unix()] = outlook.Probability
+	for _, theirs := range published {
+		if s.Target.Horizon == day && theirs.asks(s.Target.Class, s.Target.Scale, 1) {
+			unused[theirs.Day.Unix()] = theirs.Probability
+		}
 	}
 	for _, c := range cases {
 		if c.Disk == nil || !c.Outcome.Known() {
@@ -164,12 +178,28 @@ func (s *Summary) scoreDisk(cases []Case, outlooks []NOAAForecast) {
 		s.note("The whole-disk intervals are likely too narrow: they take %d blocks of %d days, and the scored forecasts touch %d.",
 			fewestBlocks, outlook.BlockDays, blocks)
 	}
-	s.compare(persistence, all, scores)
-	s.compare(climatology, all, scores)
-	s.compare(noaa, all, scores)
-	if bothOutcomes(noaa.ours) {
-		s.note("SWPC's forecast is day 1 of its outlook dated the day before, the newest sure to be out by 00:00 UTC. " +
-			"If its day 1 is that date itself, the forecast is a day old, which favours ours.")
+	s.compare(persistence, climatology, noaa)
+	s.countEpisodes(cases)
+}
+
+// countEpisodes counts each horizon's worth of time once, since the forecasts within it share their flares.
+func (s *Summary) countEpisodes(cases []Case) {
+	var flaringUntil, clearUntil, wrongUntil time.Time
+	count := func(episodes *int, until *time.Time, at time.Time) {
+		if !at.Before(*until) {
+			*episodes, *until = *episodes+1, at.Add(s.Target.Horizon)
+		}
+	}
+	for _, c := range cases {
+		if c.Disk != nil && c.Outcome == Flared {
+			count(&s.Episodes.Flaring, &flaringUntil, c.IssuedAt)
+		}
+		if c.Clear && c.Outcome.Known() {
+			count(&s.Episodes.Clear, &clearUntil, c.IssuedAt)
+		}
+		if c.Clear && c.Outcome == Flared {
+			count(&s.Episodes.Wrong, &wrongUntil, c.IssuedAt)
+		}
 	}
 }
 

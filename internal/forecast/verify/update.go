@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/swpc"
@@ -65,7 +66,7 @@ func Update(ctx context.Context, job Job) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	Label(cases, job.Target, solar.FlareList{Flares: kept.Flares, Coverage: kept.Coverage}, job.Now)
+	Label(cases, job.Target, kept.list(), job.Now)
 
 	// Oldest first, since catchUp takes the months before the newest case for complete.
 	rest := cases
@@ -85,7 +86,7 @@ func Update(ctx context.Context, job Job) (Summary, error) {
 		}
 	}
 
-	summary := Summarize(slices.DeleteFunc(cases, func(c Case) bool { return !period.Contains(c.Slot) }), job.Target, kept.NOAAForecasts)
+	summary := Summarize(slices.DeleteFunc(cases, func(c Case) bool { return !period.Contains(c.Slot) }), job.Target, kept.list(), kept.NOAAForecasts)
 	if summary.Damaged = damaged; damaged > 0 {
 		summary.note("Forecasts left out because they are damaged in the store: %d. Restore them from a backup.", damaged)
 	}
@@ -157,7 +158,7 @@ func (j Job) gather(ctx context.Context, kept *evidence, cases []Case) (notes []
 		return nil, nil
 	}
 	first, last := cases[0].IssuedAt, cases[len(cases)-1].IssuedAt
-	settled := solar.Period{Start: first, End: solar.Earlier(last.Add(j.Target.Horizon), j.Now.Add(-Settling))}
+	settled := solar.Period{Start: first, End: solar.Earlier(last.Add(max(j.Target.Horizon, outlook.Reach)), j.Now.Add(-Settling))}
 	asked := solar.Period{Start: solar.Later(first, j.Now.Add(-reread)), End: settled.End}
 	if open := slices.IndexFunc(cases, func(c Case) bool { return !c.Outcome.Known() }); open >= 0 {
 		asked.Start = solar.Earlier(asked.Start, cases[open].IssuedAt)
@@ -175,14 +176,14 @@ func (j Job) gather(ctx context.Context, kept *evidence, cases []Case) (notes []
 	}
 	kept.correct(list, j.Target, settled)
 
-	if _, comparable := noaaForecastFor(j.Target, swpc.DailyForecast{Date: j.Now}); j.NOAA != nil && comparable {
+	if j.NOAA != nil {
 		ctx, cancel := context.WithTimeout(ctx, noaaPatience)
 		defer cancel()
 		published, err := j.NOAA.Probabilities(ctx)
 		if err != nil {
 			return []string{fmt.Sprintf("SWPC's recent forecasts could not be read: %v.", err)}, nil
 		}
-		kept.addNOAAForecasts(published, j.Target, solar.Period{Start: first.Truncate(day), End: solar.Earlier(last, j.Now)})
+		kept.addNOAAForecasts(published, solar.Period{Start: first.Truncate(day), End: solar.Earlier(last.Add(day), j.Now)})
 	}
 	return nil, nil
 }

@@ -111,10 +111,10 @@ func TestUpdatesEqualAPlainCount(t *testing.T) {
 func TestNothingIsReadOrWrittenTwice(t *testing.T) {
 	w := newWorld(t, 30)
 	w.run(0, 30)
-	want := w.update(mClass, 32)
+	want := w.update(mClass, 35) // the last outlook has run out, and settled
 	before := w.files("verified/f/*/*/*")
 	w.damage("ledger/f/*/*") // a second reading would notice
-	if diff := cmp.Diff(want, w.update(mClass, 33)); diff != "" {
+	if diff := cmp.Diff(want, w.update(mClass, 36)); diff != "" {
 		t.Error(diff)
 	}
 	if !maps.EqualFunc(before, w.files("verified/f/*/*/*"), func(a, b os.FileInfo) bool { return a.ModTime().Equal(b.ModTime()) && os.SameFile(a, b) }) {
@@ -142,7 +142,7 @@ func TestALateCorrectionRescores(t *testing.T) {
 // checkStored compares the outcomes in the store with a summary.
 func (w *world) checkStored(want verify.Summary, days float64) {
 	history := must(verify.Read(w.Context(), w.book, mClass, solar.Period{Start: start, End: on(days)}))(w)
-	if diff := cmp.Diff(want, verify.Summarize(history.CasesThrough(on(days)), mClass, nil)); diff != "" || history.Damaged != nil {
+	if diff := cmp.Diff(want, verify.Summarize(history.CasesThrough(on(days)), mClass, solar.FlareList{}, nil)); diff != "" || history.Damaged != nil {
 		w.Error(history.Damaged, diff)
 	}
 }
@@ -173,10 +173,10 @@ func TestAnOutageLongerThanTheFeedsMemory(t *testing.T) {
 		t.Errorf("%d are unverifiable, want %d: %v", got.Unverifiable, 138-len(covered), got.Notes)
 	}
 
-	// The fake gives 25% every day. Its 30 outlooks on day 70 are those for days 42 to 71.
+	// The fake gives 25% every day. Its 30 outlooks on day 70 are those for days 41 to 70.
 	var days, flaring float64
 	for _, c := range must(verify.Read(t.Context(), w.book, mClass, solar.Period{Start: start, End: on(70)}))(t).CasesThrough(on(70)) {
-		if c.Outcome.Known() && c.Slot.Hour() == 0 && (c.Slot.Before(on(20)) || !c.Slot.Before(on(42))) {
+		if c.Outcome.Known() && c.Slot.Hour() == 0 && (c.Slot.Before(on(20)) || !c.Slot.Before(on(41))) {
 			if days++; c.Outcome == verify.Flared {
 				flaring++
 			}

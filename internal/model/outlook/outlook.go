@@ -1,77 +1,127 @@
-// Package outlook is the second stage, which turns the regions' probabilities and the recent flares into
-// a probability for the whole Sun. Training and forecasts share it.
+// Package outlook gives the risk for any class of flare in any window, for the whole Sun and for each region.
 //
-// No weight is negative, so a source that shows more patches or flares than
-// the training archive did can only raise the probability.
+// A region's patch and sunspots are each reduced to scores. A RateModel turns those and the region's own flares
+// into a Curve, and another turns the regions' rates and all recent flares into the Sun's. Training, validation
+// and forecasts share this code, and with it the reasons to doubt a low risk.
 package outlook
 
 import (
 	"math"
 	"time"
-
-	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-const (
-	// RegionMemory is how long a region's last probability still counts. It outlasts gaps in the records,
-	// and the hours by which sources differ on when a region leaves the angle.
-	RegionMemory = 24 * time.Hour
-	// FlareMemory is how far back the flare list must be complete.
-	FlareMemory = 48 * time.Hour
+const day = 24 * time.Hour
 
-	flareDecay = 12 * time.Hour
-	// leastHazard keeps the logarithm finite on a Sun without regions.
-	leastHazard = 0.01
-	// leastProbability keeps a forecast from ever claiming certainty.
-	leastProbability = 1e-6
-)
-
-// Inputs are all that the stage knows of one moment.
-type Inputs struct {
-	// Hazard is the sum of -ln(1 - p) over the regions.
-	Hazard float64
-	// Activity is the recent flares' flux, in units of C1.0, fading with their age.
-	Activity float64
+// Model is safe for concurrent use. With only its Patches set, it still rates patches and finds doubts.
+type Model struct {
+	Patches PatchScale `json:"patches"`
+	// Spots is nil if the model has not learnt from sunspots.
+	Spots *SpotScorer `json:"spots,omitempty"`
+	// Regions has a model for each set of views that a region can have.
+	Regions map[Basis]*RateModel `json:"regions"`
+	// Disk has one for each basis that is served.
+	Disk map[Basis]*RateModel `json:"disk"`
+	// Climate is the forecast for the whole Sun that knows only the training period's averages.
+	Climate Curve `json:"climate"`
 }
 
-// Measure takes the last probability of each region within RegionMemory, and ignores flares that peak later than at.
-func Measure(at time.Time, regions []float64, flares solar.Flares, target solar.Target) Inputs {
-	var in Inputs
-	for _, probability := range regions {
-		in.Hazard -= math.Log1p(-min(probability, 1-leastProbability))
-	}
-	// An active Sun hides smaller flares, so lists differ on them.
-	smallest := solar.Target{Class: solar.ClassC, Scale: target.Scale}
-	for _, flare := range flares.Within(solar.Period{Start: at.Add(-FlareMemory), End: at}) {
-		if smallest.Includes(flare) {
-			in.Activity += float64(flare.ClassOn(target.Scale)/solar.ClassC) * math.Exp(-float64(at.Sub(flare.Peak))/float64(flareDecay))
-		}
-	}
-	return in
-}
-
-func (in Inputs) terms() [2]float64 {
-	return [2]float64{math.Log(leastHazard + in.Hazard), math.Log1p(in.Activity)}
-}
-
-// Stage is a logistic regression on the logarithms of the inputs.
-type Stage struct {
-	Weights   [2]float64 `json:"weights"`
-	Intercept float64    `json:"intercept"`
-	// Rate is the share of the training times that flared.
+// PatchScale says what the classifier's probabilities mean.
+type PatchScale struct {
+	Cell Cell `json:"cell"`
+	// Rate is the share of its training rows that flared.
 	Rate float64 `json:"rate"`
 }
 
-// Probability is never below the chance that at least one of the regions flares.
-func (s *Stage) Probability(in Inputs) float64 {
-	terms := in.terms()
-	fitted := 1 / (1 + math.Exp(-s.Intercept-s.Weights[0]*terms[0]-s.Weights[1]*terms[1]))
-	return min(max(fitted, -math.Expm1(-in.Hazard), leastProbability), 1-leastProbability)
+// Negligible reports a probability so far under the usual one that a patch is demonstrably small.
+func (s PatchScale) Negligible(probability float64) bool { return probability < s.Rate/5 }
+
+// RegionOutlook is the forecast for one region.
+type RegionOutlook struct {
+	// Basis has the views that it was scored from. It is zero if there was none. Without Flares, the Curve is only
+	// the classifier's probability, spread over other cells by the usual proportions.
+	Basis Basis
+	Curve Curve
 }
 
-// Sound reports whether Fit could have made the stage.
-func (s *Stage) Sound() bool {
-	const largest = 1e6
-	within := func(value, low, high float64) bool { return value >= low && value <= high }
-	return within(s.Weights[0], 0, largest) && within(s.Weights[1], 0, largest) && within(s.Intercept, -largest, largest) && within(s.Rate, 0, 1)
+// Richest returns the best basis that the model serves within the evidence at hand, or zero.
+func (m *Model) Richest(available Basis) Basis {
+	for _, basis := range Bases {
+		if available.Has(basis) && m.Disk[basis] != nil {
+			return basis
+		}
+	}
+	return 0
+}
+
+// ScoreRegions follows the scene's regions.
+func (m *Model) ScoreRegions(scene *Scene) []RegionOutlook {
+	scored := make([]RegionOutlook, len(scene.Regions))
+	for i, view := range m.views(scene) {
+		scored[i] = m.scoreRegion(&view)
+	}
+	return scored
+}
+
+// leastOfSpots is the share of the rate by its sunspots that a region keeps, however quiet its patch looks. It
+// guards against a group that was matched to the wrong patch.
+const leastOfSpots = 0.25
+
+var usualCurve = curveOf(usualTerms)
+
+func (m *Model) scoreRegion(v *view) RegionOutlook {
+	var buffer [mostInputs]float64
+	by := func(basis Basis) RegionOutlook {
+		if model := m.Regions[basis]; model != nil && v.basis.Has(basis) {
+			return RegionOutlook{basis, model.Curve(v.inputs(buffer[:0], basis))}
+		}
+		return RegionOutlook{}
+	}
+	byPatch, bySpots := by(Flares|Magnetograms), by(Flares|Sunspots)
+	if byPatch.Basis == 0 && v.basis.Has(Magnetograms) {
+		byPatch = RegionOutlook{Magnetograms, usualCurve.giving(v.patch, m.Patches.Cell.Question())}
+	}
+	switch {
+	case byPatch.Basis != 0 && bySpots.Basis != 0:
+		return RegionOutlook{byPatch.Basis | bySpots.Basis, byPatch.Curve.atLeast(bySpots.Curve.times(leastOfSpots))}
+	case byPatch.Basis != 0:
+		return byPatch
+	case bySpots.Basis != 0 || !v.flaring:
+		return bySpots
+	}
+	return by(Flares)
+}
+
+// ScoreDisk takes what ScoreRegions gave for a scene whose basis is served. It also returns the inputs, in the order
+// of InputNames. The Sun is never rated below one of its regions, or below a patch that was scored within a day.
+func (m *Model) ScoreDisk(scene *Scene, regions []RegionOutlook) (Curve, []float64) {
+	inputs := diskInputs(make([]float64, 0, len(diskInputNames)), scene, regions)
+	disk := m.Disk[scene.Basis].Curve(inputs)
+	for _, region := range regions {
+		if region.Basis.Has(Flares) {
+			disk = disk.atLeast(region.Curve)
+		}
+	}
+	if scene.strongest > 0 {
+		if q := m.Patches.Cell.Question(); disk.Answer(q) < scene.strongest {
+			disk = disk.giving(scene.strongest, q)
+		}
+	}
+	return disk.rounded(), inputs
+}
+
+// Sound reports whether Train could have made the model.
+func (m *Model) Sound() bool {
+	for basis, model := range m.Regions {
+		if !basis.Has(Flares) || !model.fits(len(new(view).inputs(nil, basis))) || basis.Has(Sunspots) && m.Spots == nil {
+			return false
+		}
+	}
+	for basis, model := range m.Disk {
+		if !basis.Has(Flares) || !model.fits(len(InputNames(basis))) {
+			return false
+		}
+	}
+	cell := m.Patches.Cell
+	return (m.Spots == nil || m.Spots.sound()) && m.Climate.Sound() &&
+		math.Abs(cell.Question().decades) <= 6 && cell.From == 0 && cell.To > 0 && m.Patches.Rate >= 0
 }

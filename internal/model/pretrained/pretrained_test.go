@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
@@ -39,6 +40,12 @@ func TestEveryModelIsFitToServe(t *testing.T) {
 		if verdict := Gate.Check(m); !verdict.Passed || m.Disk == nil || m.Simulated {
 			t.Errorf("%s %s, with the whole-disk skill %+v", name, verdict.Message, m.Disk)
 		}
+		if diff := cmp.Diff(embedded(t, Main).Outlook(), m.Outlook()); diff != "" || len(m.Outlook().Disk) != len(outlook.Bases) {
+			t.Errorf("%s is not a view of the one outlook, or lacks a basis: %s", name, diff)
+		}
+		if m.Trained.End.After(Learnt.End) || m.Trained.End.Before(Learnt.End.AddDate(0, 0, -1)) || m.Disk.Tested.Start.Before(TestFrom) {
+			t.Errorf("%s learnt from %s, and was tested on %s", name, m.Trained.Dates(), m.Disk.Tested.Dates())
+		}
 		if m.Target.String() != name[:1]+"1.0+/"+name[2:] || m.Target.Scale != solar.ScaleCurrent {
 			t.Errorf("%s has the target %+v", name, m.Target)
 		}
@@ -51,15 +58,20 @@ func TestEveryModelIsFitToServe(t *testing.T) {
 func TestEmbeddedModelsDecideAsARebuildDoes(t *testing.T) {
 	dir, err := datadir.Open(realdata.Path(t, "data"))
 	check(t, err)
-	reader := files.NewReader(dir)
-	sources := source.Set{Sharp: reader.Sharp([]string{SharpFile}), Flares: reader.Flares([]string{FlaresFile}, files.FlareOptions{})}
+	sources := Archive(files.NewReader(dir))
 	archive, err := sources.Sharp.Records(t.Context(), source.Query{})
 	check(t, err)
+	views, err := Rebuild(t.Context(), sources)
+	check(t, err)
 	for _, name := range Names {
-		kept := embedded(t, name)
-		rebuilt, err := Rebuild(t.Context(), name, sources)
-		check(t, err)
-		parts := func(m *model.Model) []any { return []any{m.Features, m.Validation, m.Disk, m.DiskStage()} }
+		kept, rebuilt := embedded(t, name), views[name]
+		type described struct {
+			Features   []solar.Feature
+			Validation model.Validation
+			Disk       *model.DiskSkill
+			Outlook    *outlook.Model
+		}
+		parts := func(m *model.Model) described { return described{m.Features, m.Validation, m.Disk, m.Outlook()} }
 		if diff := cmp.Diff(parts(kept), parts(rebuilt), cmpopts.EquateApprox(0, 1e-4)); diff != "" {
 			t.Fatalf("%s is out of date; run hack/pretrain (-embedded +rebuilt):\n%s", name, diff)
 		}

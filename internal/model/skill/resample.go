@@ -6,78 +6,137 @@ import (
 	"slices"
 )
 
-const resamples = 1000
+const (
+	resamples = 1000
+	// coarseRanks is enough to show how far the AUC varies, and makes the resamples' cost independent of the rows.
+	coarseRanks = 32
+)
 
-// OverGroups scores the outcomes, with intervals from resampling whole groups. A resample that lacks
-// a class has no skill to measure, and is left out.
+// OverGroups scores the outcomes, with intervals from resampling whole groups.
 func OverGroups(outcomes []Trial, seed uint64) Scores {
-	ranked, groups := byGroup(outcomes)
-	measure := func(copies []int) (sum totals, area float64) {
-		for group, count := range copies {
-			for range count {
-				sum.add(groups[group])
-			}
-		}
-		return sum, auc(ranked, copies)
+	numbers, groups := byGroup(outcomes)
+	ranked := slices.Clone(outcomes)
+	for i := range ranked {
+		ranked[i].Group = numbers[ranked[i].Group]
 	}
-	copies := slices.Repeat([]int{1}, len(groups))
-	all, allArea := measure(copies)
+	slices.SortFunc(ranked, func(a, b Trial) int { return cmp.Compare(a.Probability, b.Probability) })
+	once, coarse := slices.Repeat([]int{1}, len(groups)), pool(ranked, len(groups), coarseRanks)
+	area := auc(pool(ranked, len(groups), len(ranked)), once)
+	lostByPooling := area - auc(coarse, once)
 
-	var (
-		draws    []totals
-		matrices []Confusion
-		areas    []float64
-	)
-	random := rand.New(rand.NewPCG(seed, 0))
-	for range resamples {
-		clear(copies)
-		for range groups {
-			copies[random.IntN(len(groups))]++
-		}
-		if sum, area := measure(copies); sum.hasBothClasses() {
-			draws, matrices, areas = append(draws, sum), append(matrices, sum.Confusion), append(areas, area)
-		}
+	var areas []float64
+	all, draws := resample(groups, seed, func(copies []int) { areas = append(areas, min(auc(coarse, copies)+lostByPooling, 1)) })
+	matrices := make([]Confusion, len(draws))
+	for i, draw := range draws {
+		matrices[i] = draw.Confusion
 	}
 	scores := alarmScores(matrices, func(score func(Confusion) float64) float64 { return score(all.Confusion) })
 	scores.Confusion = all.Confusion
 	scores.BSS = new(estimate(all.bss(), each(draws, totals.bss)))
 	scores.LogLoss = new(estimate(all.logLoss(), each(draws, totals.logLoss)))
-	scores.AUC = new(estimate(allArea, areas))
+	scores.AUC = new(estimate(area, areas))
 	return scores
 }
 
-// byGroup returns the outcomes by rising probability with their groups numbered from 0, and each group's totals.
-func byGroup(outcomes []Trial) (ranked []Trial, groups []totals) {
-	ranked = slices.Clone(outcomes)
-	numbers := map[int]int{}
-	for i, outcome := range outcomes {
+// BSSOverGroups is the BSS of OverGroups, at a fraction of the cost.
+func BSSOverGroups(outcomes []Trial, seed uint64) Estimate {
+	return oneOverGroups(outcomes, seed, totals.bss)
+}
+
+// TSSOverGroups is the same for the TSS.
+func TSSOverGroups(outcomes []Trial, seed uint64) Estimate {
+	return oneOverGroups(outcomes, seed, totals.TSS)
+}
+
+func oneOverGroups(outcomes []Trial, seed uint64, score func(totals) float64) Estimate {
+	_, groups := byGroup(outcomes)
+	all, draws := resample(groups, seed, func([]int) {})
+	return estimate(score(all), each(draws, score))
+}
+
+// resample draws groups with replacement, and shows each draw as the number of copies of each group. A draw that lacks
+// a class has no skill to measure, and is left out.
+func resample(groups []totals, seed uint64, show func(copies []int)) (all totals, draws []totals) {
+	for _, group := range groups {
+		all.add(group)
+	}
+	random, copies := rand.New(rand.NewPCG(seed, 0)), make([]int, len(groups))
+	for range resamples {
+		var sum totals
+		clear(copies)
+		for range groups {
+			drawn := random.IntN(len(groups))
+			copies[drawn]++
+			sum.add(groups[drawn])
+		}
+		if sum.hasBothClasses() {
+			draws = append(draws, sum)
+			show(copies)
+		}
+	}
+	return all, draws
+}
+
+// byGroup numbers the groups from 0, and gives each one's totals.
+func byGroup(outcomes []Trial) (numbers map[int]int, groups []totals) {
+	numbers = map[int]int{}
+	for _, outcome := range outcomes {
 		number, seen := numbers[outcome.Group]
 		if !seen {
-			number = len(groups)
-			numbers[outcome.Group] = number
+			number, numbers[outcome.Group] = len(groups), len(groups)
 			groups = append(groups, totals{})
 		}
-		ranked[i].Group = number
 		groups[number].record(outcome)
 	}
-	slices.SortFunc(ranked, func(a, b Trial) int { return cmp.Compare(a.Probability, b.Probability) })
-	return ranked, groups
+	return numbers, groups
+}
+
+// tie counts one group's outcomes within one rank.
+type tie struct{ group, flaring, quiet int }
+
+// pool sorts ranked outcomes into ranks with about equal numbers of flares. Equal probabilities always share one.
+func pool(ranked []Trial, groups, most int) (ranks [][]tie) {
+	var flares int
+	for _, outcome := range ranked {
+		if outcome.Flared {
+			flares++
+		}
+	}
+	var ties []tie
+	// placeOf is one more than the index of each group's latest tie.
+	placeOf, start, flaresInRank := make([]int, groups), 0, 0
+	for i, outcome := range ranked {
+		if placeOf[outcome.Group] <= start {
+			ties = append(ties, tie{group: outcome.Group})
+			placeOf[outcome.Group] = len(ties)
+		}
+		if t := &ties[placeOf[outcome.Group]-1]; outcome.Flared {
+			t.flaring, flaresInRank = t.flaring+1, flaresInRank+1
+		} else {
+			t.quiet++
+		}
+		if i+1 == len(ranked) || ranked[i+1].Probability != outcome.Probability && (flaresInRank*most >= flares || flaresInRank == 0 && flareIsNext(ranked[i+1:])) {
+			ranks, start, flaresInRank = append(ranks, ties[start:]), len(ties), 0
+		}
+	}
+	return ranks
+}
+
+func flareIsNext(ranked []Trial) bool {
+	i := slices.IndexFunc(ranked, func(outcome Trial) bool { return outcome.Flared || outcome.Probability != ranked[0].Probability })
+	return i >= 0 && ranked[i].Probability == ranked[0].Probability
 }
 
 // auc is the chance that a flaring row outranks a quiet one, with ties counting half.
-func auc(ranked []Trial, copies []int) float64 {
-	var twiceWins, positives, negatives, tiedPositives, tiedNegatives int
-	for i, outcome := range ranked {
-		if outcome.Flared {
-			tiedPositives += copies[outcome.Group]
-		} else {
-			tiedNegatives += copies[outcome.Group]
+func auc(ranks [][]tie, copies []int) float64 {
+	var twiceWins, positives, negatives int
+	for _, rank := range ranks {
+		var tiedPositives, tiedNegatives int
+		for _, t := range rank {
+			tiedPositives, tiedNegatives = tiedPositives+copies[t.group]*t.flaring, tiedNegatives+copies[t.group]*t.quiet
 		}
-		if i+1 == len(ranked) || ranked[i+1].Probability != outcome.Probability {
-			twiceWins += tiedPositives * (2*negatives + tiedNegatives)
-			positives, negatives = positives+tiedPositives, negatives+tiedNegatives
-			tiedPositives, tiedNegatives = 0, 0
-		}
+		twiceWins += tiedPositives * (2*negatives + tiedNegatives)
+		positives, negatives = positives+tiedPositives, negatives+tiedNegatives
 	}
 	if positives == 0 || negatives == 0 {
 		return 0.5

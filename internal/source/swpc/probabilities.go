@@ -16,7 +16,7 @@ import (
 type DailyForecast struct {
 	Date time.Time
 	// C, M and X are the probabilities, from 0 to 1, of a flare of that class on days 1, 2 and 3.
-	// The feed does not say whether day 1 is Date or the day after.
+	// Day 1 is Date itself.
 	C, M, X [3]float64
 }
 

@@ -1,0 +1,149 @@
+package feature
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+const (
+	// flareMemory is one turn of the Sun, which a live list still holds.
+	flareMemory = 27 * day
+	// regionFlareMemory is how far back a region's own flares count.
+	regionFlareMemory = 7 * day
+)
+
+// Activity is how much has flared lately, as a weighted number of flares a day. Each entry fades in its own time.
+type Activity [len(fading)]float64
+
+// The entries of an Activity.
+const (
+	LastHours = iota
+	LastDay
+	LastDays
+	LastMonth
+	// LargeLately counts only flares from C5.0 up, each as one.
+	LargeLately
+)
+
+// fading is the age at which each entry gives a flare a quarter of its weight, in days.
+var fading = [...]float64{LastHours: 0.25, LastDay: 1.5, LastDays: 6, LastMonth: 54, LargeLately: 3}
+
+// weigh gives nothing for a flare under C1.0, since an active Sun hides those and lists differ on them.
+func weigh(class solar.Class) (weight, large float64) {
+	const power = 0.75
+	if class.AtLeast(solar.ClassC) {
+		weight = math.Pow(float64(min(class, solar.ClassX)/solar.ClassC), power)
+	}
+	return weight, truth(class.AtLeast(5 * solar.ClassC))
+}
+
+func (a *Activity) add(flare *listedFlare, age time.Duration) {
+	days := float64(age) * (1 / float64(day))
+	kernel := func(span float64) float64 { return span / ((span + days) * (span + days)) }
+	for i, span := range fading[:LargeLately] {
+		a[i] += flare.weight * kernel(span)
+	}
+	if flare.large > 0 {
+		a[LargeLately] += flare.large * kernel(fading[LargeLately])
+	}
+}
+
+// Plus adds a share of another activity.
+func (a Activity) Plus(share float64, other Activity) Activity {
+	for i := range a {
+		a[i] += share * other[i]
+	}
+	return a
+}
+
+// An average day has about so much weight in flares, and so many large ones.
+const usualWeight, usualLarge = 10, 0.6
+
+// Activity is that of the whole Sun. A stretch that the list does not cover is not taken for quiet: it counts
+// like the rest of the month, and at least like an average one.
+func (s *Sun) Activity(at time.Time) Activity {
+	var activity Activity
+	var weight, large float64
+	now := solar.InstantOf(at)
+	flares := s.flaresSince(now.Add(-flareMemory), now)
+	for i := range flares {
+		if flare := &flares[i]; flare.weight > 0 {
+			activity.add(flare, time.Duration(now-flare.peak)*time.Second)
+			weight, large = weight+flare.weight, large+flare.large
+		}
+	}
+	if s.Flares.Coverage.Covers(solar.Period{Start: at.Add(-flareMemory), End: at.Add(-day)}) {
+		return activity
+	}
+	var holes []time.Duration
+	for age := day + day/2; age < flareMemory; age += day {
+		if then := at.Add(-age); !s.Flares.Coverage.Covers(solar.Period{Start: then, End: then}) {
+			holes = append(holes, age)
+		}
+	}
+	covered := float64(flareMemory/day) - float64(len(holes))
+	filler := listedFlare{weight: max(weight/covered, usualWeight), large: max(large/covered, usualLarge)}
+	for _, age := range holes {
+		activity.add(&filler, age)
+	}
+	return activity
+}
+
+// Silence is how long ago the last flare of any class peaked. It reports false, and the list's whole memory, if there was none.
+func (s *Sun) Silence(at time.Time) (time.Duration, bool) {
+	now := solar.InstantOf(at)
+	if flares := s.flaresSince(now.Add(-flareMemory), now); len(flares) > 0 {
+		return at.Sub(flares[len(flares)-1].Peak), true
+	}
+	return flareMemory, false
+}
+
+const (
+	// LongestFlare exceeds any flare's rise, and any flare's decay. A replay must read the list so far ahead, since
+	// a flare that is rising is listed under its later peak.
+	LongestFlare = day
+	// assumedDecay is how long after its peak a flare goes on, if the list gives no end.
+	assumedDecay = time.Hour
+)
+
+// InProgress gives the class of the largest flare that has not ended, or zero, and says whether one has begun
+// whose final class nobody could know.
+func (s *Sun) InProgress(at time.Time) (burning solar.Class, rising bool) {
+	now := solar.InstantOf(at)
+	for _, flare := range s.flaresSince(now.Add(-LongestFlare), now.Add(LongestFlare)) {
+		switch {
+		case flare.peak > now:
+			rising = rising || !flare.Start.IsZero() && !flare.Start.After(at)
+		case flare.Ongoing || flare.End.After(at) || flare.End.IsZero() && flare.peak > now.Add(-assumedDecay):
+			burning, rising = max(burning, flare.ClassOn(s.Scale)), rising || flare.Ongoing
+		}
+	}
+	if flux := s.Flares.Flux; flux != nil {
+		burning = max(burning, flux.Flare().ClassOn(s.Scale))
+	}
+	return burning, rising
+}
+
+// FlareHistory provides a region's own Activity.
+type FlareHistory struct{}
+
+// Features are the logarithms of one more than each entry.
+func (FlareHistory) Features() []solar.Feature {
+	return []solar.Feature{"FLARES_HOURS", "FLARES_DAY", "FLARES_DAYS", "FLARES_LARGE"}
+}
+
+// Memory also suffices for the whole Sun's Activity.
+func (FlareHistory) Memory() time.Duration { return flareMemory }
+
+// Fill sets nothing if the flare list was not read.
+func (FlareHistory) Fill(_ context.Context, row Row, region *Region) error {
+	if region.Flares != nil {
+		for i, entry := range [...]int{LastHours, LastDay, LastDays, LargeLately} {
+			row.Set(i, math.Log1p(region.Flares.Activity[entry]))
+		}
+	}
+	return nil
+}

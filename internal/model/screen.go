@@ -1,0 +1,133 @@
+package model
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+)
+
+const (
+	// mostSurprise is how many deviations a keyword may lie from what the others predict. Real records rarely pass 5,
+	// and a wrong unit or a zero gives tens.
+	mostSurprise = 7
+	// vanishing is the share of a logarithmic scale's knee under which a value that is not zero has the wrong unit.
+	vanishing = 1e-6
+	// modest is the scaled size under which no value of a record speaks of a region that could flare.
+	modest = 0.5
+)
+
+// envelope is what the training rows looked like.
+type envelope struct {
+	Scales     []scale     `json:"scales"`
+	Population *population `json:"population"`
+}
+
+func (e *envelope) fits(features int) bool {
+	return len(e.Scales) == features && e.Population != nil && e.Population.fits(features)
+}
+
+// Screen finds the values that are far outside what the model learnt from, or at odds with the others. It is safe for
+// concurrent use.
+type Screen struct {
+	envelope
+	features []solar.Feature
+	// related are the places of the keywords that predict each other.
+	related []int
+	// precisions has the inverse covariance for each set of them, by its bits.
+	precisions sync.Map
+}
+
+// NewScreen finds nothing for a model of the paper's protocol, which keeps no description of its rows.
+func (m *Model) NewScreen() *Screen {
+	s := &Screen{envelope: envelope{m.predictor.Scales, m.predictor.Population}, features: m.Features}
+	if m.predictor.Envelope != nil {
+		s.envelope = *m.predictor.Envelope
+	}
+	// The keywords are in proportion to each other, so only their logarithms lie near a plane.
+	if slices.ContainsFunc(s.Scales, func(c scale) bool { return c.Knee > 0 }) {
+		s.related = slices.DeleteFunc(solar.Indexes(solar.PaperKeywords, m.Features), func(i int) bool { return i < 0 || s.Scales[i].Deviation == 0 })
+	}
+	return s
+}
+
+// Remove sets each implausible value to NaN, and names it. It also reports whether the record is small whichever of
+// its values are right.
+func (s *Screen) Remove(values []float64) (implausible []solar.Feature, small bool) {
+	if s.Population == nil {
+		return nil, false
+	}
+	offsets, small := make([]float64, len(values)), true
+	remove := func(i int) { values[i], implausible = math.NaN(), append(implausible, s.features[i]) }
+	for i, value := range values {
+		if !Usable(value) {
+			continue
+		}
+		input := s.Scales[i].apply(value)
+		offsets[i] = input - s.Population.Mean[i]
+		small = small && (s.Scales[i].Knee == 0 || math.Abs(value) <= s.Scales[i].reverse(modest))
+		if s.outside(i, value, input) {
+			remove(i)
+		}
+	}
+	for odd := s.oddOneOut(values, offsets); odd >= 0; odd = s.oddOneOut(values, offsets) {
+		remove(odd)
+	}
+	return implausible, small
+}
+
+// outside allows a value to lie as far beyond the training rows as they span, since the Sun sets records.
+func (s *Screen) outside(i int, value, input float64) bool {
+	const usualMost = 10
+	p, knee := s.Population, float64(s.Scales[i].Knee)
+	most := p.Mean[i] + usualMost
+	if p.Most != nil {
+		most = p.Most[i]
+	} else if len(s.related) == 0 {
+		most = maxDeviations
+	}
+	span := most - p.Least[i]
+	negative := value < 0 && slices.Contains(solar.PaperKeywords, s.features[i]) && s.Scales[i].reverse(p.Least[i]) >= -vanishing*knee-vanishing
+	return negative || value != 0 && math.Abs(value) < vanishing*knee || input < p.Least[i]-span || input > most+span
+}
+
+// oddOneOut returns the keyword that the others predict worst, if that is past belief, or else -1.
+func (s *Screen) oddOneOut(values, offsets []float64) int {
+	const fewestToJudge = 3
+	var known []int
+	var set uint
+	for bit, i := range s.related {
+		if Usable(values[i]) {
+			known, set = append(known, i), set|1<<bit
+		}
+	}
+	if len(known) < fewestToJudge {
+		return -1
+	}
+	precision, odd, worst := s.precision(set, known), -1, float64(mostSurprise)
+	for a, i := range known {
+		var residual float64
+		for b, j := range known {
+			residual += precision.At(a, b) * offsets[j]
+		}
+		if surprise := math.Abs(residual) / math.Sqrt(precision.At(a, a)); surprise > worst {
+			odd, worst = i, surprise
+		}
+	}
+	return odd
+}
+
+func (s *Screen) precision(set uint, known []int) *mat.SymDense {
+	if kept, found := s.precisions.Load(set); found {
+		return kept.(*mat.SymDense)
+	}
+	precision := mat.NewSymDense(len(known), nil)
+	if factors, ok := s.Population.factorize(known); ok {
+		_ = factors.InverseTo(precision) // the error only warns of rounding
+	}
+	s.precisions.Store(set, precision)
+	return precision
+}
