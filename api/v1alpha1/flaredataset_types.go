@@ -124,10 +124,17 @@ type Table struct {
 	// +kubebuilder:validation:MaxItems=256
 	Files []Path `json:"files"`
 
-	// LabelColumn names the column that holds 1 for flaring rows and 0 for the others.
+	Layout `json:",inline"`
+
+	// LabelColumn names the column that tells flaring rows from the others: by 1 and 0 or -1, by words such as
+	// Positive and Negative, by a count of flares, or by the class of the largest.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
 	LabelColumn string `json:"labelColumn"`
+
+	// Labels says what the values of that column mean, if they are none of those.
+	// +optional
+	Labels *Labels `json:"labels,omitempty"`
 }
 
 // CrossCheck names a second flare list. Two entries match if their class and region are the same and

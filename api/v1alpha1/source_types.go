@@ -10,6 +10,8 @@ type SharpSource struct {
 	// +optional
 	Files []Path `json:"files,omitempty"`
 
+	Layout `json:",inline"`
+
 	// Series is the JSOC series. The default is hmi.sharp_cea_720s for a dataset, and
 	// hmi.sharp_cea_720s_nrt for a forecast.
 	// +kubebuilder:validation:MaxLength=64
@@ -50,11 +52,13 @@ type Scale string
 // +kubebuilder:validation:XValidation:rule="!has(self.files) || !(has(self.service) || has(self.url))",message="service and url cannot be combined with files"
 // +kubebuilder:validation:XValidation:rule="has(self.files) || !(has(self.scale) || has(self.coverage))",message="scale and coverage describe files; a service knows its own"
 type FlareSource struct {
-	// Files are CSV (plain or gzipped) or Parquet tables with a peak time, a GOES class and a NOAA region.
+	// Files are tables with a peak time, a GOES class and a NOAA region, or NOAA's own reports.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=256
 	// +optional
 	Files []Path `json:"files,omitempty"`
+
+	Layout `json:",inline"`
 
 	// Scale declares the scale of the files' classes, so that none is converted twice. The default is
 	// AsReported, except for NCEI's science reports, which are Current.
@@ -99,6 +103,8 @@ type RegionSource struct {
 	// +kubebuilder:validation:MaxItems=256
 	// +optional
 	Files []Path `json:"files,omitempty"`
+
+	Layout `json:",inline"`
 
 	// Service is NCEI (the archive of Solar Region Summaries; the default for a dataset), SWPC (the live list
 	// for the last 27 days, and NCEI before that; the default for a forecast) or None.

@@ -90,7 +90,7 @@ func TestRealListsThatLackSmallFlares(t *testing.T) {
 }
 
 func TestRealTable(t *testing.T) {
-	table, err := realReader(t).Table(t.Context(), []string{"sinha2022/sinha_dataset.csv"}, "AR_class")
+	table, err := realReader(t).Table(t.Context(), []string{"sinha2022/sinha_dataset.csv"}, files.TableOptions{LabelColumn: "AR_class"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -36,6 +36,8 @@ type Query struct {
 	// MaxAngle, if set with Step, says that only the newest usable record of each step is wanted. Files then
 	// leave unread the values of the records before it.
 	MaxAngle float64
+	// Features are wanted beside the keywords. Files give those that they have a column for.
+	Features []solar.Feature
 }
 
 // Flares gives flare lists.

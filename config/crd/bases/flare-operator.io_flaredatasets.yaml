@@ -85,6 +85,17 @@ spec:
                   against:
                     description: Against is the second list.
                     properties:
+                      columns:
+                        additionalProperties:
+                          description: ColumnTitle is a name in a file's header. Letter
+                            case, spaces and punctuation are ignored.
+                          maxLength: 128
+                          type: string
+                        description: |-
+                          Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                          that are left out are found by their usual titles, and an empty title says that no column has the role.
+                        maxProperties: 64
+                        type: object
                       coverage:
                         description: |-
                           Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
@@ -118,9 +129,17 @@ spec:
                         maxItems: 64
                         minItems: 1
                         type: array
+                      dateOrder:
+                        description: DateOrder says how to read dates such as 01/02/11.
+                          By default the file's dates must show it.
+                        enum:
+                        - DayFirst
+                        - MonthFirst
+                        - YearFirst
+                        type: string
                       files:
-                        description: Files are CSV (plain or gzipped) or Parquet tables
-                          with a peak time, a GOES class and a NOAA region.
+                        description: Files are tables with a peak time, a GOES class
+                          and a NOAA region, or NOAA's own reports.
                         items:
                           description: Path is a file, or a glob such as sharp/*.csv.gz,
                             under the operator's data directory.
@@ -160,6 +179,9 @@ spec:
                     - message: scale and coverage describe files; a service knows
                         its own
                       rule: has(self.files) || !(has(self.scale) || has(self.coverage))
+                    - message: columns and dateOrder describe files; a service knows
+                        its own
+                      rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
                   matchedOnly:
                     description: |-
                       MatchedOnly labels rows by the matched flares alone, as the paper does. Rows whose horizon holds an
@@ -193,6 +215,17 @@ spec:
                 description: Flares is where the labels come from. The default is
                   the HEK.
                 properties:
+                  columns:
+                    additionalProperties:
+                      description: ColumnTitle is a name in a file's header. Letter
+                        case, spaces and punctuation are ignored.
+                      maxLength: 128
+                      type: string
+                    description: |-
+                      Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                      that are left out are found by their usual titles, and an empty title says that no column has the role.
+                    maxProperties: 64
+                    type: object
                   coverage:
                     description: |-
                       Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
@@ -224,9 +257,17 @@ spec:
                     maxItems: 64
                     minItems: 1
                     type: array
+                  dateOrder:
+                    description: DateOrder says how to read dates such as 01/02/11.
+                      By default the file's dates must show it.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    - YearFirst
+                    type: string
                   files:
-                    description: Files are CSV (plain or gzipped) or Parquet tables
-                      with a peak time, a GOES class and a NOAA region.
+                    description: Files are tables with a peak time, a GOES class and
+                      a NOAA region, or NOAA's own reports.
                     items:
                       description: Path is a file, or a glob such as sharp/*.csv.gz,
                         under the operator's data directory.
@@ -266,6 +307,9 @@ spec:
                 - message: scale and coverage describe files; a service knows its
                     own
                   rule: has(self.files) || !(has(self.scale) || has(self.coverage))
+                - message: columns and dateOrder describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
               job:
                 description: |-
                   Job builds the dataset in Kubernetes Jobs instead of in the operator. The rows are the same, so
@@ -389,6 +433,25 @@ spec:
                   Regions is where the sunspot reports come from. The default is NCEI, or none if sharp and flares are
                   both files or the sampling is Sinha2022.
                 properties:
+                  columns:
+                    additionalProperties:
+                      description: ColumnTitle is a name in a file's header. Letter
+                        case, spaces and punctuation are ignored.
+                      maxLength: 128
+                      type: string
+                    description: |-
+                      Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                      that are left out are found by their usual titles, and an empty title says that no column has the role.
+                    maxProperties: 64
+                    type: object
+                  dateOrder:
+                    description: DateOrder says how to read dates such as 01/02/11.
+                      By default the file's dates must show it.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    - YearFirst
+                    type: string
                   files:
                     description: Files are tables with a row for each group and day,
                       or the text of NOAA's Solar Region Summaries.
@@ -421,6 +484,9 @@ spec:
                   rule: '!has(self.files) || !(has(self.service) || has(self.url))'
                 - message: service None reads nothing; remove url
                   rule: '!(has(self.url) && has(self.service) && self.service == ''None'')'
+                - message: columns and dateOrder describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
               sampling:
                 default: Operational
                 description: |-
@@ -435,6 +501,25 @@ spec:
                 description: Sharp is where the regions' magnetic measurements come
                   from. The default is JSOC's definitive series.
                 properties:
+                  columns:
+                    additionalProperties:
+                      description: ColumnTitle is a name in a file's header. Letter
+                        case, spaces and punctuation are ignored.
+                      maxLength: 128
+                      type: string
+                    description: |-
+                      Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                      that are left out are found by their usual titles, and an empty title says that no column has the role.
+                    maxProperties: 64
+                    type: object
+                  dateOrder:
+                    description: DateOrder says how to read dates such as 01/02/11.
+                      By default the file's dates must show it.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    - YearFirst
+                    type: string
                   files:
                     description: |-
                       Files are CSV (plain or gzipped) or Parquet tables with the columns HARPNUM, T_REC, NOAA_ARS and
@@ -476,6 +561,9 @@ spec:
                 x-kubernetes-validations:
                 - message: url and series apply to JSOC; remove them or files
                   rule: '!has(self.files) || !(has(self.url) || has(self.series))'
+                - message: columns and dateOrder describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
               start:
                 description: Start is the earliest time of a row. The default is the
                   source's first record.
@@ -492,6 +580,25 @@ spec:
                 description: Table gives rows that are labelled already, instead of
                   sharp and flares.
                 properties:
+                  columns:
+                    additionalProperties:
+                      description: ColumnTitle is a name in a file's header. Letter
+                        case, spaces and punctuation are ignored.
+                      maxLength: 128
+                      type: string
+                    description: |-
+                      Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                      that are left out are found by their usual titles, and an empty title says that no column has the role.
+                    maxProperties: 64
+                    type: object
+                  dateOrder:
+                    description: DateOrder says how to read dates such as 01/02/11.
+                      By default the file's dates must show it.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    - YearFirst
+                    type: string
                   files:
                     description: Files are CSV (plain or gzipped) or Parquet tables
                       with one column for each feature.
@@ -505,15 +612,45 @@ spec:
                     minItems: 1
                     type: array
                   labelColumn:
-                    description: LabelColumn names the column that holds 1 for flaring
-                      rows and 0 for the others.
+                    description: |-
+                      LabelColumn names the column that tells flaring rows from the others: by 1 and 0 or -1, by words such as
+                      Positive and Negative, by a count of flares, or by the class of the largest.
                     maxLength: 64
                     minLength: 1
                     type: string
+                  labels:
+                    description: Labels says what the values of that column mean,
+                      if they are none of those.
+                    properties:
+                      negative:
+                        description: Negative are the values that mean none. "" is
+                          an empty cell.
+                        items:
+                          maxLength: 64
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      positive:
+                        description: Positive are the values that mean a flare.
+                        items:
+                          maxLength: 64
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                    required:
+                    - negative
+                    - positive
+                    type: object
                 required:
                 - files
                 - labelColumn
                 type: object
+                x-kubernetes-validations:
+                - message: columns and dateOrder describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
               target:
                 default: {}
                 description: Target is the event to forecast. For a table, it states

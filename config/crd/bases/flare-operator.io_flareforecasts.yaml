@@ -92,6 +92,17 @@ spec:
                 description: Flares is where recent flares come from. The default
                   is NOAA's SWPC.
                 properties:
+                  columns:
+                    additionalProperties:
+                      description: ColumnTitle is a name in a file's header. Letter
+                        case, spaces and punctuation are ignored.
+                      maxLength: 128
+                      type: string
+                    description: |-
+                      Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                      that are left out are found by their usual titles, and an empty title says that no column has the role.
+                    maxProperties: 64
+                    type: object
                   coverage:
                     description: |-
                       Coverage declares the periods in which the files list every flare. Outside them, nothing is taken
@@ -123,9 +134,17 @@ spec:
                     maxItems: 64
                     minItems: 1
                     type: array
+                  dateOrder:
+                    description: DateOrder says how to read dates such as 01/02/11.
+                      By default the file's dates must show it.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    - YearFirst
+                    type: string
                   files:
-                    description: Files are CSV (plain or gzipped) or Parquet tables
-                      with a peak time, a GOES class and a NOAA region.
+                    description: Files are tables with a peak time, a GOES class and
+                      a NOAA region, or NOAA's own reports.
                     items:
                       description: Path is a file, or a glob such as sharp/*.csv.gz,
                         under the operator's data directory.
@@ -165,6 +184,9 @@ spec:
                 - message: scale and coverage describe files; a service knows its
                     own
                   rule: has(self.files) || !(has(self.scale) || has(self.coverage))
+                - message: columns and dateOrder describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
               maxDataAge:
                 default: 3h
                 description: |-
@@ -202,6 +224,25 @@ spec:
                   Regions is where the sunspot reports come from. The default is NOAA's SWPC, or none if sharp and flares
                   are both files.
                 properties:
+                  columns:
+                    additionalProperties:
+                      description: ColumnTitle is a name in a file's header. Letter
+                        case, spaces and punctuation are ignored.
+                      maxLength: 128
+                      type: string
+                    description: |-
+                      Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                      that are left out are found by their usual titles, and an empty title says that no column has the role.
+                    maxProperties: 64
+                    type: object
+                  dateOrder:
+                    description: DateOrder says how to read dates such as 01/02/11.
+                      By default the file's dates must show it.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    - YearFirst
+                    type: string
                   files:
                     description: Files are tables with a row for each group and day,
                       or the text of NOAA's Solar Region Summaries.
@@ -234,6 +275,9 @@ spec:
                   rule: '!has(self.files) || !(has(self.service) || has(self.url))'
                 - message: service None reads nothing; remove url
                   rule: '!(has(self.url) && has(self.service) && self.service == ''None'')'
+                - message: columns and dateOrder describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
               schedule:
                 default: 0 * * * *
                 description: |-
@@ -246,6 +290,25 @@ spec:
                 description: Sharp is where the regions' measurements come from. The
                   default is JSOC's near-real-time series.
                 properties:
+                  columns:
+                    additionalProperties:
+                      description: ColumnTitle is a name in a file's header. Letter
+                        case, spaces and punctuation are ignored.
+                      maxLength: 128
+                      type: string
+                    description: |-
+                      Columns gives the title of the column for a role, such as {peak: "Time of maximum"} or {USFLUX: flux}. Roles
+                      that are left out are found by their usual titles, and an empty title says that no column has the role.
+                    maxProperties: 64
+                    type: object
+                  dateOrder:
+                    description: DateOrder says how to read dates such as 01/02/11.
+                      By default the file's dates must show it.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    - YearFirst
+                    type: string
                   files:
                     description: |-
                       Files are CSV (plain or gzipped) or Parquet tables with the columns HARPNUM, T_REC, NOAA_ARS and
@@ -287,6 +350,9 @@ spec:
                 x-kubernetes-validations:
                 - message: url and series apply to JSOC; remove them or files
                   rule: '!has(self.files) || !(has(self.url) || has(self.series))'
+                - message: columns and dateOrder describe files; a service knows its
+                    own
+                  rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
               suspend:
                 description: |-
                   Suspend stops new forecasts. The last one stays in the status until it expires. On resuming, one is

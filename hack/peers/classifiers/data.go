@@ -46,7 +46,7 @@ func paperSplits(ctx context.Context, dataDir string) ([]split, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := files.NewReader(dir).Table(ctx, []string{paperFile}, "AR_class")
+	table, err := files.NewReader(dir).Table(ctx, []string{paperFile}, files.TableOptions{LabelColumn: "AR_class"})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/catalog"
+	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/source/jsoc"
 )
 
@@ -81,7 +82,10 @@ func (r *Resolver) table(spec v1alpha1.Table, wanted dataset.Spec) *Recipe {
 	return &Recipe{
 		Fingerprint: r.fingerprint(spec.Files),
 		Build: func(ctx context.Context, _ dataset.Prepare) (*dataset.Dataset, *catalog.Counts, error) {
-			table, err := r.files.Table(ctx, patterns(spec.Files), spec.LabelColumn)
+			labels := orEmpty(spec.Labels)
+			table, err := r.reader(spec.Layout).Table(ctx, patterns(spec.Files), files.TableOptions{
+				LabelColumn: spec.LabelColumn, Positive: labels.Positive, Negative: labels.Negative, Class: wanted.Target.Class, Features: wanted.Features,
+			})
 			if err != nil {
 				return nil, nil, err
 			}

@@ -56,7 +56,7 @@ func swpcMirror(spec v1alpha1.FlareForecastSpec) string {
 func (r *Resolver) spots(spec v1alpha1.RegionSource) (spots source.Spots, err error) {
 	switch {
 	case len(spec.Files) > 0:
-		spots = r.files.Spots(patterns(spec.Files))
+		spots = r.reader(spec.Layout).Spots(patterns(spec.Files))
 	case spec.Service == v1alpha1.RegionsNCEI:
 		spots, err = r.summaries(spec.URL)
 	case spec.Service == v1alpha1.RegionsSWPC:

@@ -17,6 +17,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/source/ncei"
 	"github.com/flare-operator/flare-operator/internal/source/segments"
 	"github.com/flare-operator/flare-operator/internal/source/swpc"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
@@ -44,10 +45,18 @@ func orEmpty[T any](optional *T) T {
 
 func patterns(paths []v1alpha1.Path) []string { return convert.Texts[string](paths) }
 
+func (r *Resolver) reader(spec v1alpha1.Layout) *files.Reader {
+	layout := tabular.Layout{Columns: map[string]string{}, DateOrder: tabular.DateOrder(spec.DateOrder)}
+	for role, title := range spec.Columns {
+		layout.Columns[role] = string(title)
+	}
+	return r.files.With(layout)
+}
+
 // sharp gives no maps for keyword files that come without segments.
 func (r *Resolver) sharp(spec v1alpha1.SharpSource, defaultSeries string) (records source.Sharp, maps source.Maps, err error) {
 	if len(spec.Files) > 0 {
-		records = r.files.Sharp(patterns(spec.Files))
+		records = r.reader(spec.Layout).Sharp(patterns(spec.Files))
 	} else {
 		service, err := jsoc.New(r.client, cmp.Or(spec.URL, r.urls.JSOC), cmp.Or(spec.Series, defaultSeries))
 		if err != nil {
@@ -77,7 +86,7 @@ func (r *Resolver) flares(field string, spec v1alpha1.FlareSource, defaultServic
 		}
 		options.Coverage = append(options.Coverage, period)
 	}
-	return r.files.Flares(patterns(spec.Files), options), nil
+	return r.reader(spec.Layout).Flares(patterns(spec.Files), options), nil
 }
 
 type flareService interface {

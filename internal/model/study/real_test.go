@@ -16,7 +16,7 @@ import (
 func papersTable(t testing.TB) *dataset.Dataset {
 	t.Helper()
 	reader := files.NewReader(must(datadir.Open(realdata.Path(t, "data")))(t))
-	table := must(reader.Table(t.Context(), []string{"sinha2022/sinha_dataset.csv"}, "AR_class"))(t)
+	table := must(reader.Table(t.Context(), []string{"sinha2022/sinha_dataset.csv"}, files.TableOptions{LabelColumn: "AR_class"}))(t)
 	return must(dataset.FromTable(table, dataset.Spec{Sampling: dataset.Table}))(t)
 }
 

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // Sharp returns a source that gives all the records in the matching files, whatever the period.
@@ -29,18 +31,24 @@ type thinned struct {
 // Records shares an archive between queries if it can: an hourly file, say, is the same for all.
 func (s sharpFiles) Records(ctx context.Context, query source.Query) (*solar.Archive, error) {
 	thin := thinningFor(query)
-	got, err := s.load(ctx, "sharp", thin)
+	// Other columns are read only for those who ask: a file may have hundreds, and some give the answer away.
+	own := slices.DeleteFunc(slices.Clone(query.Features), func(feature solar.Feature) bool { return slices.Contains(knownFeatures, feature) })
+	slices.Sort(own)
+	wanted := sharpWanted{slices.Compact(own), thin}
+	kind := fmt.Sprintf("sharp %q", wanted.own)
+	got, err := s.load(ctx, kind, wanted)
 	if err == nil && got.by != (thinning{}) && got.by != thin {
-		got, err = s.load(ctx, fmt.Sprint("sharp ", thin), thin)
+		got, err = s.load(ctx, fmt.Sprint(kind, thin), wanted)
 	}
 	return got.archive, err
 }
 
-func (s sharpFiles) load(ctx context.Context, kind string, thin thinning) (thinned, error) {
+func (s sharpFiles) load(ctx context.Context, kind string, wanted sharpWanted) (thinned, error) {
 	return load(ctx, s.reader, kind, s.patterns, func(ctx context.Context) (got thinned, size int, err error) {
-		options := tabular.Options{Required: sharpRequired, Quota: tabular.NewQuota(tabular.MaxRows)}
-		parts, err := readEach(ctx, s.reader.dir, s.patterns, "reading SHARP files", options,
-			func(name string, table *tabular.Table) (*sharpPart, error) { return readSharp(name, table, thin) })
+		open := s.reader.opener(tabular.MaxRows)
+		parts, err := eachFile(ctx, s.reader.dir, s.patterns, "reading SHARP files", func(name string, file tabular.File) (*sharpPart, error) {
+			return readSharpFile(ctx, open, name, file, wanted)
+		})
 		if err != nil {
 			return got, 0, err
 		}
@@ -50,9 +58,60 @@ func (s sharpFiles) load(ctx context.Context, kind string, thin thinning) (thinn
 		for _, track := range got.archive.Tracks {
 			size += 180 + 8*(cap(track.Values)+cap(track.Times)) + 12*cap(track.Positions) + 4*(cap(track.Quality)+cap(track.Ends))
 			if track.Ends != nil {
-				got.by = thin
+				got.by = wanted.thin
 			}
 		}
 		return got, size, nil
 	})
+}
+
+func joinSharp(parts []*sharpPart) (*solar.Archive, error) {
+	first := parts[0]
+	for _, part := range parts[1:] {
+		if err := sameColumns(first.name, first.records.Features, part.name, part.records.Features); err != nil {
+			return nil, err
+		}
+		if part.byRegion != first.byRegion {
+			return nil, invalid.Errorf("only one of %s and %s has HARP numbers, so a region could count twice; give all files the same columns", first.name, part.name)
+		}
+		first.records.Absorb(&part.records)
+		first.dropped.Merge(part.dropped)
+		first.simulated = first.simulated || part.simulated
+	}
+	name := describeFiles(first.name, len(parts))
+	archive, err := first.records.Archive()
+	switch {
+	case err != nil && first.byRegion:
+		return nil, fmt.Errorf("%s has no HARPNUM, so NOAA's numbers stand in for it; add it if several patches share one: %w", name, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case len(archive.Tracks) == 0 && len(first.dropped) > 0:
+		return nil, invalid.Errorf("%s: no row has the number of a patch; fill in HARPNUM, or add beside files: `columns: {harp: TITLE}`", name)
+	}
+	if len(archive.Tracks) == 0 {
+		return nil, invalid.Errorf("%s: there are no rows under the header; export the records again", name)
+	}
+	archive.Simulated = first.simulated
+	archive.Dropped.Merge(first.dropped)
+	return archive, nil
+}
+
+func sameColumns[T ~string](nameA string, a []T, nameB string, b []T) error {
+	var odd []string
+	for _, column := range slices.Concat(a, b) {
+		if !slices.Contains(a, column) || !slices.Contains(b, column) {
+			odd = append(odd, string(column))
+		}
+	}
+	if odd != nil {
+		return invalid.Errorf("only one of %s and %s has %.200s; give all files the same columns", nameA, nameB, strings.Join(odd, ", "))
+	}
+	return nil
+}
+
+func describeFiles(first string, count int) string {
+	if count > 1 {
+		return fmt.Sprintf("%s and %d more", first, count-1)
+	}
+	return first
 }

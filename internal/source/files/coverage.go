@@ -15,9 +15,11 @@ func joinFlares(parts []flarePart, declared []solar.Period) (solar.FlareList, er
 	var flares []solar.Flare
 	var periods, doubts []solar.Period
 	for _, part := range parts {
-		flares, doubts = append(flares, part.flares...), append(doubts, part.doubts...)
-		periods = append(periods, unbroken(part.flares)...)
-		list.Dropped.Merge(part.dropped)
+		flares, doubts = append(flares, part.Flares...), append(doubts, part.Doubts...)
+		if periods = append(periods, part.days...); part.days == nil {
+			periods = append(periods, unbroken(part.Flares)...)
+		}
+		list.Dropped.Merge(part.Dropped)
 	}
 	list.Coverage = solar.Cover(periods...)
 	if len(declared) > 0 {

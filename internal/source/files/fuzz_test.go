@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 	"testing"
 
+	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
@@ -22,49 +22,32 @@ func FuzzReaders(f *testing.F) {
 		f.Add(content)
 	}
 	f.Add([]byte("\ufeffTitle\r\n# T_REC;HARPNUM;USFLUX;label;peak;class;ar\r\n15.02.2011 02:00;1;6,3E+21;1;15-Feb-2011 2:00 AM;m1,0;\"1158\"\r\n"))
+	f.Add([]byte(`[{"date":"2/13/11","peak":"0310","class":"M","intensity":66,"region":1158,"area":30,"location":"S20W04 ( 1158 )"}]`))
+	f.Add([]byte(":Product: 20110213events.txt\n1000 + 1729 1738 1749 G15 5 XRA 1-8A M6.6 4.0E-02 1158\n"))
+	f.Add([]byte("time USFLUX\nUT Mx\n0 110213 1\n"))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		_, flaresErr := ParseFlares(t.Context(), "f", bytes.NewReader(content), FlareOptions{})
-		for _, err := range []error{flaresErr, fuzzSharp(t, content), fuzzLabelled(t, content)} {
-			if err != nil && !invalid.Is(err) {
+		for _, kind := range Kinds {
+			got, err := Inspect(t.Context(), "7.csv", bytes.NewReader(content), kind, tabular.Layout{}, TableOptions{LabelColumn: "label", Class: solar.ClassM})
+			switch {
+			case err != nil && !invalid.Is(err):
 				t.Errorf("not marked invalid: %v", err)
+			case err == nil:
+				checkShape(t, got)
 			}
 		}
 	})
 }
 
-func fuzzSharp(t *testing.T, content []byte) error {
-	table, err := tabular.Open(t.Context(), "f", bytes.NewReader(content), tabular.Options{Required: sharpRequired})
-	if err != nil {
-		return err
+func checkShape(t *testing.T, got *Inspection) {
+	if table := got.Table; table != nil && len(table.Values) != len(table.Labels)*len(table.Features) {
+		t.Errorf("a ragged table: %+v", table)
 	}
-	part, err := readSharp("f", table, thinning{})
-	if err != nil {
-		return err
+	if got.Archive == nil {
+		return
 	}
-	archive, err := joinSharp([]*sharpPart{part})
-	if err != nil {
-		return err
-	}
-	for _, track := range archive.Tracks {
-		if len(track.Times) == 0 || len(track.Values) != len(track.Times)*len(archive.Features) {
+	for _, track := range got.Archive.Tracks {
+		if len(track.Times) == 0 || len(track.Values) != len(track.Times)*len(got.Archive.Features) {
 			t.Errorf("a ragged track: %+v", track)
 		}
 	}
-	return nil
-}
-
-func fuzzLabelled(t *testing.T, content []byte) error {
-	table, err := tabular.Open(t.Context(), "f", bytes.NewReader(content), tabular.Options{Required: [][]string{{"label"}}})
-	if err != nil {
-		return err
-	}
-	part, err := readLabelled("f", table, "label", new(atomic.Int64))
-	if err != nil {
-		return err
-	}
-	joined, err := joinLabelled([]*labelledPart{part})
-	if err == nil && len(joined.Values) != len(joined.Labels)*len(joined.Features) {
-		t.Errorf("a ragged table: %+v", joined)
-	}
-	return err
 }

@@ -57,7 +57,7 @@ func readFlares(t testing.TB, reader *files.Reader) (solar.FlareList, error) {
 }
 
 func readTable(t testing.TB, reader *files.Reader) (*files.Labelled, error) {
-	return reader.Table(t.Context(), everyFile, "label")
+	return reader.Table(t.Context(), everyFile, files.TableOptions{LabelColumn: "label", Class: solar.ClassM})
 }
 
 // kinds has the three readers, each under the name of its fixtures.

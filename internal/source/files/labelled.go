@@ -3,10 +3,8 @@ package files
 import (
 	"cmp"
 	"context"
-	"math"
-	"regexp"
+	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -25,9 +23,11 @@ type Labelled struct {
 	Labels []bool
 	// Dropped counts the rows that were left out.
 	Dropped solar.Tally
-	// Ignored names the columns that hold identifiers, times or text.
+	// Ignored names the columns that hold identifiers, times, other labels or text.
 	Ignored   []string
 	Simulated bool
+	// Note says how the labels were read, unless that is plain.
+	Note string
 }
 
 // NoLabel counts the rows of a table whose label is empty.
@@ -35,21 +35,28 @@ const NoLabel solar.Reason = "NoLabel"
 
 const maxTableValues = 250_000_000
 
+// TableOptions say how a table is labelled.
+type TableOptions struct {
+	LabelColumn string
+	// Positive and Negative, if given, list the labels. Rows with any other are left out.
+	Positive, Negative []string
+	// Class is the smallest that is positive, where labels are classes.
+	Class solar.Class
+	// Features, if given, are those that will be used. Each counts as one, whatever its name suggests.
+	Features []solar.Feature
+}
+
 // Table reads a labelled table from the matching files.
-func (r *Reader) Table(ctx context.Context, patterns []string, labelColumn string) (*Labelled, error) {
-	if tabular.Key(labelColumn) == "" {
-		return nil, invalid.Errorf("%q cannot name a column; set labelColumn to the column that holds 0 and 1", labelColumn)
-	}
-	return load(ctx, r, "table "+labelColumn, patterns, func(ctx context.Context) (*Labelled, int, error) {
-		options := tabular.Options{Required: [][]string{{labelColumn}}, Quota: tabular.NewQuota(tabular.MaxRows)}
-		cells := new(atomic.Int64)
-		parts, err := readEach(ctx, r.dir, patterns, "reading tables", options, func(name string, table *tabular.Table) (*labelledPart, error) {
-			return readLabelled(name, table, labelColumn, cells)
+func (r *Reader) Table(ctx context.Context, patterns []string, options TableOptions) (*Labelled, error) {
+	return load(ctx, r, fmt.Sprintf("table %#v", options), patterns, func(ctx context.Context) (*Labelled, int, error) {
+		open, cells := r.opener(tabular.MaxRows), new(atomic.Int64)
+		parts, err := eachFile(ctx, r.dir, patterns, "reading tables", func(name string, file tabular.File) (*labelledPart, error) {
+			return readLabelled(ctx, open, name, file, &options, cells)
 		})
 		if err != nil {
 			return nil, 0, err
 		}
-		joined, err := joinLabelled(parts)
+		joined, err := joinLabelled(parts, &options)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -61,42 +68,25 @@ func (r *Reader) Table(ctx context.Context, patterns []string, labelColumn strin
 type labelledPart struct {
 	Labelled
 	name       string
+	labels     labelsSeen
 	candidates []candidate
 	// chunks stand in for Values, which would be copied whenever it grew.
 	chunks [][]float64
 }
 
-// candidate is a column that its name does not rule out as a feature.
-type candidate struct {
-	column  int
-	feature solar.Feature
-	numbers int
-	// counts stays true while each row's value is one more than that of the row before.
-	counts    bool
-	previous  float64
-	firstText string
-}
-
-var (
-	indexKey      = regexp.MustCompile(`^(|unnamed\d*|index(level\d+)?|idx|level\d|row(num|number|names?)?)$`)
-	identifierKey = regexp.MustCompile(`^(id|no|group|fold|split|harp(num|number)?|noaa.*|n?ar|arnoaanum|(active)?region(num|number)?|` +
-		`trec(index)?|tobs|.*(date|time|timestamp)|year|month|day|hour|m?jd|epoch|quality|simulated)$`)
-	identifierName = regexp.MustCompile(`(?i:[_ .-]id)$|[a-z]I[Dd]$|^(?i:(id|time|date)[_ .-])`)
-)
-
-func readLabelled(name string, table *tabular.Table, labelColumn string, cells *atomic.Int64) (*labelledPart, error) {
+func readLabelled(ctx context.Context, open *opener, name string, file tabular.File, options *TableOptions, cells *atomic.Int64) (*labelledPart, error) {
+	if tabular.Key(options.LabelColumn) == "" {
+		return nil, invalid.Errorf("%q cannot name a column; set labelColumn to the column that holds 0 and 1", options.LabelColumn)
+	}
+	labelRole := tabular.Role{Name: "label", Titles: []string{options.LabelColumn}, Field: "labelColumn"}
+	table, err := open.table(ctx, name, file, tabular.Options{Roles: featureRoles, Required: [][]tabular.Role{{labelRole}}})
+	if err != nil {
+		return nil, err
+	}
 	part := &labelledPart{name: name}
 	part.Simulated = table.Column(simulatedColumn) >= 0
-	label := table.Column(labelColumn)
-	for column, title := range table.Names() {
-		switch key := tabular.Key(title); {
-		case column == label || indexKey.MatchString(key):
-		case identifierKey.MatchString(key) || identifierName.MatchString(title):
-			part.Ignored = append(part.Ignored, title)
-		default:
-			part.candidates = append(part.candidates, candidate{column: table.Column(title), feature: featureNamed(title), counts: true})
-		}
-	}
+	labels := labelColumn{table: table, column: table.Find(labelRole), options: options}
+	part.candidates, part.Ignored = findCandidates(table, labels.column, options.Features)
 	if table.KnownRows()*len(part.candidates) > maxTableValues {
 		return nil, tooManyValues(name)
 	}
@@ -108,12 +98,12 @@ func readLabelled(name string, table *tabular.Table, labelColumn string, cells *
 		chunk := make([]float64, 0, rows*len(part.candidates))
 		for row := range rows {
 			table.Seek(row)
-			positive, known := readLabel(table, label)
-			if !known {
+			label := labels.read()
+			if !label.known {
 				part.Dropped.Add(NoLabel, 1)
 				continue
 			}
-			part.Labels = append(part.Labels, positive)
+			part.Labels = append(part.Labels, label.positive)
 			for i := range part.candidates {
 				chunk = append(chunk, part.candidates[i].read(table))
 			}
@@ -130,17 +120,15 @@ func readLabelled(name string, table *tabular.Table, labelColumn string, cells *
 	if table.Err() != nil {
 		return nil, table.Err()
 	}
+	part.labels = labels.first
 	for _, c := range part.candidates {
-		const shortestCounter = 10
-		switch {
-		case c.numbers > 0 && c.firstText != "":
-			return nil, invalid.Errorf("%s: %s is not a number, unlike others in its column; correct it, or remove the column", name, c.firstText)
-		case c.numbers == 0 && slices.Contains(knownFeatures, c.feature) && c.firstText != "":
-			return nil, invalid.Errorf("%s: %s is not a number; write it like 1234.5, with no unit or thousands separator", name, c.firstText)
-		case c.numbers == 0 || c.counts && c.numbers >= shortestCounter && !slices.Contains(knownFeatures, c.feature):
-			part.Ignored = append(part.Ignored, table.Names()[c.column])
-		default:
+		switch feature, problem := c.judge(options.Features); {
+		case problem != "":
+			return nil, invalid.Errorf("%s: %s", name, problem)
+		case feature:
 			part.Features = append(part.Features, c.feature)
+		default:
+			part.Ignored = append(part.Ignored, table.Names()[c.column])
 		}
 	}
 	return part, nil
@@ -150,44 +138,19 @@ func tooManyValues(name string) error {
 	return invalid.Errorf("%s: the table has more than the limit of %d values; use fewer rows or columns", name, maxTableValues)
 }
 
-func featureNamed(title string) solar.Feature {
-	key := tabular.Key(title)
-	for _, feature := range knownFeatures {
-		if tabular.Key(string(feature)) == key {
-			return feature
+func joinLabelled(parts []*labelledPart, options *TableOptions) (*Labelled, error) {
+	var seen labelsSeen
+	for _, part := range parts {
+		for kind, place := range part.labels {
+			if seen[kind] == "" && place != "" {
+				seen[kind] = part.name + ": " + place
+			}
 		}
 	}
-	return solar.Feature(strings.ToUpper(title))
-}
-
-func (c *candidate) read(table *tabular.Table) float64 {
-	value, ok := table.TryNumber(c.column)
-	if !ok && c.firstText == "" {
-		c.firstText = table.Describe(c.column)
+	note, problem := seen.judge(options)
+	if problem != "" {
+		return nil, invalid.Errorf("%s; %s", problem, declareLabels)
 	}
-	if !math.IsNaN(value) {
-		c.counts = c.counts && (c.numbers == 0 || value == c.previous+1)
-		c.previous = value
-		c.numbers++
-	}
-	return value
-}
-
-func readLabel(table *tabular.Table, column int) (positive, known bool) {
-	if value, ok := table.TryNumber(column); ok && (value == 0 || value == 1 || math.IsNaN(value)) {
-		return value == 1, !math.IsNaN(value)
-	}
-	switch strings.ToLower(table.Text(column)) {
-	case "true", "yes":
-		return true, true
-	case "false", "no":
-		return false, true
-	}
-	table.Reject(column, "is not a label; write 1 for a flare and 0 for none")
-	return false, false
-}
-
-func joinLabelled(parts []*labelledPart) (*Labelled, error) {
 	// Files with no rows go last: they show nothing of which columns are numeric.
 	slices.SortStableFunc(parts, func(a, b *labelledPart) int { return min(len(b.Labels), 1) - min(len(a.Labels), 1) })
 	first := parts[0]
@@ -202,7 +165,7 @@ func joinLabelled(parts []*labelledPart) (*Labelled, error) {
 	if err := memory.Check(first.name, 8*rows*len(first.Features)); err != nil {
 		return nil, err
 	}
-	joined := &Labelled{Features: first.Features, Ignored: first.Ignored, Values: make([]float64, 0, rows*len(first.Features))}
+	joined := &Labelled{Features: first.Features, Ignored: first.Ignored, Note: note, Values: make([]float64, 0, rows*len(first.Features))}
 	for _, part := range parts {
 		joined.Dropped.Merge(part.Dropped)
 		if len(part.Labels) == 0 {

@@ -1,6 +1,9 @@
 package files_test
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -32,4 +35,68 @@ func TestTableKeepsTheOrderOfItsRows(t *testing.T) {
 	check(t, err)
 	wantEqual(t, got.Values, []float64{5, 3, 5})
 	wantEqual(t, got.Labels, []bool{false, true, false})
+}
+
+func labelled(title, labels string) string {
+	values := strings.Split(labels, "|")
+	return rowsOf("USFLUX,"+title, len(values), func(i int) string { return fmt.Sprint(i, ",", values[i]) })
+}
+
+func TestKindsOfLabel(t *testing.T) {
+	for _, labels := range []string{
+		"1|0|0|1", "1.0|-1|-1.0|+1", "2|0|0|11", "Positive|Negative|negative|P", "flare|no flare|non-flaring|Flaring", "Y|N|n|yes",
+		"M|N|C|X", "M1.0|C9.9|FQ|x2", "M2|0|B|X",
+	} {
+		got, err := readTable(t, readerOf(t, labelled("label", labels)))
+		if err != nil || !slices.Equal(got.Labels, []bool{true, false, false, true}) {
+			t.Errorf("%s: got %+v, %v", labels, got, err)
+		}
+	}
+}
+
+func TestLabelsThatAreAskedAbout(t *testing.T) {
+	for _, c := range []struct{ title, target, labels, want string }{
+		{"y", "M1", "1|0|-1", "may mean no flare or not known"},
+		{"y", "M1", "M|C|None", "may mean no flare or not known"},
+		{"y", "M1", "1|C|0", "is a class, while"},
+		{"y", "M1", "1|0.4", "is not a label"},
+		{"y", "M1", "F|N", "is not a label"},
+		{"y", "M5", "X|C|M", `"M" has no magnitude`},
+		{"y", "X2", "M|X", `"X" has no magnitude`},
+		{"flare_class", "M1", "0|1|2|3", "may count flares or stand for a class"},
+	} {
+		_, err := readerOf(t, labelled(c.title, c.labels)).Table(t.Context(), everyFile, files.TableOptions{LabelColumn: c.title, Class: class(c.target)})
+		wantRefusal(t, err, c.want)
+		wantRefusal(t, err, "`labels: {positive:")
+	}
+	_, err := readTable(t, readerOf(t, labelled("label", "1|0"), labelled("label", "1|-1")))
+	wantRefusal(t, err, `b.csv: line 3, column "label": "-1"`)
+}
+
+func TestDeclaredLabels(t *testing.T) {
+	got, err := readerOf(t, labelled("y", "3.0|f|-1||0")).Table(t.Context(), everyFile,
+		files.TableOptions{LabelColumn: "y", Positive: []string{"3", "F"}, Negative: []string{"0", ""}})
+	check(t, err)
+	wantEqual(t, got.Labels, []bool{true, true, false, false})
+	wantEqual(t, got.Dropped, solar.Tally{files.NoLabel: 1})
+}
+
+func TestIdentifiersAndOtherLabelsAreNoFeatures(t *testing.T) {
+	for _, c := range []struct {
+		label, others string
+		wanted, want  []solar.Feature
+	}{
+		{"label", "region_no,AR No.,harp_nr,Reg#,event_no,area,M,label_48h", nil, []solar.Feature{"AREA", "M"}},
+		{"M+", "C,M,X,C+,X+,Mdec", nil, []solar.Feature{"MDEC"}},
+		{"MFLARE", "XFLARE,CFLARE,Mhis", nil, []solar.Feature{"MHIS"}},
+		{"flare_M_24h", "flare_X_24h,flare_M_past", nil, []solar.Feature{"FLARE_M_PAST"}},
+		{"M+", "C,rise_time,year", []solar.Feature{"C", "RISE_TIME"}, []solar.Feature{"C", "RISE_TIME"}},
+	} {
+		text := c.label + "," + c.others + "\n1" + strings.Repeat(",7", strings.Count(c.others, ",")+1) + "\n"
+		got, err := readerOf(t, text).Table(t.Context(), everyFile, files.TableOptions{LabelColumn: c.label, Features: c.wanted})
+		check(t, err)
+		wantEqual(t, got.Features, c.want)
+	}
+	_, err := readerOf(t, "USFLUX,M\n1,1\n").Table(t.Context(), everyFile, files.TableOptions{LabelColumn: "M+"})
+	wantRefusal(t, err, "`labelColumn: TITLE`")
 }

@@ -1,4 +1,4 @@
-// Package files reads SHARP records, flare lists and labelled tables from the data directory.
+// Package files reads SHARP records, flare lists, sunspot reports and labelled tables from the data directory.
 package files
 
 import (
@@ -8,8 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/task"
@@ -27,39 +25,19 @@ const maxFiles = 50_000
 // Reader parses files once for all who ask, until the files change or nobody has asked for a minute.
 // It is safe for concurrent use. What it returns is shared, and must not be changed.
 type Reader struct {
-	dir   *datadir.Dir
-	cache task.Cache[string, any]
+	dir    *datadir.Dir
+	cache  *task.Cache[string, any]
+	layout tabular.Layout
 }
 
 // NewReader reads from dir, which may be nil if there is no data directory.
 func NewReader(dir *datadir.Dir) *Reader {
-	return &Reader{dir: dir, cache: task.Cache[string, any]{Keep: time.Minute, Budget: min(cacheBytes, memory.Limit()/6)}}
+	return &Reader{dir: dir, cache: &task.Cache[string, any]{Keep: time.Minute, Budget: min(cacheBytes, memory.Limit()/6)}}
 }
 
-// Flares returns a source that gives all the flares in the matching files, whatever the period.
-func (r *Reader) Flares(patterns []string, options FlareOptions) source.Flares {
-	return flareFiles{r, slices.Clone(patterns), options}
-}
-
-type flareFiles struct {
-	reader   *Reader
-	patterns []string
-	options  FlareOptions
-}
-
-func (f flareFiles) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, error) {
-	kind := fmt.Sprint("flares ", f.options)
-	return load(ctx, f.reader, kind, f.patterns, func(ctx context.Context) (solar.FlareList, int, error) {
-		parts, err := readEach(ctx, f.reader.dir, f.patterns, "reading flare lists", flareTable(),
-			func(name string, table *tabular.Table) (flarePart, error) {
-				return readFlares(name, table, f.options.Scale)
-			})
-		if err != nil {
-			return solar.FlareList{}, 0, err
-		}
-		list, err := joinFlares(parts, f.options.Coverage)
-		return list, flareBytes * cap(list.Flares), err
-	})
+// With returns a Reader for files of the given layout, which shares this one's cache.
+func (r *Reader) With(layout tabular.Layout) *Reader {
+	return &Reader{dir: r.dir, cache: r.cache, layout: layout}
 }
 
 // load returns the cached result of parse, which also gives the result's size in bytes.
@@ -69,7 +47,7 @@ func load[T any](ctx context.Context, r *Reader, kind string, patterns []string,
 	if err != nil {
 		return none, err
 	}
-	request := task.Request[string]{Key: fmt.Sprintf("%s %q", kind, patterns), Version: fingerprint}
+	request := task.Request[string]{Key: fmt.Sprintf("%s %q %q", kind, patterns, r.layout), Version: fingerprint}
 	value, err := r.cache.Get(ctx, request, func(ctx context.Context) (any, int, error) {
 		return parse(ctx)
 	})
@@ -77,19 +55,6 @@ func load[T any](ctx context.Context, r *Reader, kind string, patterns []string,
 		return none, err
 	}
 	return value.(T), nil
-}
-
-// readEach is eachFile for tables.
-func readEach[T any](ctx context.Context, dir *datadir.Dir, patterns []string, step string, options tabular.Options,
-	read func(name string, table *tabular.Table) (T, error),
-) ([]T, error) {
-	return eachFile(ctx, dir, patterns, step, func(name string, file tabular.File) (none T, err error) {
-		table, err := tabular.Open(ctx, name, file, options)
-		if err != nil {
-			return none, err
-		}
-		return read(name, table)
-	})
 }
 
 // eachFile reads the matching files side by side, and returns the results in order of name.

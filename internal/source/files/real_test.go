@@ -76,3 +76,15 @@ func BenchmarkHourlyFile(b *testing.B) {
 		check(b, err)
 	}
 }
+
+// The counts are those of the lines and records that name an X-ray flare.
+func TestRealReportsOnDisk(t *testing.T) {
+	reader := readerAt(t, realdata.Path(t, "services", "recorded"))
+	for name, entries := range map[string]int{
+		"ncei/goes-xrs-report_2011.txt": 2171, "ncei/goes-xrs-report_2014.txt": 2258, "swpc/edited_events.2026-06-30.json.gz": 562,
+	} {
+		list, err := reader.Flares([]string{name}, files.FlareOptions{}).Flares(t.Context(), solar.Period{})
+		check(t, err)
+		wantEqual(t, len(list.Flares)+list.Dropped[solar.Duplicate]+list.Dropped[solar.Malformed], entries)
+	}
+}

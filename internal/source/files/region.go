@@ -14,13 +14,14 @@ var regionPattern = regexp.MustCompile(`^(?:NOAA)?(?:AR)?(\d{1,5})(?:\.0*)?$`)
 // exactExponent is a number in a spreadsheet's scientific format, with none of its five digits rounded away.
 var exactExponent = regexp.MustCompile(`^\d\.\d{4}0*E\+0?4$`)
 
-var zeroExponent = regexp.MustCompile(`^0[.,]?0*E\+00?$`)
+// noRegion is a zero in scientific format, or a fill value.
+var noRegion = regexp.MustCompile(`^(?:0[.,]?0*E\+00?|-(?:1|9+|2147483648)(?:[.,]0*)?)$`)
 
 // regionNumbers reads a cell such as 11158, 1158.0, AR11158 or "11158,11160". Zero, which means
 // none, is left out, and four-digit numbers are returned as they are.
 func regionNumbers(table *tabular.Table, column int) []int {
 	text := strings.ToUpper(table.Text(column))
-	if text == "-1" || zeroExponent.MatchString(text) {
+	if noRegion.MatchString(text) {
 		return nil
 	}
 	if strings.Contains(text, "E+") {

@@ -1,7 +1,7 @@
 package files
 
 import (
-	"fmt"
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -11,53 +11,62 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
-
-var (
-	harpNames       = []string{"HARPNUM", "HARP", "HARP_NUMBER"}
-	recordTimeNames = []string{"T_REC", "time", "timestamp", "datetime"}
-	sharpRequired   = [][]string{harpNames, recordTimeNames}
-	knownFeatures   = slices.Concat(solar.Keywords, solar.MapFeatures)
-)
-
-const simulatedColumn = "SIMULATED"
 
 // sharpPart is the records of one file.
 type sharpPart struct {
-	name      string
-	records   solar.ArchiveBuilder
-	simulated bool
+	name    string
+	records solar.ArchiveBuilder
+	// byRegion says that NOAA's numbers stand in for HARP numbers.
+	simulated, byRegion bool
+	dropped             solar.Tally
+}
+
+// sharpWanted says what to read beside the keywords, and what to leave unread.
+type sharpWanted struct {
+	own  []solar.Feature
+	thin thinning
 }
 
 // sharpColumns reads the records of one file.
 type sharpColumns struct {
-	table                             *tabular.Table
-	harp, observed, lat, lon, quality int
+	table             *tabular.Table
+	patch             patchColumns
+	observed, quality int
+	date              dateColumns
+	// lat and lon have one column each, or the two edges of the patch.
+	lat, lon []int
 	// atomic says that a time with no zone is TAI.
-	atomic  bool
-	regions regionCells
-	values  []int
+	atomic bool
+	values []int
 }
 
-func readSharp(name string, table *tabular.Table, thin thinning) (*sharpPart, error) {
-	part := &sharpPart{name: name, simulated: table.Column(simulatedColumn) >= 0}
-	c := sharpColumns{
-		table: table, harp: table.Column(harpNames...), observed: table.Column(recordTimeNames...),
-		lat: table.Column("LAT_FWT"), lon: table.Column("LON_FWT"), quality: table.Column("QUALITY"),
-		regions: regionCells{columns: [2]int{table.Column("NOAA_ARS", "NOAA"), table.Column("NOAA_AR")}},
+func readSharpFile(ctx context.Context, open *opener, name string, file tabular.File, wanted sharpWanted) (*sharpPart, error) {
+	kind, named := sharpTable, patchNamed(name)
+	if named != (patchName{}) {
+		kind.Required = [][]tabular.Role{slices.Concat(kind.Required[0], featureRoles), kind.Required[1]}
 	}
-	c.atomic = table.Column("T_REC") >= 0 && !strings.Contains(strings.ToUpper(table.Names()[c.observed]), "UT")
-	if (c.lat < 0) != (c.lon < 0) {
-		return nil, invalid.Errorf("%s has only one of LAT_FWT and LON_FWT; give both, or neither", name)
+	table, err := open.table(ctx, name, file, kind)
+	if err != nil {
+		return nil, err
 	}
-	for _, feature := range knownFeatures {
-		if column := table.Column(string(feature)); column >= 0 {
-			c.values = append(c.values, column)
-			part.records.Features = append(part.records.Features, feature)
+	c, err := findSharpColumns(table, named)
+	if err != nil {
+		return nil, err
+	}
+	part := &sharpPart{name: name, simulated: table.Column(simulatedColumn) >= 0, byRegion: c.patch.byRegion()}
+	for _, role := range slices.Concat(featureRoles, rolesOf(wanted.own)) {
+		column := -1
+		if slices.Contains(knownFeatures, solar.Feature(role.Name)) {
+			column = table.Find(role)
+		} else if tabular.Key(role.Name) != "" {
+			column = table.Column(role.Name)
+		}
+		if column >= 0 {
+			c.values, part.records.Features = append(c.values, column), append(part.records.Features, solar.Feature(role.Name))
 		}
 	}
-	part.records.HasPositions, part.records.HasQuality = c.lat >= 0, c.quality >= 0
+	part.records.HasPositions, part.records.HasQuality = c.lat != nil, c.quality >= 0
 
 	var records []solar.Record
 	for rows := table.NextBatch(); rows > 0; rows = table.NextBatch() {
@@ -66,24 +75,79 @@ func readSharp(name string, table *tabular.Table, thin thinning) (*sharpPart, er
 			table.Seek(row)
 			c.readAllButValues(&records[row])
 		}
-		c.readValues(records, &part.records, thin)
+		c.readValues(records, &part.records, wanted.thin)
 		for row := range records {
-			part.records.Add(&records[row])
+			if records[row].HARP == noPatch {
+				part.dropped.Add(NoPatch, 1)
+			} else {
+				part.records.Add(&records[row])
+			}
 		}
 		table.Kept(part.records.Bytes())
 	}
 	return part, table.Err()
 }
 
+func findSharpColumns(table *tabular.Table, named patchName) (c *sharpColumns, err error) {
+	c = &sharpColumns{table: table, date: findDate(table), observed: table.Find(recordTimeRole), quality: table.Find(qualityRole)}
+	title := table.Names()[c.observed]
+	c.atomic = slices.Contains([]string{"trec", "tobs"}, tabular.Key(title)) && !strings.Contains(strings.ToUpper(title), "UT")
+	switch lat, lon := table.Find(patchLatRole), table.Find(patchLonRole); {
+	case (lat < 0) != (lon < 0):
+		return nil, table.Ask("there is only one of LAT_FWT and LON_FWT; give both, or neither", patchLatRole, patchLonRole)
+	case lat >= 0:
+		c.lat, c.lon = []int{lat}, []int{lon}
+	default:
+		var box []int
+		for _, edge := range boxRoles {
+			box = append(box, table.Find(edge))
+		}
+		if slices.Min(box) >= 0 {
+			c.lat, c.lon = box[:2], box[2:]
+		}
+	}
+	c.patch, err = findPatch(table, named, c)
+	return c, err
+}
+
 func (c *sharpColumns) readAllButValues(record *solar.Record) {
-	record.HARP, record.Time = readHARP(c.table, c.harp), readRecordTime(c.table, c.observed, c.atomic)
-	record.Regions, record.Values = c.regions.read(c.table), record.Values[:0]
-	if c.lat >= 0 {
-		record.Position = solar.At(c.table.Number(c.lat), c.table.Number(c.lon))
+	record.Values = record.Values[:0]
+	if record.HARP, record.Regions = c.patch.read(c.table); record.HARP == noPatch {
+		return
+	}
+	record.Time = c.readTime(c.table)
+	if c.lat != nil {
+		record.Position = solar.At(c.middle(c.lat), c.middle(c.lon))
 	}
 	if c.quality >= 0 {
 		record.Quality = readQuality(c.table, c.quality)
 	}
+}
+
+func (c *sharpColumns) middle(columns []int) (mean float64) {
+	for _, column := range columns {
+		mean += c.table.Number(column) / float64(len(columns))
+	}
+	return mean
+}
+
+func (c *sharpColumns) readTime(table *tabular.Table) solar.Instant {
+	var at stamp
+	if c.date.present() && c.date.date != c.observed {
+		at = readStamp(table, c.observed)
+	} else {
+		at = stampOf(table.Time(c.observed))
+	}
+	if at.undated {
+		at = dateStamp(table, c.observed, at, c.date)
+	}
+	if at.clock == tabular.NoTime {
+		table.Reject(c.observed, "is not a time; write it like 2011.02.15_02:00:00_TAI")
+	}
+	if at.clock == tabular.TAI || c.atomic && at.clock != tabular.UTC {
+		return solar.TAI(at.seconds).UTC()
+	}
+	return solar.Instant(at.seconds)
 }
 
 // thinning says that only the newest usable record of each step is wanted. The zero value wants all.
@@ -111,7 +175,7 @@ func (c *sharpColumns) readValues(records []solar.Record, builder *solar.Archive
 	usable := map[solar.HARP]solar.Instant{}
 	for row := len(records) - 1; row >= 0; row-- {
 		record := &records[row]
-		if at, found := usable[record.HARP]; found && thin.displaces(at, record.Time) {
+		if at, found := usable[record.HARP]; record.HARP == noPatch || found && thin.displaces(at, record.Time) {
 			continue
 		}
 		c.table.Seek(row)
@@ -122,25 +186,6 @@ func (c *sharpColumns) readValues(records []solar.Record, builder *solar.Archive
 			usable[record.HARP] = record.Time
 		}
 	}
-}
-
-func readHARP(table *tabular.Table, column int) solar.HARP {
-	number, _ := table.TryNumber(column)
-	if number != math.Trunc(number) || number < 0 || number > math.MaxInt32 {
-		table.Reject(column, "is not a HARP number; write it like 377")
-	}
-	return solar.HARP(number)
-}
-
-func readRecordTime(table *tabular.Table, column int, isTRec bool) solar.Instant {
-	seconds, clock := table.Time(column)
-	if clock == tabular.NoTime {
-		table.Reject(column, "is not a time; write it like 2011.02.15_02:00:00_TAI")
-	}
-	if clock == tabular.TAI || isTRec && clock != tabular.UTC {
-		return solar.TAI(seconds).UTC()
-	}
-	return solar.Instant(seconds)
 }
 
 func readQuality(table *tabular.Table, column int) solar.Quality {
@@ -166,65 +211,4 @@ func readQuality(table *tabular.Table, column int) solar.Quality {
 func mayBeHexadecimal(cell string) bool {
 	mask, err := strconv.ParseUint(cell, 16, 32)
 	return err == nil && mask != 0 && (cell[0] == '0' || strings.ContainsAny(cell, "eE"))
-}
-
-// regionCells reads NOAA_ARS and NOAA_AR, which seldom change from one row to the next.
-type regionCells struct {
-	columns [2]int
-	last    [2]string
-	regions []solar.NOAA
-	parsed  memo[[]int]
-}
-
-func (r *regionCells) read(table *tabular.Table) []solar.NOAA {
-	if cells := [2]string{table.Cell(r.columns[0]), table.Cell(r.columns[1])}; cells != r.last {
-		r.last, r.regions = cells, nil
-		for _, column := range r.columns {
-			for _, number := range r.parsed.get(table, column, regionNumbers) {
-				r.regions = append(r.regions, solar.FullNOAA(number))
-			}
-		}
-	}
-	return r.regions
-}
-
-func joinSharp(parts []*sharpPart) (*solar.Archive, error) {
-	first := parts[0]
-	for _, part := range parts[1:] {
-		if err := sameColumns(first.name, first.records.Features, part.name, part.records.Features); err != nil {
-			return nil, err
-		}
-		first.records.Absorb(&part.records)
-		first.simulated = first.simulated || part.simulated
-	}
-	name := describeFiles(first.name, len(parts))
-	archive, err := first.records.Archive()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if len(archive.Tracks) == 0 {
-		return nil, invalid.Errorf("%s: there are no rows under the header; export the records again", name)
-	}
-	archive.Simulated = first.simulated
-	return archive, nil
-}
-
-func sameColumns[T ~string](nameA string, a []T, nameB string, b []T) error {
-	var odd []string
-	for _, column := range slices.Concat(a, b) {
-		if !slices.Contains(a, column) || !slices.Contains(b, column) {
-			odd = append(odd, string(column))
-		}
-	}
-	if odd != nil {
-		return invalid.Errorf("only one of %s and %s has %.200s; give all files the same columns", nameA, nameB, strings.Join(odd, ", "))
-	}
-	return nil
-}
-
-func describeFiles(first string, count int) string {
-	if count > 1 {
-		return fmt.Sprintf("%s and %d more", first, count-1)
-	}
-	return first
 }

@@ -1,10 +1,8 @@
 package files
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"time"
 
@@ -20,8 +18,6 @@ const (
 	maxSpotRows = 1_000_000
 	// maxGroups is several times those of the busiest day.
 	maxGroups = 100
-	// maxSummaryBytes holds a century of reports.
-	maxSummaryBytes = 64 << 20
 )
 
 // Spots returns a source that gives all the sunspot reports in the matching files, whatever the period.
@@ -43,9 +39,9 @@ type spotPart struct {
 
 func (s spotFiles) Spots(ctx context.Context, _ solar.Period) (solar.SpotReports, error) {
 	return load(ctx, s.reader, "spots", s.patterns, func(ctx context.Context) (solar.SpotReports, int, error) {
-		quota := tabular.NewQuota(maxSpotRows)
+		open := s.reader.opener(maxSpotRows)
 		parts, err := eachFile(ctx, s.reader.dir, s.patterns, "reading sunspot reports", func(name string, file tabular.File) (spotPart, error) {
-			return readSpotFile(ctx, name, file, quota)
+			return readSpotFile(ctx, open, name, file)
 		})
 		if err != nil {
 			return nil, 0, err
@@ -59,29 +55,18 @@ func (s spotFiles) Spots(ctx context.Context, _ solar.Period) (solar.SpotReports
 	})
 }
 
-func readSpotFile(ctx context.Context, name string, file tabular.File, quota *tabular.Quota) (part spotPart, err error) {
-	part.name = name
-	// What is wrong with a file that gives no text is left for the table's reader to say.
-	if text, err := tabular.Text(ctx, file); err == nil {
-		limited := &io.LimitedReader{R: text, N: maxSummaryBytes}
-		buffered := bufio.NewReader(limited)
-		if start, _ := buffered.Peek(buffered.Size()); noaatext.IsSummary(start) {
-			part.written, err = noaatext.Summaries(buffered)
-			switch {
-			case limited.N == 0:
-				err = invalid.Errorf("%s: the text is longer than the limit of %d MiB; match fewer reports", name, maxSummaryBytes>>20)
-			case err != nil && ctx.Err() == nil:
-				err = invalid.Errorf("%s: %w; copy the report again, or remove it", name, err)
-			}
-			return part, err
-		}
+var spotReports = []report[solar.SpotReports]{{"a Solar Region Summary", noaatext.IsSummary, noaatext.Summaries}}
+
+func readSpotFile(ctx context.Context, open *opener, name string, file tabular.File) (spotPart, error) {
+	if written, found, err := readReport(ctx, open, name, file, spotReports); found {
+		return spotPart{name: name, written: written}, err
 	}
-	table, err := tabular.Open(ctx, name, file, tabular.Options{Required: spotsRequired, Quota: quota})
+	table, err := open.table(ctx, name, file, spotTable)
 	if err != nil {
-		return part, err
+		return spotPart{}, err
 	}
-	part.tabled, err = readSpotTable(name, table)
-	return part, err
+	tabled, err := readSpotTable(table)
+	return spotPart{name: name, tabled: tabled}, err
 }
 
 // joinSpots takes a report's own text over a table's rows for the same day. Only tables leave spotless days out.

@@ -58,16 +58,16 @@ func TestSpotRefusals(t *testing.T) {
 	for want, content := range map[string]string{
 		"no rows":                 spotsHeader,
 		"no column is named area": "date,noaa_ar,lat,lon\n2024-03-05,13599,1,2\n",
-		"Rename longitude":        "date,noaa_ar,latitude,longitude,area\n2024-03-05,13599,1,2,30\n",
-		"Carrington":              row("2024-03-05,13599,1,251,spots,560,Fkc,22,32,Beta"),
-		"is not an area":          row("2024-03-05,13599,1,2,spots,0.21,Fkc,22,32,Beta"),
-		"McIntosh":                row("2024-03-05,13599,1,2,spots,560,Beta,22,32,Fkc"),
-		"magnetic class":          row("2024-03-05,13599,1,2,spots,560,Fkc,22,32,3"),
-		"region number":           row("2024-03-05,,1,2,spots,560,Fkc,22,32,Beta"),
-		"is not a date":           row(",13599,1,2,spots,560,Fkc,22,32,Beta"),
-		"ends before":             whole[:strings.Index(whole, "IA.")],
-		"neither groups nor":      summaryOf(5, ""),
-		"no time of issue":        strings.Replace(whole, ":Issued", "", 1),
+		"`columns: {latitude: TITLE, longitude: TITLE}`": "date,noaa_ar,latitude,longitude,area\n2024-03-05,13599,1,2,30\n",
+		"Carrington":         row("2024-03-05,13599,1,251,spots,560,Fkc,22,32,Beta"),
+		"is not an area":     row("2024-03-05,13599,1,2,spots,0.21,Fkc,22,32,Beta"),
+		"McIntosh":           row("2024-03-05,13599,1,2,spots,560,Beta,22,32,Fkc"),
+		"magnetic class":     row("2024-03-05,13599,1,2,spots,560,Fkc,22,32,3"),
+		"region number":      row("2024-03-05,,1,2,spots,560,Fkc,22,32,Beta"),
+		"is not a date":      row(",13599,1,2,spots,560,Fkc,22,32,Beta"),
+		"ends before":        whole[:strings.Index(whole, "IA.")],
+		"neither groups nor": summaryOf(5, ""),
+		"no time of issue":   strings.Replace(whole, ":Issued", "", 1),
 	} {
 		_, err := readerOf(t, content).Spots(everyFile).Spots(t.Context(), solar.Period{})
 		wantRefusal(t, err, want)

@@ -7,23 +7,6 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
-)
-
-// observedDate is SWPC's name. Its rows are for the report of the next day, and count longitude eastward.
-const observedDate = "observed_date"
-
-// The names of each column, the preferred one first.
-var (
-	dayNames      = []string{"date", observedDate, "day", "report_date", "issued", "time", "datetime", "timestamp"}
-	groupNames    = slices.Concat(regionNames, []string{"nmbr", "number", "region_number", "noaa_number"})
-	areaNames     = []string{"area", "spot_area", "sunspot_area", "area_msh"}
-	mcIntoshNames = []string{"mcintosh", "mcintosh_class", "spot_class", "z"}
-	magneticNames = []string{"mag_type", "mag_class", "magnetic_type", "magnetic_class", "hale", "hale_class", "mount_wilson"}
-	countNames    = []string{"spots", "number_spots", "number_of_sunspots", "num_spots", "spot_count", "nn"}
-	extentNames   = []string{"extent", "longitudinal_extent", "ll"}
-
-	spotsRequired = [][]string{dayNames, groupNames, areaNames}
 )
 
 type spotColumns struct {
@@ -36,25 +19,24 @@ type spotColumns struct {
 	days      memo[time.Time]
 	regions   memo[[]int]
 	spotless  memo[bool]
-	locations memo[solar.Position]
+	locations memo[location]
 	classes   memo[solar.McIntosh]
 	magnetics memo[solar.Magnetic]
 }
 
 // readSpotTable returns a report for each run of rows of one date.
-func readSpotTable(name string, table *tabular.Table) (reports solar.SpotReports, err error) {
+func readSpotTable(table *tabular.Table) (reports solar.SpotReports, err error) {
 	c := spotColumns{
-		table: table, day: table.Column(dayNames...), region: table.Column(groupNames...), kind: table.Column("kind", "section", "id"),
-		location: table.Column(locationNames...), lat: table.Column("lat", "latitude", "hgs_lat", "hgs_y"), lon: table.Column("lon", "hgs_lon", "hgs_x"),
-		area: table.Column(areaNames...), mcIntosh: table.Column(mcIntoshNames...), magnetic: table.Column(magneticNames...),
-		count: table.Column(countNames...), extent: table.Column(extentNames...),
+		table: table, day: table.Find(reportDateRole), region: table.Find(groupRole), kind: table.Find(kindRole),
+		location: table.Find(positionRole), lat: table.Find(groupLatRole), lon: table.Find(groupLonRole),
+		area: table.Find(areaRole), mcIntosh: table.Find(mcIntoshRole), magnetic: table.Find(magneticRole),
+		count: table.Find(countRole), extent: table.Find(extentRole),
 	}
 	if c.swpc = table.Column(observedDate) == c.day; c.swpc && c.lon < 0 {
-		c.lon, c.eastward = table.Column("longitude"), true
+		c.lon, c.eastward = table.Find(role("longitude", "longitude")), true
 	}
 	if c.location < 0 && (c.lat < 0 || c.lon < 0) {
-		return nil, invalid.Errorf("%s: the groups have no position; add a column location (like S16E22), or lat and lon. "+
-			"Rename longitude to lon only if it counts westward from the central meridian", name)
+		return nil, table.Ask("the groups have no position like S16E22, and a longitude must count westward from the central meridian", groupLatRole, groupLonRole)
 	}
 	simulated := table.Column(simulatedColumn) >= 0
 	const rowBytes = 256
@@ -135,8 +117,8 @@ func (c *spotColumns) whole(column int, most float64, what string) (value int, g
 }
 
 func (c *spotColumns) readPosition() solar.Position {
-	if position := c.locations.get(c.table, c.location, parseLocation); position.Known {
-		return position
+	if place := c.locations.get(c.table, c.location, parseLocation); place.Known {
+		return place.Position
 	}
 	const highest, farthest = 90, 130
 	lat, lon := c.table.Number(c.lat), c.table.Number(c.lon)

@@ -4,21 +4,31 @@ import (
 	"bytes"
 	"encoding/csv"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-const delimiters = ",;\t|"
-
 type csvRows struct {
 	lines  *lines
 	reader *csv.Reader
 	header *header
+	// ahead are the rows that start has read, and after is the error that followed them.
+	ahead []csvRow
+	after error
+	// indexed says that each row starts with a number which the header does not name.
+	indexed bool
 	// hashed is the first line of a whole row that starts with #, and unhashed whether any other was seen.
 	hashed   int
 	unhashed bool
+}
+
+type csvRow struct {
+	cells       []string
+	line, bytes int
 }
 
 func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
@@ -26,57 +36,6 @@ func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
 	reader.Comma, reader.TrimLeadingSpace = delimiter, delimiter != '\t'
 	reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = -1, true, true
 	return reader
-}
-
-func openCSV(r io.Reader, h *header, required [][]string) (*csvRows, error) {
-	lines := newLines(r)
-	// A header inside a comment, as NumPy writes it, counts only if no plain one follows at once.
-	var best headerLine
-	for lines.number < maxTitleRows && (!best.complete || best.comment) {
-		line, err := lines.next()
-		if err == io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		candidate := bestReading(line, required)
-		if best.complete && !candidate.complete && !candidate.comment && len(candidate.header.names) > 0 {
-			lines.begin(line)
-			break
-		}
-		if candidate.complete || !best.complete && candidate.score > best.score {
-			best = candidate
-		}
-	}
-	if len(best.header.names) == 0 {
-		return nil, invalid.Errorf("the file is empty; it needs a header and rows")
-	}
-	*h = best.header
-	return &csvRows{lines: lines, reader: newCSVReader(lines, h.delimiter), header: h}, h.check(required)
-}
-
-// headerLine is a line read as if it were the header.
-type headerLine struct {
-	header            header
-	comment, complete bool
-	score             int
-}
-
-// bestReading picks the delimiter that shows the most required columns, and then the most columns.
-func bestReading(line []byte, required [][]string) (best headerLine) {
-	line, comment := bytes.CutPrefix(tightenQuotes(line), []byte("#"))
-	for _, delimiter := range delimiters {
-		names, _ := newCSVReader(bytes.NewReader(line), delimiter).Read() // only an empty line fails
-		h := newHeader(trimEnd(names[:min(len(names), maxColumns+1)], 0))
-		h.delimiter = delimiter
-		width, lacking := len(h.names), len(h.lacks(required))
-		if score := (len(required)-lacking)*2*maxColumns + width; score > best.score {
-			best = headerLine{header: h, score: score, complete: lacking == 0 && width > 1 || width > maxColumns}
-		}
-	}
-	best.comment = comment
-	return best
 }
 
 // trimEnd drops empty cells from the end, but keeps at least so many.
@@ -87,12 +46,56 @@ func trimEnd(cells []string, keep int) []string {
 	return cells
 }
 
-func (c *csvRows) appendRow(b *batch) error {
+// start skips what stands between the header and the rows, and sees whether these have an index, as R writes one.
+// A row whose extra cell is empty may only end in a delimiter, so then a later one must tell.
+func (c *csvRows) start(mayBeIndexed bool) {
+	const mostRows = 1000
+	width := len(c.header.names)
+	for bytes := 0; len(c.ahead) < mostRows && bytes < maxLineBytes; {
+		var row csvRow
+		if row, c.after = c.next(); c.after != nil {
+			break
+		}
+		if len(c.ahead) == 0 && isUnitsRow(trimEnd(row.cells, 0)) {
+			continue
+		}
+		row.cells = slices.Clone(trimEnd(row.cells, width+1))
+		c.ahead, bytes = append(c.ahead, row), bytes+row.bytes
+		if !mayBeIndexed || len(row.cells) != width+1 || !isIndex(row.cells[0]) {
+			break
+		}
+		if c.indexed = len(trimEnd(row.cells, width)) > width; c.indexed {
+			break
+		}
+	}
+}
+
+func isIndex(cell string) bool {
+	_, err := strconv.ParseUint(strings.TrimSpace(cell), 10, 64)
+	return err == nil
+}
+
+var (
+	// valueOrZone is a number, a time or a flare's class, or a zone in which times would be misread.
+	valueOrZone = regexp.MustCompile(`^[-+]?[\d.]+(?:[eE][-+]?\d+)?$|\d[-./:]\d|^(?i:[ABCMX][\d.,]+)$|\b(?:[A-Z]{1,2}[SD]T|[CEW]ET|[Ll]ocal|LT)\b`)
+	rule        = regexp.MustCompile(`^ *[-=:]{3,} *$`)
+)
+
+// isUnitsRow reports a row that has a unit and no value, or that only underlines the header.
+func isUnitsRow(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return valueOrZone.MatchString(strings.TrimSpace(cell)) }) &&
+		slices.ContainsFunc(cells, func(cell string) bool {
+			return isUnit(cell) && len(strings.TrimSpace(cell)) > 1 || rule.MatchString(cell)
+		})
+}
+
+// next returns a row that is neither empty nor a comment. Its cells are valid until the next call.
+func (c *csvRows) next() (csvRow, error) {
 	for {
 		for c.lines.pending == nil {
 			line, err := c.lines.next()
 			if err != nil {
-				return err
+				return csvRow{}, err
 			}
 			if len(line) > 0 && !bytes.HasPrefix(line, []byte("# ")) {
 				c.lines.begin(line)
@@ -102,19 +105,36 @@ func (c *csvRows) appendRow(b *batch) error {
 		c.reader.TrimLeadingSpace = c.header.delimiter != '\t' && bytes.IndexByte(c.lines.pending, ' ') >= 0
 		start := c.reader.InputOffset()
 		cells, err := c.reader.Read()
-		if err != nil {
-			return err
+		if err != nil || !c.skippable(cells) {
+			return csvRow{cells, c.lines.rowStart, int(c.reader.InputOffset() - start)}, err
 		}
-		if cells = trimEnd(cells, len(c.header.names)); c.skippable(cells) {
-			continue
-		}
-		if err := c.check(cells); err != nil {
-			return err
-		}
-		b.cells, b.places = append(b.cells, cells...), append(b.places, c.lines.rowStart)
-		b.bytes += int(c.reader.InputOffset() - start)
-		return nil
 	}
+}
+
+func (c *csvRows) appendRow(b *batch) (err error) {
+	var row csvRow
+	switch {
+	case len(c.ahead) > 0:
+		row, c.ahead = c.ahead[0], c.ahead[1:]
+	case c.after != nil:
+		return c.after
+	default:
+		if row, err = c.next(); err != nil {
+			return err
+		}
+	}
+	if c.indexed {
+		if !isIndex(row.cells[0]) || len(row.cells) == len(c.header.names) {
+			return invalid.Errorf("line %d lacks the index or extra field that the rows above have; name every column, and quote values that hold %q", row.line, c.header.delimiter)
+		}
+		row.cells = row.cells[1:]
+	}
+	row.cells = trimEnd(row.cells, len(c.header.names))
+	if err := c.check(row.cells, row.line); err != nil {
+		return err
+	}
+	b.cells, b.places, b.bytes = append(b.cells, row.cells...), append(b.places, row.line), b.bytes+row.bytes
+	return nil
 }
 
 // skippable reports an empty row, a comment, or the header again, as in files joined end to end.
@@ -125,11 +145,11 @@ func (c *csvRows) skippable(cells []string) bool {
 	// A whole row that starts with # may be data, such as #N/A.
 	filled := len(trimEnd(cells, 0))
 	return filled == 0 || strings.HasPrefix(cells[0], "#") && (len(cells) < len(c.header.names) || filled == 1) ||
-		slices.EqualFunc(cells, c.header.keys, func(cell, key string) bool { return Key(cell) == key })
+		slices.EqualFunc(cells[:filled], c.header.keys, func(cell, key string) bool { return Key(strings.TrimSpace(cell)) == key })
 }
 
-func (c *csvRows) check(cells []string) error {
-	line, width := c.lines.rowStart, len(c.header.names)
+func (c *csvRows) check(cells []string, line int) error {
+	width := len(c.header.names)
 	// Rows may all be numbered like #12. One among others may have been commented out, unless it is a spreadsheet's error.
 	if first := cells[0]; !strings.HasPrefix(first, "#") {
 		c.unhashed = true

@@ -1,42 +1,50 @@
 package tabular
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-// Key is what is left of a column's name without letter case, spaces, punctuation or a unit in
-// brackets: "Peak time (UTC)" and "peak_time" have the same key.
+// Key is what is left of a column's name without letter case, spaces, punctuation or a unit: "Peak time (UTC)" and
+// "peak_time" have the same key. A plus stays, as "M+" is not "M".
 func Key(name string) string {
+	name = strings.ToLower(name)
 	if unit := strings.IndexAny(name, "(["); unit > 0 && isUnit(name[unit:]) {
 		name = name[:unit]
 	}
+	for _, zone := range []string{"_utc", " utc", "_ut", " ut"} {
+		name = strings.TrimSuffix(name, zone)
+	}
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '+' {
+			return r
 		}
 		return -1
 	}, name)
 }
 
+// units are those in which the values are wanted, with their powers, and the patterns of dates.
+var units = regexp.MustCompile(`^(?:(?:utc?|deg(?:rees?)?|°|º|mx|maxwells?|gauss|g|c?m|a|ergs?|w|msh|[uµμ]h(?:em)?|millionths|` +
+	`(?:yy|mm|dd|hh|ss)+)(?:\^?-?[123²³])?(?:$|[ /:.*·-]+))+$`)
+
 // isUnit knows only remarks that leave a value's meaning alone, so that "peak (JST)" and
 // "USFLUX (log10)" are not taken for the plain columns.
-func isUnit(bracketed string) bool {
-	return slices.Contains([]string{"utc", "ut", "deg", "degrees", "mx"}, strings.ToLower(strings.Trim(bracketed, "()[] ")))
+func isUnit(text string) bool {
+	return units.MatchString(strings.ToLower(strings.Trim(text, "()[] ")))
 }
 
 type header struct {
 	names, keys []string
 	used        []bool
-	// delimiter is 0 for Parquet.
+	roles       []*Role
+	// delimiter is 0 for formats that have none.
 	delimiter rune
 }
 
 func newHeader(names []string) header {
-	h := header{names: names, keys: make([]string, len(names)), used: make([]bool, len(names))}
+	h := header{names: names, keys: make([]string, len(names)), used: make([]bool, len(names)), roles: make([]*Role, len(names))}
 	for i, name := range names {
 		h.names[i] = strings.TrimSpace(name)
 		h.keys[i] = Key(h.names[i])
@@ -44,41 +52,40 @@ func newHeader(names []string) header {
 	return h
 }
 
-// find returns the first two columns of a name, with -1 for each that is absent.
+// find returns the first two columns of a name, with -1 for each that is absent. Columns that are spelt
+// like the name hide those that only share its key.
 func (h *header) find(name string) (first, second int) {
+	var spelt, alike []int
 	key := Key(name)
-	first = slices.Index(h.keys, key)
-	if first >= 0 {
-		if next := slices.Index(h.keys[first+1:], key); next >= 0 {
-			return first, first + 1 + next
+	for i := range h.keys {
+		if h.keys[i] != key {
+			continue
+		}
+		if alike = append(alike, i); strings.EqualFold(h.names[i], name) {
+			spelt = append(spelt, i)
 		}
 	}
-	return first, -1
+	if spelt != nil {
+		alike = spelt
+	}
+	alike = append(alike, -1, -1)
+	return alike[0], alike[1]
 }
 
-// lacks returns the required columns that are absent.
-func (h *header) lacks(required [][]string) [][]string {
-	return slices.DeleteFunc(slices.Clone(required), func(names []string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(h.keys, Key(name)) })
-	})
+// words counts the names that do not start like a number, as most values do.
+func (h *header) words() int {
+	return len(slices.DeleteFunc(slices.Clone(h.keys), func(key string) bool { return key == "" || key[0]-'0' <= 9 }))
 }
 
-func (h *header) check(required [][]string) error {
-	if len(h.names) > maxColumns {
-		return invalid.Errorf("the table has more than %d columns; remove those that are not needed", maxColumns)
+// String lists the names for a message.
+func (h *header) String() string {
+	const longest = 600
+	var text string
+	for _, name := range h.names {
+		if len(text) > longest {
+			return text + "..."
+		}
+		text += quote(name) + ", "
 	}
-	lacking := h.lacks(required)
-	if len(lacking) == 0 {
-		return nil
-	}
-	const shown = 24
-	var found []string
-	for _, name := range h.names[:min(len(h.names), shown)] {
-		found = append(found, quote(name))
-	}
-	if len(h.names) > shown {
-		found = append(found, "...")
-	}
-	return invalid.Errorf("no column is named %s; the header has %s. Add or rename a column",
-		strings.Join(lacking[0][:min(len(lacking[0]), 3)], " or "), strings.Join(found, ", "))
+	return strings.TrimSuffix(text, ", ")
 }

@@ -38,7 +38,10 @@ type Quota struct {
 // NewQuota allows so many rows.
 func NewQuota(rows int) *Quota { return &Quota{limit: int64(rows)} }
 
-func (q *Quota) take(rows int) error { return q.check(q.used.Add(int64(rows))) }
+// Take counts rows that have been read, and the bytes that are kept of them.
+func (q *Quota) Take(ctx context.Context, rows, bytes int) error {
+	return cmp.Or(ctx.Err(), q.check(q.used.Add(int64(rows))), q.memory.Add(ctx, "the files", bytes))
+}
 
 func (q *Quota) check(rows int64) error {
 	if rows > q.limit {

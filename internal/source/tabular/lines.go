@@ -8,9 +8,6 @@ import (
 	"io"
 	"regexp"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -26,8 +23,7 @@ type lines struct {
 }
 
 func newLines(r io.Reader) *lines {
-	const buffer = 64 << 10
-	l := &lines{scanner: bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(r, buffer), unicode.BOMOverride(transform.Nop)))}
+	l := &lines{scanner: bufio.NewScanner(r)}
 	l.scanner.Buffer(nil, maxLineBytes+1)
 	l.scanner.Split(l.scan)
 	return l

@@ -34,7 +34,7 @@ type parquetColumn struct {
 	pending []parquet.Value
 }
 
-func openParquet(source *source, h *header, required [][]string) (*parquetRows, error) {
+func openParquet(source *source, h *header, options Options) (*parquetRows, error) {
 	p := &parquetRows{source: source, header: h}
 	return p, source.guardParquet(func() (err error) {
 		if p.file, err = openChecked(source); err != nil {
@@ -45,7 +45,7 @@ func openParquet(source *source, h *header, required [][]string) (*parquetRows, 
 			names = append(names, column.Name())
 		}
 		*h = newHeader(names)
-		return h.check(required)
+		return options.check(h)
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package tabular reads tables as people save them: CSV, plain or gzipped, and Parquet.
+// Package tabular reads tables as people save them: CSV and JSON, plain or gzipped, and Parquet.
 //
 // A Table is read like a bufio.Scanner. The first fault, in the file or in a cell, ends the rows
 // and is kept for Err, with its file and line.
@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,9 +19,11 @@ import (
 
 // Options say what kind of table is expected.
 type Options struct {
-	// Required lists the columns that the header must have, each by its accepted names.
-	// They are how a header is told from the title rows above it.
-	Required [][]string
+	Layout
+	// Roles are all that the layout may name.
+	Roles []Role
+	// Required has groups of roles, of which the header must have one each. They tell it from the title rows above it.
+	Required [][]Role
 	// Quota bounds the rows, and may be shared by several tables. Nil allows MaxRows.
 	Quota *Quota
 }
@@ -53,7 +56,8 @@ type Table struct {
 	header    header
 	rows      rows
 	knownRows int
-	quota     *Quota
+	file      File
+	options   Options
 	// kept is what the reader says that it has kept, and counted how much of that the quota knows.
 	kept, counted int
 	batch         batch
@@ -63,9 +67,12 @@ type Table struct {
 	row, offset int
 	err         error
 	// errRow is the row of the batch that err is about.
-	errRow  int
-	marks   decimalMarks
-	dates   dateOrder
+	errRow int
+	// later is true after the first batch.
+	later bool
+	marks decimalMarks
+	// orders are those in which the dates may be written, once a date has raised the question.
+	orders  []DateOrder
 	lastDay day
 }
 
@@ -78,17 +85,18 @@ type File interface {
 // Open reads up to the header, telling the format by content. The name is used in messages.
 // An error of the file itself is passed on, and is not marked invalid.
 func Open(ctx context.Context, name string, file File, options Options) (*Table, error) {
-	t := &Table{ctx: ctx, name: name, quota: options.Quota}
-	if t.quota == nil {
-		t.quota = NewQuota(MaxRows)
+	if err := options.Layout.check(options.Roles); err != nil {
+		return nil, err
 	}
-	if err := t.open(&source{ctx: ctx, File: file, quota: t.quota}, options.Required); err != nil {
+	options.Quota = cmp.Or(options.Quota, NewQuota(MaxRows))
+	t := &Table{ctx: ctx, name: name, file: file, options: options}
+	if err := t.open(&source{ctx: ctx, File: file, quota: options.Quota}); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return t, nil
 }
 
-func (t *Table) open(file *source, required [][]string) (err error) {
+func (t *Table) open(file *source) (err error) {
 	if file.Size() > maxFileBytes {
 		return invalid.Errorf("the file is larger than %d GiB; use a shorter period or fewer columns", maxFileBytes>>30)
 	}
@@ -96,25 +104,55 @@ func (t *Table) open(file *source, required [][]string) (err error) {
 	if _, _ = file.ReadAt(magic[:], 0); file.err != nil {
 		return file.err
 	}
-	stored := io.NewSectionReader(file, 0, file.Size())
-	var text io.Reader = stored
-	switch {
-	case string(magic[:]) == "PAR1":
-		rows, err := openParquet(file, &t.header, required)
+	switch string(magic[:]) {
+	case "PAR1":
+		rows, err := openParquet(file, &t.header, t.options)
 		if err != nil {
 			return err
 		}
 		t.rows, t.knownRows = rows, int(rows.file.NumRows())
-		return t.quota.check(int64(t.knownRows))
-	case string(magic[:]) == "PK\x03\x04", string(magic[:]) == "\xd0\xcf\x11\xe0":
+		return t.options.Quota.check(int64(t.knownRows))
+	case "PK\x03\x04", "\xd0\xcf\x11\xe0":
 		return invalid.Errorf("this is a workbook or a zip archive; save the table as CSV or Parquet")
-	case string(magic[:2]) == "\x1f\x8b":
-		if text, err = gunzip(stored, file); err != nil {
-			return err
-		}
 	}
-	t.rows, err = openCSV(text, &t.header, required)
+	if start := Start(t.ctx, t.file); jsonStart.Match(start) {
+		t.rows, err = openJSON(file, start, &t.header, t.options)
+	} else {
+		t.rows, err = openCSV(file.text, &t.header, t.options)
+	}
 	return err
+}
+
+// Scan visits the rows with a second cursor, until visit returns false. It is for a look at whole columns before
+// they are read.
+func (t *Table) Scan(columns []int, visit func(*Table) bool) error {
+	options := t.options
+	options.Quota = nil
+	again, err := Open(t.ctx, t.name, t.file, options)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(again.Names(), t.Names()) {
+		return fmt.Errorf("%s changed while being read", t.name)
+	}
+	for column := range again.header.used {
+		again.header.used[column] = slices.Contains(columns, column)
+	}
+	for more := true; more && again.Next(); {
+		more = visit(again)
+	}
+	return again.Err()
+}
+
+// Format names the file's format.
+func (t *Table) Format() string {
+	switch t.rows.(type) {
+	case *parquetRows:
+		return "Parquet"
+	case *jsonRows:
+		return "JSON"
+	}
+	return fmt.Sprintf("text with %q between values", t.header.delimiter)
 }
 
 // KnownRows returns the number of rows if the file states it, and otherwise 0.
@@ -123,20 +161,17 @@ func (t *Table) KnownRows() int { return t.knownRows }
 // Names returns the header as it is written.
 func (t *Table) Names() []string { return t.header.names }
 
-// Column returns the index of the first of the names that the header has, or -1. Names are compared
-// by Key. Every column to be read must be asked for before the first row.
-func (t *Table) Column(names ...string) int {
-	for _, name := range names {
-		first, second := t.header.find(name)
-		if second >= 0 && t.err == nil {
-			t.err = invalid.Errorf("%s: columns %d and %d are both named %s; remove one", t.name, first+1, second+1, quote(t.header.names[first]))
-		}
-		if first >= 0 {
-			t.header.used[first] = true
-			return first
-		}
+// Column returns the index of the column of that name, or -1. Names are compared by Key. Every column to be read
+// must be asked for before the first row.
+func (t *Table) Column(name string) int {
+	first, second := t.header.find(name)
+	if second >= 0 && t.err == nil {
+		t.err = invalid.Errorf("%s: columns %d and %d are both named %s; remove one", t.name, first+1, second+1, quote(t.header.names[first]))
 	}
-	return -1
+	if first >= 0 {
+		t.header.used[first] = true
+	}
+	return first
 }
 
 // Next moves to the next row. It returns false at the end or after a fault.
@@ -157,7 +192,7 @@ func (t *Table) NextBatch() int {
 		t.read(batch{})
 	}
 	spare := t.batch
-	t.batch = batch{err: spare.err}
+	t.batch, t.later = batch{err: spare.err}, len(spare.places) > 0
 	if t.err != nil {
 		return 0
 	}
@@ -167,7 +202,7 @@ func (t *Table) NextBatch() int {
 		}
 	}
 	rows := len(t.batch.places)
-	err := cmp.Or(t.ctx.Err(), t.quota.take(rows), t.quota.memory.Add(t.ctx, "the files", t.kept-t.counted))
+	err := t.options.Quota.Take(t.ctx, rows, t.kept-t.counted)
 	t.counted = t.kept
 	if rows == 0 {
 		err = cmp.Or(err, t.batch.err)
@@ -228,11 +263,15 @@ func (t *Table) Text(column int) string {
 }
 
 // Reject records a fault in a cell of the current row. The problem completes a sentence about the
-// value, and gives the cure.
+// value, and gives the cure. In the first row, the fault may be that the wrong column was taken.
 func (t *Table) Reject(column int, problem string) {
-	if t.err == nil || t.row < t.errRow {
-		t.err, t.errRow = invalid.Errorf("%s: %s %s", t.name, t.Describe(column), problem), t.row
+	if t.err != nil && t.row >= t.errRow {
+		return
 	}
+	if role := t.header.roles[column]; role != nil && t.row == 0 && !t.later {
+		problem += ". If this is the wrong column: " + t.options.question(&t.header, []Role{*role})
+	}
+	t.err, t.errRow = invalid.Errorf("%s: %s %s", t.name, t.Describe(column), problem), t.row
 }
 
 // Describe gives the line, column and value of a cell of the current row, for a message.
@@ -253,7 +292,7 @@ func missing(text string) bool {
 		"inf", "+inf", "-inf", "infinity", "-infinity", "invalid keylink":
 		return true
 	}
-	return false
+	return strings.Trim(text, "/:") == "" // NOAA's mark
 }
 
 // quote keeps a user's text short and printable.

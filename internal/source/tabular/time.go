@@ -2,10 +2,10 @@ package tabular
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // Clock says which clock a time was read from.
@@ -35,7 +35,10 @@ func (t *Table) Time(column int) (int64, Clock) {
 	if last := &t.lastDay; date != "" && date == last.date && zone == last.zone {
 		return last.midnight + sinceMidnight, last.clock
 	}
-	seconds, clock, err := parseTime(text, &t.dates)
+	if strings.HasSuffix(text, "//") { // a date, and NOAA's mark for an unknown time
+		return 0, NoTime
+	}
+	seconds, clock, err := t.parseTime(text, column)
 	if err != nil {
 		t.Reject(column, err.Error())
 		return 0, NoTime
@@ -68,37 +71,50 @@ func cutClock(text string) (date string, sinceMidnight int64, zone string) {
 	return text[:11], sinceMidnight, text[19:]
 }
 
-func midnightOf(year, month, dayOfMonth int) (int64, bool) {
-	date := time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC)
-	return date.Unix(), year >= 1900 && year < 2200 && month >= 1 && month <= 12 && date.Day() == dayOfMonth
-}
-
-// dateOrder is what earlier rows have shown of dates such as 01/02/2011.
-type dateOrder struct{ dayFirst, monthFirst bool }
-
 var (
-	yearFirst   = regexp.MustCompile(`^(\d{4})[-./](\d{1,2}|[A-Z]{3,9})[-./](\d{1,2})`)
-	compactDate = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)`)
-	yearLast    = regexp.MustCompile(`^(?:[A-Z]{3,9}, )?(\d{1,2}|[A-Z]{3,9})([-./ ])(\d{1,2}|[A-Z]{3,9})(?:[-./ ]|, )(\d{4})`)
-	timeOfDay   = regexp.MustCompile(`^(?:[T_]|,? +)?(?:(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(\d\d)(\d\d)(\d\d)?) ?([AP]M)?[ _]?(?:(TAI)|(Z|UTC?|GMT)? ?(?:([-+])([01]\d)(?::?([0-5]\d))?)?)$`)
+	timeOfDay = regexp.MustCompile(`^(?:[T_]|,? +)?(?:(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(\d\d)(\d\d)(\d\d)?) ?([AP]M)?[ _]?(?:(TAI)|(Z|UTC?|GMT)? ?(?:([-+])([01]\d)(?::?([0-5]\d))?)?)$`)
+	// hoursAndMinutes may have lost its leading zeros, or have SWPC's letter for after, before or uncertain.
+	hoursAndMinutes = regexp.MustCompile(`^[ABU]?(\d{1,4})(?:[.,]0+)?$`)
 
-	errTime      = errors.New("is not a date and time; write it like 2011-02-15T01:56:00Z")
-	errDateOrder = errors.New("could have the day or the month first; write dates like 2011-02-15")
+	errTime = errors.New("is not a date and time; write it like 2011-02-15T01:56:00Z")
 )
 
-func parseTime(text string, order *dateOrder) (int64, Clock, error) {
-	midnight, rest, err := parseDate(strings.ToUpper(text), order)
+// TimeOfDay returns the seconds since midnight and the clock of a cell such as 03:10 or 0310. Any other has NoTime.
+func (t *Table) TimeOfDay(column int) (int64, Clock) {
+	text := t.Cell(column)
+	if text == "" || len(text) >= len("20110215") && !strings.Contains(text[:3], ":") {
+		return 0, NoTime
+	}
+	if parts := hoursAndMinutes.FindStringSubmatch(text); parts != nil {
+		text = fmt.Sprintf("%04s", parts[1])
+	}
+	if text == "2400" || text == "24:00" {
+		return 24 * 3600, Unstated
+	}
+	return parseClock(strings.ToUpper(text))
+}
+
+func (t *Table) parseTime(text string, column int) (int64, Clock, error) {
+	midnight, rest, err := t.parseDate(strings.ToUpper(text), column)
 	if err != nil || rest == "" {
 		return midnight, DateOnly, err
 	}
-	parts := timeOfDay.FindStringSubmatch(rest)
-	if parts == nil {
+	seconds, clock := parseClock(rest)
+	if clock == NoTime {
 		return 0, NoTime, errTime
+	}
+	return midnight + seconds, clock, nil
+}
+
+func parseClock(text string) (sinceMidnight int64, clock Clock) {
+	parts := timeOfDay.FindStringSubmatch(text)
+	if parts == nil {
+		return 0, NoTime
 	}
 	hour, minute, second := integer(parts[1]+parts[4]), integer(parts[2]+parts[5]), integer(parts[3]+parts[6])
 	half, tai, zone, sign := parts[7], parts[8], parts[9], parts[10]
 	if hour > 23 || minute > 59 || second > 60 || half != "" && (hour == 0 || hour > 12) {
-		return 0, NoTime, errTime
+		return 0, NoTime
 	}
 	switch half {
 	case "AM":
@@ -106,62 +122,14 @@ func parseTime(text string, order *dateOrder) (int64, Clock, error) {
 	case "PM":
 		hour = hour%12 + 12
 	}
-	seconds := midnight + int64(hour*3600+minute*60+second)
+	seconds := int64(hour*3600 + minute*60 + second)
 	switch {
 	case tai != "":
-		return seconds, TAI, nil
+		return seconds, TAI
 	case zone+sign != "":
-		return seconds - int64(integer(sign+parts[11])*3600+integer(sign+parts[12])*60), UTC, nil
+		return seconds - int64(integer(sign+parts[11])*3600+integer(sign+parts[12])*60), UTC
 	}
-	return seconds, Unstated, nil
-}
-
-func parseDate(text string, order *dateOrder) (midnight int64, rest string, err error) {
-	var year, month, dayOfMonth string
-	parts := yearFirst.FindStringSubmatch(text)
-	if parts == nil {
-		parts = compactDate.FindStringSubmatch(text)
-	}
-	if parts != nil {
-		year, month, dayOfMonth = parts[1], parts[2], parts[3]
-	} else if parts = yearLast.FindStringSubmatch(text); parts != nil {
-		year = parts[4]
-		if dayOfMonth, month, err = order.resolve(parts[1], parts[2], parts[3]); err != nil {
-			return 0, "", err
-		}
-	}
-	midnight, ok := midnightOf(integer(year), monthNumber(month), integer(dayOfMonth))
-	if !ok {
-		return 0, "", errTime
-	}
-	return midnight, text[len(parts[0]):], nil
-}
-
-func (o *dateOrder) resolve(first, separator, second string) (dayOfMonth, month string, err error) {
-	a, b := integer(first), integer(second)
-	switch {
-	case a == 0: // a month's name
-		return second, first, nil
-	case b == 0 || a == b || separator == ".":
-		return first, second, nil
-	}
-	o.dayFirst, o.monthFirst = o.dayFirst || a > 12, o.monthFirst || b > 12
-	switch {
-	case o.dayFirst == o.monthFirst:
-		return "", "", errDateOrder
-	case o.dayFirst:
-		return first, second, nil
-	}
-	return second, first, nil
-}
-
-func monthNumber(text string) int {
-	for month := time.January; month <= time.December && len(text) >= 3; month++ {
-		if strings.HasPrefix(strings.ToUpper(month.String()), text) {
-			return int(month)
-		}
-	}
-	return integer(text)
+	return seconds, Unstated
 }
 
 // integer gives 0 for anything but a whole number.

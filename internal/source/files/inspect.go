@@ -1,0 +1,129 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
+)
+
+// Kind is what a file is read as. Each has the name of the field of a spec that takes it.
+type Kind string
+
+// The kinds of file.
+const (
+	KindFlares  Kind = "flares"
+	KindRegions Kind = "regions"
+	KindSharp   Kind = "sharp"
+	KindTable   Kind = "table"
+)
+
+// Kinds lists them.
+var Kinds = []Kind{KindFlares, KindRegions, KindSharp, KindTable}
+
+// Inspection says how a file is read.
+type Inspection struct {
+	Kind   Kind
+	Format string
+	// Columns is empty for a format that is not a table.
+	Columns []ColumnUse
+	// The content is in the field for the kind.
+	Flares  solar.FlareList
+	Spots   solar.SpotReports
+	Archive *solar.Archive
+	Table   *Labelled
+}
+
+// ColumnUse is a column's title, and its role if it has one.
+type ColumnUse struct{ Title, Role string }
+
+// Inspect reads one file as a spec would. With no kind, it takes the first that the header fits. If none does, the
+// refusal is that of the nearest.
+func Inspect(ctx context.Context, name string, file tabular.File, kind Kind, layout tabular.Layout, labels TableOptions) (*Inspection, error) {
+	kinds := []Kind{kind}
+	if kind == "" {
+		kinds = likelyKinds(ctx, name, file, layout)
+	}
+	var nearest error
+	mostRoles := -1
+	for _, kind := range kinds {
+		found := &Inspection{Kind: kind}
+		var table *tabular.Table
+		open := &opener{layout, tabular.NewQuota(tabular.MaxRows), func(format string, t *tabular.Table) { found.Format, table = format, t }}
+		err := found.read(ctx, open, name, file, &labels)
+		if err == nil {
+			found.describe(table)
+			return found, nil
+		}
+		if err = fmt.Errorf("as spec.%s: %w", kind, err); found.Format != "" {
+			return nil, err
+		}
+		if header, ok := errors.AsType[*tabular.HeaderError](err); ok && header.Found > mostRoles {
+			nearest, mostRoles = err, header.Found
+		}
+		nearest = cmp.Or(nearest, err)
+	}
+	return nil, nearest
+}
+
+// likelyKinds is needed because a time and a region are enough for SHARP records, and the other kinds have those too.
+func likelyKinds(ctx context.Context, name string, file tabular.File, layout tabular.Layout) []Kind {
+	has := func(roles ...tabular.Role) bool {
+		_, err := tabular.Open(ctx, name, file, tabular.Options{Layout: layout, Roles: sharpTable.Roles, Required: [][]tabular.Role{roles}})
+		return err == nil
+	}
+	switch {
+	case has(featureRoles...):
+		return []Kind{KindSharp, KindTable, KindFlares}
+	case has(harpRole):
+		return Kinds
+	}
+	return []Kind{KindFlares, KindRegions, KindTable}
+}
+
+func (in *Inspection) read(ctx context.Context, open *opener, name string, file tabular.File, labels *TableOptions) error {
+	switch in.Kind {
+	case KindFlares:
+		part, err := readFlareFile(ctx, open, name, file, "")
+		if err == nil {
+			in.Flares, err = joinFlares([]flarePart{part}, nil)
+		}
+		return err
+	case KindRegions:
+		part, err := readSpotFile(ctx, open, name, file)
+		if err == nil {
+			in.Spots, err = joinSpots([]spotPart{part})
+		}
+		return err
+	case KindSharp:
+		part, err := readSharpFile(ctx, open, name, file, sharpWanted{})
+		if err == nil {
+			in.Archive, err = joinSharp([]*sharpPart{part})
+		}
+		return err
+	}
+	part, err := readLabelled(ctx, open, name, file, labels, new(atomic.Int64))
+	if err == nil {
+		in.Table, err = joinLabelled([]*labelledPart{part}, labels)
+	}
+	return err
+}
+
+func (in *Inspection) describe(table *tabular.Table) {
+	if table == nil {
+		return
+	}
+	for column, title := range table.Names() {
+		use := ColumnUse{title, table.RoleOf(column)}
+		if own := solar.Feature(strings.ToUpper(title)); in.Table != nil && use.Role == "" && slices.Contains(in.Table.Features, own) {
+			use.Role = string(own)
+		}
+		in.Columns = append(in.Columns, use)
+	}
+}

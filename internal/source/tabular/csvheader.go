@@ -1,0 +1,89 @@
+package tabular
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
+)
+
+const delimiters = ",;\t|"
+
+// openCSV finds the header. Spaces part the values only if nothing else does, since a title has spaces too.
+func openCSV(text func() (io.Reader, error), h *header, options Options) (*csvRows, error) {
+	best, lines, err := findHeader(text, delimiters, options)
+	if err == nil && !best.complete && (best.comment || len(best.header.names) == 1) {
+		if spaced, rest, err := findHeader(text, " ", options); err == nil && spaced.score > best.score {
+			best, lines = spaced, rest
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(best.header.names) == 0:
+		return nil, invalid.Errorf("the file is empty; it needs a header and rows")
+	}
+	*h = best.header
+	if err := options.check(h); err != nil {
+		return nil, err
+	}
+	rows := &csvRows{lines: lines, reader: newCSVReader(lines, h.delimiter), header: h}
+	rows.start(!best.padded)
+	return rows, nil
+}
+
+// findHeader returns the first line that has the required columns, and the lines after it. Failing that, it
+// returns the line that looks most like a header.
+func findHeader(text func() (io.Reader, error), delimiters string, options Options) (best headerLine, rest *lines, err error) {
+	r, err := text()
+	if err != nil {
+		return best, nil, err
+	}
+	// A header inside a comment, as NumPy writes it, counts only if no plain one follows at once.
+	for rest = newLines(r); rest.number < maxTitleRows && (!best.complete || best.comment); {
+		line, err := rest.next()
+		if err == io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
+			break
+		}
+		if err != nil {
+			return best, nil, err
+		}
+		candidate := bestReading(line, delimiters, options)
+		if best.complete && !candidate.complete && !candidate.comment && len(candidate.header.names) > 0 {
+			rest.begin(line)
+			break
+		}
+		if candidate.complete || !best.complete && candidate.score > best.score {
+			best = candidate
+		}
+	}
+	return best, rest, nil
+}
+
+// headerLine is a line read as if it were the header.
+type headerLine struct {
+	header header
+	// padded says that it ends in columns without a name.
+	comment, complete, padded bool
+	score                     int
+}
+
+// bestReading picks the delimiter that shows the most required columns, and then the most names.
+func bestReading(line []byte, delimiters string, options Options) (best headerLine) {
+	line, comment := bytes.CutPrefix(tightenQuotes(line), []byte("#"))
+	if comment && bytes.HasPrefix(line, []byte(" - ")) { // ECSV describes each column in such a line
+		return headerLine{comment: true}
+	}
+	for _, delimiter := range delimiters {
+		names, _ := newCSVReader(bytes.NewReader(line), delimiter).Read() // only an empty line fails
+		h := newHeader(trimEnd(names[:min(len(names), maxColumns+1)], 0))
+		h.delimiter = delimiter
+		width, lacking := len(h.names), len(options.lacks(&h))
+		found := len(options.Required) + len(options.Columns) - lacking
+		if score := found*2*maxColumns + h.words() + min(width, 1); score > best.score {
+			best = headerLine{header: h, score: score, complete: lacking == 0 && width > 1 || width > maxColumns, padded: width < len(names)}
+		}
+	}
+	best.comment = comment
+	return best
+}
