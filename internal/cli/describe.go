@@ -40,7 +40,7 @@ func describeModel(object *v1alpha1.FlareModel) (text string) {
 			rows = append(rows, []string{string(candidate.Algorithm), with(skill.TSS, skill.Spread.TSS),
 				with(skill.SSW, skill.Spread.SSW), with(skill.CSW, skill.Spread.CSW), with(skill.MAC, skill.Spread.MAC)})
 		}
-		text += heading(object, status.Simulated, "classifiers under the "+status.Skill.Protocol+" protocol") + formatRows(rows) + notes(status.Notes)
+		text += heading(object, status.Simulated, "classifiers under the "+status.Candidates[0].Skill.Protocol+" protocol") + formatRows(rows) + notes(status.Notes)
 	}
 	if study := status.Study; study != nil {
 		text += heading(object, status.Simulated, "study") + formatRows([][]string{

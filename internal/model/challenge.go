@@ -48,7 +48,7 @@ func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Da
 		return Contest{}, fmt.Errorf("models of %s cannot be compared on %s rows labelled for %s", challenger.Target, data.Sampling, data.Target)
 	}
 	if challenger.Refit {
-		return keepingStage(compareRefit(serving, challenger), serving, challenger), nil
+		return checkDisk(compareRefit(serving, challenger), serving, challenger), nil
 	}
 	seen := slices.MaxFunc([]time.Time{serving.Trained.End, challenger.Trained.End}, time.Time.Compare)
 	d, err := duel(ctx, serving, challenger, data, solar.InstantOf(seen))
@@ -64,23 +64,32 @@ func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Da
 	if d.challenger > d.serving*(1+rounding) {
 		return decide(false, "the challenger is worse: its %s", scores), nil
 	}
-	return keepingStage(decide(true, "the challenger is no worse: its %s", scores), serving, challenger), nil
+	return checkDisk(decide(true, "the challenger is no worse: its %s", scores), serving, challenger), nil
 }
 
 const rounding = 1e-9
 
-// keepingStage turns a win into a loss if the challenger could give no all-clear, and the serving model can.
-func keepingStage(contest Contest, serving, challenger *Model) Contest {
-	if contest.Won && serving.Disk != nil && challenger.Disk == nil {
-		return decide(false, "the challenger has no whole-disk stage, and the serving model has one; otherwise %s", contest.Message)
+// checkDisk turns a win on the regions into a loss if the challenger is worse for the whole Sun, on which the
+// all-clear rests. Two scores from different test periods cannot be compared.
+func checkDisk(contest Contest, serving, challenger *Model) Contest {
+	held, offered := serving.Disk, challenger.Disk
+	switch {
+	case !contest.Won || held == nil:
+	case offered == nil:
+		return decide(false, "the challenger does not forecast the whole Sun, and the serving model does; otherwise %s", contest.Message)
+	case samePeriod(held.Tested, offered.Tested) && offered.BSS.Value < held.BSS.Value-held.BSS.Spread:
+		return decide(false, "the challenger is worse for the whole Sun: its BSS is %.3f, and must reach the serving model's %.3f less its deviation of %.3f",
+			offered.BSS.Value, held.BSS.Value, held.BSS.Spread)
 	}
 	return contest
 }
 
+func samePeriod(a, b solar.Period) bool { return a.Start.Equal(b.Start) && a.End.Equal(b.End) }
+
 // compareRefit allows for noise only if the two were tested on different periods.
 func compareRefit(serving, challenger *Model) Contest {
 	held, offered := *serving.Validation.BSS, *challenger.Validation.BSS
-	if a, b := serving.Validation.Tested, challenger.Validation.Tested; a.Start.Equal(b.Start) && a.End.Equal(b.End) {
+	if samePeriod(serving.Validation.Tested, challenger.Validation.Tested) {
 		held.Spread = 0
 	}
 	return decide(offered.Value >= held.Value-held.Spread-rounding,

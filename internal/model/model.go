@@ -82,6 +82,17 @@ type DiskSkill struct {
 	Reliability []skill.Bin    `json:"reliability"`
 	// AllClears has one entry for each of the limits 0.01, 0.02, 0.05 and 0.1.
 	AllClears []AllClears `json:"allClears"`
+	// Baselines is nil for a model of format 1, and in a verification, which has its own.
+	Baselines *Baselines `json:"baselines,omitempty"`
+}
+
+// Baselines are the scores of two forecasters that need no model, on the same cases as a DiskSkill. Persistence says
+// yes if a target flare came in the horizon before, so it is compared with a yes above the rate in training.
+// Climatology always gives that rate.
+type Baselines struct {
+	OurTSS         skill.Estimate `json:"ourTSS"`
+	PersistenceTSS skill.Estimate `json:"persistenceTSS"`
+	ClimatologyBSS skill.Estimate `json:"climatologyBSS"`
 }
 
 // AllClears counts the all-clears under a limit, and those of them that a target flare followed.

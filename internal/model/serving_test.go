@@ -169,6 +169,9 @@ func TestChallenge(t *testing.T) {
 	refit, poorRefit := must(Train(t.Context(), rare(), Spec{}))(t), must(Train(t.Context(), rare(), Spec{Features: []solar.Feature{"R_VALUE"}}))(t)
 	stageless, otherTarget := *good, *good
 	stageless.Disk, otherTarget.Target.Class = nil, solar.ClassX
+	worseDisk := *good
+	worseDisk.Disk = new(*good.Disk)
+	worseDisk.Disk.BSS.Value -= 1.1 * good.Disk.BSS.Spread
 	paper := must(Train(t.Context(), table(), Spec{Splits: 3}))(t)
 	poorPaper := must(Train(t.Context(), table(), Spec{Splits: 3, Features: []solar.Feature{"SHRGT45"}}))(t)
 	for name, c := range map[string]struct {
@@ -182,7 +185,8 @@ func TestChallenge(t *testing.T) {
 		"refit":        {poorRefit, refit, true, "own test years"},
 		"worse refit":  {refit, poorRefit, false, "allowance of 0.000"},
 		"after refit":  {refit, good, false, "too little evidence"},
-		"no stage":     {good, &stageless, false, "no whole-disk stage"},
+		"no stage":     {good, &stageless, false, "does not forecast the whole Sun"},
+		"worse disk":   {good, &worseDisk, false, "worse for the whole Sun"},
 		"other target": {&otherTarget, poor, true, "another target"},
 		"uncalibrated": {poor, paper, false, "gives probabilities"},
 		"calibrated":   {paper, poor, true, "gives probabilities"},

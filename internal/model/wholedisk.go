@@ -181,12 +181,13 @@ func (o *outlookTrial) conclude(m *Model) {
 }
 
 func diskSkill(served []outlook.Served, target solar.Target, seed uint64) *DiskSkill {
-	trials := make([]skill.Trial, len(served))
+	trials, naive := make([]skill.Trial, len(served)), make([]skill.Trial, len(served))
 	for i, forecast := range served {
-		trials[i] = forecast.Trial
+		trials[i], naive[i] = forecast.Trial, skill.Trial{Probability: forecast.Climate, Alarm: forecast.JustFlared, Flared: forecast.Flared, Group: forecast.Group}
 	}
 	scores := skill.OverGroups(trials, seed)
 	disk := &DiskSkill{Forecasts: len(trials), Flaring: scores.Confusion.Positives(), BSS: *scores.BSS, AUC: *scores.AUC, Reliability: skill.Reliability(trials)}
+	disk.Baselines = &Baselines{OurTSS: scores.TSS, PersistenceTSS: skill.TSSOverGroups(naive, seed), ClimatologyBSS: skill.BSSOverGroups(naive, seed)}
 	if len(served) > 0 {
 		disk.Tested = solar.Period{Start: served[0].At, End: target.Window(served[len(served)-1].At).End}
 	}

@@ -37,6 +37,15 @@ func slug(title string) string {
 	return strings.Trim(notAlphanumeric.ReplaceAllString(strings.ToLower(afterFirstClause.ReplaceAllString(title, "")), "-"), "-")
 }
 
+// addFiles lets each figure of the sections be saved.
+func addFiles(sections []section, simulated bool) {
+	for _, sec := range sections {
+		for i, fig := range sec.Figures {
+			sec.Figures[i].Files = fig.files(simulated)
+		}
+	}
+}
+
 func (f figure) files(simulated bool) []File {
 	if len(f.Panels) == 0 {
 		return nil

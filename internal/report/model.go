@@ -73,13 +73,9 @@ func (m Model) subject() subject {
 
 func (m Model) sections() []section {
 	s := m.subject()
-	sections := slices.Concat([]section{s.overview(), s.skill(), s.wholeDisk(), s.candidates(), s.keywords(), s.asTrained().study()},
+	sections := slices.Concat([]section{s.overview(), s.skill(), s.wholeDisk()}, s.outlook(), []section{s.candidates(), s.keywords(), s.asTrained().study()},
 		s.provenance(), []section{s.repeat(m.Manifests), s.credit()})
-	for _, sec := range sections {
-		for i, fig := range sec.Figures {
-			sec.Figures[i].Files = fig.files(s.simulated)
-		}
-	}
+	addFiles(sections, s.simulated)
 	return sections
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
@@ -182,4 +183,27 @@ func TestCalibrationInWords(t *testing.T) {
 	} {
 		wantText(t, calibration(bins), want)
 	}
+}
+
+func TestBaselinesAndOutlookAreShown(t *testing.T) {
+	m := Model{Card: sunCard(t)}
+	page, disk := render(t, m), m.Card.Model.Disk
+	cell := func(head string, e skill.Estimate) string {
+		return fmt.Sprintf(`<td data-head="%s">%s</td>`, head, overRegions.format(e))
+	}
+	wantText(t, page, "Calibration: on the whole", "As in service, none is given during a flare",
+		cell("Ours", disk.BSS)+`<td data-head="Baseline">Climatology</td>`+cell("Theirs", disk.Baselines.ClimatologyBSS),
+		cell("Ours", disk.Baselines.OurTSS)+`<td data-head="Baseline">Persistence</td>`+cell("Theirs", disk.Baselines.PersistenceTSS))
+	for _, basis := range m.Card.Model.Bases {
+		_, grid, _ := strings.Cut(page, "BSS from "+evidence(basis.Basis)+", with")
+		grid, _, _ = strings.Cut(grid, "</table>")
+		day, _ := cellOf(basis, solar.ClassC, outlook.Hours(24, 48))
+		wantText(t, grid, "<th>X1.0+</th>", fmt.Sprintf("<th>24–48 h</th><td>%.2f (%d)</td>", day.BSS, day.Flaring))
+	}
+	wantText(t, string(filesOf(m)["outlook-reliability.svg"]), "C1.0+ in 0–6 h", "M1.0+ in 0–24 h")
+
+	m.Card.Model.Bases[0].Withheld = "it showed no skill"
+	wantText(t, render(t, m), "There is none from flares, magnetograms, because it showed no skill.")
+	m.Card.Model.Bases, disk.Baselines = nil, nil
+	wantText(t, render(t, m), "counts every forecast under the limit", cell("Ours", disk.BSS))
 }

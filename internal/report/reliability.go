@@ -17,7 +17,7 @@ const lowEnd = 0.1
 func binName(bin skill.Bin) string { return fmt.Sprintf("%.0f to %.0f%%", 100*bin.From, 100*bin.To) }
 
 // reliability draws the bins of a scope, whose cases are called unit.
-func (s subject) reliability(scope, unit string, bins []skill.Bin) figure {
+func (p painter) reliability(scope, unit string, bins []skill.Bin) figure {
 	fig := figure{Title: scope + " reliability"}
 	if len(bins) == 0 {
 		return fig.lacking("No test row was given a probability.")
@@ -27,12 +27,12 @@ func (s subject) reliability(scope, unit string, bins []skill.Bin) figure {
 		numbers.add(binName(bin), plain(bin.Rows), plain(bin.Flared), quantity(bin.Forecast), quantity(bin.Observed))
 	}
 	fig.Tables = []table{numbers}
-	fig.Panels = []panel{s.reliabilityDiagram(scope+": reliability diagram", bins)}
+	fig.Panels = []panel{p.reliabilityDiagram(scope+": reliability diagram", bins)}
 	if low := slices.DeleteFunc(slices.Clone(bins), func(b skill.Bin) bool { return b.To > lowEnd }); len(low) > 0 {
-		fig.Panels = append(fig.Panels, s.reliabilityDiagram(scope+": the low end", low))
+		fig.Panels = append(fig.Panels, p.reliabilityDiagram(scope+": the low end", low))
 	}
 	fig.Panels = append(fig.Panels,
-		s.counts(scope+": test cases behind each point", unit, each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })))
+		p.counts(scope+": test cases behind each point", unit, each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })))
 	fig.Caption = "Test cases are grouped by the probability that they were given. On the dashed line, flares came as often as " +
 		"forecast; above it the model under-forecast, and below it over-forecast. There are no error bars, as " +
 		"successive cases are not independent: a point with few of them may rest on a single region."

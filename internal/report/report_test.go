@@ -119,8 +119,8 @@ func TestPretrainedModel(t *testing.T) {
 	page, disk := render(t, Model{Card: card}), card.Model.Disk
 	pictures(t, page)
 	wantText(t, page, "This model is pretrained", "Built-in model: M-24h", period(card.Model.Trained), "Whole disk: reliability diagram",
-		fmt.Sprintf("<th>BSS</th><td>%.3f (", disk.BSS.Value),
-		fmt.Sprintf("<th>Under 5%%</th><td>%d</td><td>%d</td>", disk.AllClears[2].Given, disk.AllClears[2].Wrong))
+		">"+overRegions.format(disk.BSS)+"</td>",
+		fmt.Sprintf("<th>Under 5%%</th><td>%s</td><td>%d</td>", count(disk.AllClears[2].Given), disk.AllClears[2].Wrong))
 	if found := regexp.MustCompile(`0001-01-01|already labelled|Turn on`).FindString(page); found != "" {
 		t.Errorf("the page describes a dataset that there is not: %q", found)
 	}

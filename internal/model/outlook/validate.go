@@ -46,6 +46,8 @@ type tested struct {
 	curve Curve
 	// clearable says that nothing but the probability stood in the way of an all-clear.
 	clearable bool
+	// climate is the probability of the target on an average day of training.
+	climate float64
 }
 
 // Test forecasts a period that is later than any before.
@@ -54,13 +56,13 @@ func (v *Validation) Test(ctx context.Context, m *Model, period solar.Period, sc
 	if err != nil {
 		return err
 	}
-	forecasts := make([][len(Bases)]*tested, len(examples))
+	forecasts, climate := make([][len(Bases)]*tested, len(examples)), m.Climate.Probability(CellOf(v.Target))
 	err = parallel.For(ctx, len(examples), func(i int) error {
 		for b, scene := range examples[i].scenes {
 			if scene != nil && m.Disk[scene.Basis] != nil {
 				regions := m.ScoreRegions(scene)
 				curve, _ := m.ScoreDisk(scene, regions)
-				forecasts[i][b] = &tested{curve, !m.Doubts(scene, regions).RuleOut(v.Target.Class)}
+				forecasts[i][b] = &tested{curve, !m.Doubts(scene, regions).RuleOut(v.Target.Class), climate}
 			}
 		}
 		examples[i].scenes = [len(Bases)]*Scene{}
@@ -165,6 +167,9 @@ type Served struct {
 	skill.Trial
 	// Clearable says that a limit above the probability would have given an all-clear.
 	Clearable bool
+	// Climate is the forecast of climatology, and JustFlared that of persistence.
+	Climate    float64
+	JustFlared bool
 }
 
 // Served lists what the concluded model would have said.
@@ -176,8 +181,9 @@ func (v *Validation) Served(m *Model) (served []Served) {
 		flared, known := e.labels.of(cell)
 		for b, forecast := range v.forecasts[i] {
 			if known && forecast != nil && m.Disk[Bases[b]] != nil {
-				trial := skill.Trial{Probability: forecast.curve.Answer(q), Flared: flared, Group: Block(e.at)}
-				served = append(served, Served{e.at, trial, forecast.clearable})
+				probability, before := forecast.curve.Answer(q), v.Sun.Flares.Flares.Within(solar.Period{Start: e.at.Add(-v.Target.Horizon), End: e.at})
+				trial := skill.Trial{Probability: probability, Alarm: probability > forecast.climate, Flared: flared, Group: Block(e.at)}
+				served = append(served, Served{e.at, trial, forecast.clearable, forecast.climate, slices.ContainsFunc(before, v.Target.Includes)})
 				break
 			}
 		}
