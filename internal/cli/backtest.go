@@ -1,40 +1,33 @@
 package cli
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"os"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/cli/serve"
+	"github.com/flare-operator/flare-operator/internal/report"
+
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli/embedded"
 	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
-	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
-	"github.com/flare-operator/flare-operator/internal/model"
-	"github.com/flare-operator/flare-operator/internal/model/registry"
-	"github.com/flare-operator/flare-operator/internal/store"
 )
 
-type replay struct {
-	run
-	period    periodFlags
-	delay     duration
-	csv, name string
-	outlook   string
-	windows   windows
-	plan      backtest.Plan
+type backtester struct {
+	replay
+	csv, outlook, answers, swpc string
+	windows                     windows
 }
 
 func backtestCommand() *cobra.Command {
-	var options replay
+	var options backtester
 	command := &cobra.Command{
 		Use:   "backtest -f FILE... --from TIME --to TIME",
 		Short: "Replay a forecast's schedule over the past, and print its skill",
@@ -45,115 +38,152 @@ func backtestCommand() *cobra.Command {
   # With the records as late as the live feed's
   flare backtest -f operational.yaml --data-dir data --from 2015-01-01 --to 2016-01-01 --delay 80m
 
+  # Choose a limit, if a wrong all-clear costs 30 times as much as a needless wait
+  flare backtest -f operational.yaml --data-dir data --from 2015-01-01 --to 2016-01-01 --cost-ratio 30 --swpc swpc_daily.csv --report 2015.html
+
   # Every class and window, and the UTC day that follows a forecast of 22:00
   flare backtest -f outlook.yaml --data-dir data --from 2020-01-01 --to 2025-01-01 --outlook cells.csv --window 2h..26h`,
 		RunE: options.start,
 	}
 	options.addFlags(command)
 	flags := command.Flags()
-	flags.StringVar(&options.period.from, "from", "", "the first time to forecast (required)")
-	flags.StringVar(&options.period.to, "to", "", "the time before which to stop (required)")
 	flags.StringVar(&options.csv, "csv", "", "write issuedAt,harp,noaa,probability,alarm,flared to this file")
+	flags.StringVar(&options.answers, "answers", "", "write issuedAt,answer,reason,probability,flared to this file")
 	flags.StringVar(&options.outlook, "outlook", "", "write issuedAt,class,fromHours,toHours,probability,flared,basis to this file")
 	flags.Var(&options.windows, "window", "a further window for --outlook, such as 2h..26h; may be repeated")
-	flags.Var(&options.delay, "delay", "how late each SHARP record arrives; the live feed takes about 80m")
-	flags.BoolVar(&options.plan.AllowTrained, "allow-trained", false, "accept a period that the model learnt from, whose scores flatter it")
-	flags.StringVar(&options.name, "forecast", "", "which FlareForecast to replay, if the manifests have several")
-	_, _ = command.MarkFlagRequired("from"), command.MarkFlagRequired("to") // defined just above
+	flags.Float64Var(&options.plan.CostRatio, "cost-ratio", 0, "find the best limit if one wrong all-clear costs as much as so many needless waits")
+	flags.StringVar(&options.swpc, "swpc", "", "score SWPC's past forecasts too, from a table with date and columns such as m_day1")
+	flags.StringVar(&options.report, "report", "", "also write an HTML report to this file")
+	_, _ = command.MarkFlagRequired("from"), command.MarkFlagRequired("to") // defined above
 	return command
 }
 
-func (r *replay) start(command *cobra.Command, more []string) (err error) {
-	if r.plan.Period, err = r.period.period(); err != nil {
+func (b *backtester) start(command *cobra.Command, more []string) error {
+	if err := b.checkFlags(command); err != nil {
 		return err
 	}
-	if err := checkOutput(r.csv); err != nil {
-		return fmt.Errorf("--csv: %w", err)
-	}
-	switch err := checkOutput(r.outlook); {
-	case err != nil:
-		return fmt.Errorf("--outlook: %w", err)
-	case r.outlook == "" && len(r.windows) > 0:
-		return errors.New("--window adds rows to the file of --outlook; give that too")
-	case r.outlook != "" && r.outlook == r.csv:
-		return errors.New("--csv and --outlook name the same file; give each its own")
-	}
-	r.plan.Delay = time.Duration(r.delay)
-	manifests, err := r.manifests(command, more)
+	manifests, err := b.manifests(command, more)
 	if err != nil {
 		return err
 	}
-	isForecast := func(manifest embedded.Manifest) bool { return manifest.GetKind() == v1alpha1.KindForecast }
-	manifests = slices.DeleteFunc(manifests, func(m embedded.Manifest) bool { return isForecast(m) && r.name != "" && m.GetName() != r.name })
-	first := slices.IndexFunc(manifests, isForecast)
-	if first < 0 || slices.ContainsFunc(manifests[first+1:], isForecast) {
+	names := namesOf(manifests, v1alpha1.KindForecast)
+	if len(names) != 1 {
 		return errors.New("a backtest needs exactly one FlareForecast; add one, or choose one with --forecast")
 	}
-	// Suspended, it is checked and given its defaults, but issues nothing.
-	if err := unstructured.SetNestedField(manifests[first].Object, true, "spec", "suspend"); err != nil {
-		return fmt.Errorf("%s: %w", manifests[first].File, err)
+	if err := b.readSWPC(command.Context()); err != nil {
+		return fmt.Errorf("--swpc: %w", err)
 	}
-	r.quiet = v1alpha1.KindForecast
-	return r.apply(command, manifests, r.replay)
+	return b.train(command, manifests, func(command *cobra.Command, installation *embedded.Installation, forecasts map[string]*v1alpha1.FlareForecast) error {
+		return b.backtest(command, installation, forecasts[names[0]])
+	})
 }
 
-func (r *replay) replay(command *cobra.Command, installation *embedded.Installation, objects []v1alpha1.Object) error {
-	forecast := objects[len(objects)-1].(*v1alpha1.FlareForecast)
-	if err := problems(objects[:len(objects)-1]); err != nil {
-		return err
+func (b *backtester) checkFlags(command *cobra.Command) error {
+	taken := map[string]string{}
+	for _, flag := range []string{"csv", "answers", "outlook", "report"} {
+		path := command.Flag(flag).Value.String()
+		if err := checkOutput(path); err != nil {
+			return fmt.Errorf("--%s: %w", flag, err)
+		}
+		if other := taken[path]; other != "" && path != "" {
+			return fmt.Errorf("--%s and --%s name the same file; give each its own", other, flag)
+		}
+		taken[path] = flag
 	}
-	if err := r.prepare(command.Context(), installation, forecast); err != nil {
+	if ratio := b.plan.CostRatio; command.Flag("cost-ratio").Changed && !(ratio >= 1 && ratio <= 1e4) {
+		return errors.New("--cost-ratio must be from 1 to 10000: how many needless waits one wrong all-clear is worth")
+	}
+	if b.outlook == "" && len(b.windows) > 0 {
+		return errors.New("--window adds rows to the file of --outlook; give that too")
+	}
+	return nil
+}
+
+func (b *backtester) readSWPC(ctx context.Context) error {
+	if b.swpc == "" {
+		return nil
+	}
+	table, err := os.ReadFile(b.swpc)
+	if err == nil {
+		b.plan.NOAA, err = backtest.ReadNOAA(ctx, b.swpc, bytes.NewReader(table), b.plan.Period)
+	}
+	return err
+}
+
+func (b *backtester) backtest(command *cobra.Command, installation *embedded.Installation, forecast *v1alpha1.FlareForecast) error {
+	plan, trained, err := b.planFor(command.Context(), installation, forecast)
+	if err != nil {
 		return fmt.Errorf("%s: %w", shortName(forecast), err)
 	}
-	cells, err := backtest.OutlookCells(r.windows, r.plan.Model.Reach())
+	cells, err := backtest.OutlookCells(b.windows, plan.Model.Reach())
 	if err != nil {
 		return fmt.Errorf("--window: %w", err)
 	}
-	if r.outlook != "" && !r.plan.Model.HasOutlook() {
+	if b.outlook != "" && !plan.Model.HasOutlook() {
 		return errors.New("--outlook: the model has none; its notes say why")
 	}
-	result, err := backtest.Run(command.Context(), r.plan)
+	result, err := backtest.Run(command.Context(), plan)
 	if err != nil {
 		return err
 	}
 	out := command.OutOrStdout()
-	for _, table := range []struct {
+	for _, file := range []struct {
 		path  string
 		write func(io.Writer) error
-	}{{r.csv, result.WriteCSV}, {r.outlook, func(w io.Writer) error { return result.WriteOutlook(w, cells) }}} {
-		if table.path == "" {
+	}{
+		{b.csv, result.WriteCSV}, {b.answers, result.WriteAnswers}, {b.outlook, func(w io.Writer) error { return result.WriteOutlook(w, cells) }},
+		{b.report, func(w io.Writer) error {
+			return writeBacktestReport(command.Context(), w, installation, trained, report.Backtest{Name: forecast.Name, Result: result})
+		}},
+	} {
+		if file.path == "" {
 			continue
 		}
-		if err := streamOutput(command, table.path, table.write); err != nil {
+		if err := streamOutput(command, file.path, file.write); err != nil {
 			return err
 		}
-		if table.path == "-" {
+		if file.path == "-" {
 			out = command.ErrOrStderr()
 		}
 	}
-	summary := fmt.Sprintf("%s with revision %s: %d slots, %d of them without fresh data",
-		result.Summary.Target, result.ModelDigest.Short(), result.Slots, result.NotFresh)
-	_, err = fmt.Fprint(out, heading(forecast, result.Summary.Simulated, summary)[1:], describeVerification(convert.Verification(result.Summary, time.Now())))
+	summary := fmt.Sprintf("%s with revision %s: %d slots, %d of them without fresh data", result.Target, result.ModelDigest.Short(), result.Slots, result.NotFresh)
+	_, err = fmt.Fprint(out, heading(forecast, result.Summary.Simulated, summary)[1:], describeVerification(convert.Verification(result.Summary, time.Now())),
+		describeAnswers(result))
 	return err
 }
 
-func (r *replay) prepare(ctx context.Context, installation *embedded.Installation, forecast *v1alpha1.FlareForecast) error {
-	spec, trained := forecast.Spec, &v1alpha1.FlareModel{}
-	feeds, feedsErr := installation.Env.Sources.Forecast(spec)
-	slots, scheduleErr := schedule.Parse(spec.Schedule, spec.TimeZone)
-	modelErr := installation.Client.Get(ctx, client.ObjectKey{Namespace: forecast.Namespace, Name: spec.ModelRef.Name}, trained)
-	if err := cmp.Or(feedsErr, scheduleErr, modelErr); err != nil {
-		return err
-	}
-	if trained.Status.Serving == nil {
-		return fmt.Errorf("%s has no revision to serve", shortName(trained))
-	}
-	history := registry.Promotions{Space: installation.Env.Store.Namespace(forecast.Namespace), Name: trained.Name}
-	promotion, err := history.Find(ctx, store.Digest(cmp.Or(string(spec.ModelRef.Digest), trained.Status.Serving.Digest)))
+func writeBacktestReport(ctx context.Context, w io.Writer, installation *embedded.Installation, trained *v1alpha1.FlareModel, replayed report.Backtest) error {
+	reached, err := connect(installation.Server.Config)
 	if err != nil {
 		return err
 	}
-	r.plan.Feeds, r.plan.Schedule, r.plan.ModelDigest = feeds.Feeds, slots, promotion.Model.Digest
-	r.plan.Model, err = store.Load(ctx, history.Space, store.Models, r.plan.ModelDigest, model.Decode)
-	return err
+	page, _ := serve.New(viewed{reached}, time.Now).Report(ctx, []v1alpha1.Object{trained}) // the page itself says what it lacks
+	page.Backtest = &replayed
+	return report.Write(w, page)
+}
+
+// describeAnswers shows why the answers were what they were, and what other limits would have given.
+func describeAnswers(result backtest.Result) string {
+	share := func(slots int) string { return fmt.Sprintf("%.1f%%", 100*float64(slots)/float64(result.Slots)) }
+	rows := [][]string{{"ANSWER", "REASON", "SLOTS", "SHARE"}}
+	for _, count := range result.Reasons {
+		rows = append(rows, []string{string(count.Answer), string(count.Reason), fmt.Sprint(count.Slots), share(count.Slots)})
+	}
+	text := "\n" + formatRows(rows)
+	if len(result.Limits) == 0 {
+		return text
+	}
+	rows = [][]string{{"LIMIT", "CLEAR", "WRONG", "SEPARATE MISSES", "LONGEST WAIT"}}
+	if result.CostRatio > 0 {
+		rows[0] = append(rows[0], "COST")
+	}
+	for _, limit := range result.Limits {
+		name := fmt.Sprint(limit.Below)
+		if limit.Below == result.Below {
+			name += " (in use)"
+		}
+		row := []string{name, share(limit.Clear), fmt.Sprint(limit.Wrong), fmt.Sprint(limit.Misses), fmt.Sprintf("%.1f days", limit.LongestWait.Hours()/24), fmt.Sprintf("%.2f", limit.Cost)}
+		rows = append(rows, row[:len(rows[0])])
+	}
+	return text + "\n" + formatRows(rows) + result.Advice() + "\n"
 }

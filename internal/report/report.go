@@ -39,6 +39,8 @@ type Page struct {
 	Models    []Model
 	// Datasets stand in the overview only.
 	Datasets []Object
+	// Backtest comes first, unless it is nil.
+	Backtest *Backtest
 	// Overview leaves out all but the list of the objects.
 	Overview bool
 	// Problems say what could not be read at all.
@@ -105,6 +107,9 @@ func Write(w io.Writer, page Page) error {
 	}
 	if len(view.Articles) != 1 || len(page.Datasets) > 0 {
 		view.Groups = slices.DeleteFunc([]group{forecasts, models, datasets}, func(g group) bool { return len(g.Entries) == 0 })
+	}
+	if page.Backtest != nil {
+		view.Articles = slices.Insert(view.Articles, 0, page.Backtest.describe())
 	}
 	view.Simulated = slices.ContainsFunc(slices.Concat(view.Articles, forecasts.Entries, models.Entries, datasets.Entries),
 		func(a article) bool { return a.Simulated })

@@ -70,7 +70,7 @@ func (v Verification) describe(p painter) section {
 		if len(names) > 0 {
 			least := slices.Min(each(estimates, func(e skill.Estimate) float64 { return min(e.Low, e.Value) }))
 			comparison.Panels = append(comparison.Panels,
-				p.dots(scopeNames[scope]+": ours and the baselines", linearAxis("Skill in service", max(min(least, 0), -1), 1, 4, 0), overRegions, names, estimates))
+				p.dots(scopeNames[scope]+": ours and the baselines", linearAxis("Skill on the same cases", max(min(least, 0), -1), 1, 4, 0), overRegions, names, estimates))
 		}
 	}
 	sec.Tables = filled(baselines, scores, allClearTable(v.AllClears))

@@ -44,18 +44,28 @@ type Plan struct {
 	AllowTrained bool
 	// NOAA has SWPC's forecasts of the period, to be scored beside ours. It may be nil.
 	NOAA []verify.NOAAForecast
+	// CostRatio is how many needless waits one wrong all-clear is worth, or zero if that is not known.
+	CostRatio float64
 }
 
 // Result is what the schedule would have issued, and how well that did.
 type Result struct {
 	ModelDigest store.Digest `json:"modelDigest"`
+	Target      solar.Target `json:"target"`
+	// Below is the limit that was in use.
+	Below float64 `json:"below"`
 	// Slots counts all of the period's, and NotFresh those that gave no forecast for lack of fresh data.
 	Slots    int `json:"slots"`
 	NotFresh int `json:"notFresh"`
 	// Summary's Notes include those on the replay itself.
 	Summary verify.Summary `json:"summary"`
-	// Cases has the other slots, oldest first.
-	Cases []verify.Case `json:"-"`
+	// Reasons counts the slots by their answer. Limits is empty if there were no whole-disk probabilities.
+	Reasons   []ReasonCount `json:"reasons"`
+	Limits    []Limit       `json:"limits,omitempty"`
+	CostRatio float64       `json:"costRatio,omitempty"`
+	// Answers has every slot, and Cases those with fresh data, oldest first.
+	Answers []Answer      `json:"-"`
+	Cases   []verify.Case `json:"-"`
 	// Flares is the list by which they were scored.
 	Flares solar.FlareList `json:"-"`
 }
@@ -65,6 +75,25 @@ func (r Result) WriteCSV(w io.Writer) error { return export.WriteCases(w, r.Case
 
 // Run issues a forecast for every slot, and scores them.
 func Run(ctx context.Context, plan Plan) (Result, error) {
+	r, err := Replay(ctx, plan)
+	if err != nil {
+		return r, err
+	}
+	r.Summary = verify.Summarize(r.Cases, r.Target, r.Flares, plan.NOAA)
+	r.Summary.Notes = append(r.Summary.Notes, plan.Notes()...)
+	if plan.NOAA != nil && !r.metNOAA() {
+		r.Summary.Notes = append(r.Summary.Notes, "SWPC's forecasts could not be compared. That takes flaring and quiet days, a slot at or before "+
+			"22:00 UTC, and, before December 2019, target.scale: AsReported.")
+	}
+	r.CostRatio, r.Reasons = plan.CostRatio, countReasons(r.Answers)
+	if r.Summary.Disk != nil {
+		r.Limits = r.tryLimits(plan)
+	}
+	return r, nil
+}
+
+// Replay issues and labels the forecasts, but leaves out the Summary, Reasons and Limits.
+func Replay(ctx context.Context, plan Plan) (Result, error) {
 	if err := plan.check(); err != nil {
 		return Result{}, err
 	}
@@ -81,10 +110,11 @@ func Run(ctx context.Context, plan Plan) (Result, error) {
 		return Result{}, err
 	}
 
-	cases := make([]verify.Case, len(slots))
+	cases, answers := make([]verify.Case, len(slots)), make([]Answer, len(slots))
 	var done atomic.Int64
 	err = parallel.For(ctx, len(slots), func(i int) error {
 		issued, err := forecaster.Issue(ctx, slots[i])
+		answers[i] = Answer{Slot: slots[i], Answer: issued.Clearance.Answer, Reason: issued.Clearance.Reason}
 		if err == nil {
 			cases[i] = verify.NewCase(ledger.Entry{Slot: slots[i], Forecast: issued})
 		} else if !errors.Is(err, forecast.ErrNotFresh) {
@@ -105,12 +135,11 @@ func Run(ctx context.Context, plan Plan) (Result, error) {
 		return Result{}, invalid.Errorf("the flare list has no entry in the period, although there are active regions, so every all-clear would seem right; use a complete list")
 	}
 	verify.Label(cases, target, flares, plan.Period.End.Add(target.Horizon+verify.Settling))
-	result := Result{
-		ModelDigest: plan.ModelDigest, Slots: len(slots), NotFresh: len(slots) - len(cases),
-		Summary: verify.Summarize(cases, target, flares, plan.NOAA), Cases: cases, Flares: flares,
-	}
-	result.Summary.Notes = append(result.Summary.Notes, plan.notes()...)
-	return result, nil
+	link(answers, cases)
+	return Result{
+		ModelDigest: plan.ModelDigest, Target: target, Below: cases[0].Below, Slots: len(slots), NotFresh: len(slots) - len(cases),
+		Answers: answers, Cases: cases, Flares: flares,
+	}, nil
 }
 
 func (p Plan) check() error {
@@ -150,7 +179,8 @@ func (p Plan) slots() ([]time.Time, error) {
 	return slots, nil
 }
 
-func (p Plan) notes() []string {
+// Notes say what limits the scores of a replay.
+func (p Plan) Notes() []string {
 	var notes []string
 	switch {
 	case p.overlapsTraining():

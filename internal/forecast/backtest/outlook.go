@@ -34,7 +34,7 @@ func (r Result) WriteOutlook(w io.Writer, cells []outlook.Cell) error {
 	for i, cell := range cells {
 		questions[i], names[i] = cell.Question(), ","+cell.Class.String()+","+hours(cell.From)+","+hours(cell.To)+","
 	}
-	labeller, flared := verify.NewCellLabeller(r.Flares, r.Summary.Target.Scale, cells), map[verify.Outcome]string{verify.Flared: "1", verify.Quiet: "0"}
+	labeller := verify.NewCellLabeller(r.Flares, r.Target.Scale, cells)
 	file := bufio.NewWriterSize(w, 1<<20)
 	_, _ = file.WriteString("issuedAt,class,fromHours,toHours,probability,flared,basis\n") // the first error is kept for Flush
 	for _, c := range r.Cases {
@@ -45,7 +45,7 @@ func (r Result) WriteOutlook(w io.Writer, cells []outlook.Cell) error {
 		for i, q := range questions {
 			rows = append(append(rows, issuedAt...), names[i]...)
 			rows = append(strconv.AppendFloat(rows, c.Outlook.Answer(q), 'g', -1, 64), ',')
-			rows = append(append(rows, flared[labeller.Label(&c, cells[i])]...), basis...)
+			rows = append(append(rows, flaredCell[labeller.Label(&c, cells[i])]...), basis...)
 		}
 		_, _ = file.Write(rows)
 	}

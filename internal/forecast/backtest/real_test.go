@@ -3,10 +3,16 @@ package backtest_test
 import (
 	"io"
 	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
+	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
@@ -71,5 +77,21 @@ func BenchmarkYear(b *testing.B) {
 		if err := must(backtest.Run(b.Context(), plan))(b).WriteCSV(io.Discard); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestAModelsRecordIsWhatAReplayGives(t *testing.T) {
+	plan, _ := realPlan(t)
+	plan.Schedule = must(schedule.Parse("0 */6 * * *", ""))(t)
+	recorded := plan.Model.Disk
+	plan.Period, plan.Feeds.AllClearBelow = solar.Period{Start: recorded.Tested.Start, End: recorded.Tested.End.Add(time.Hour - day)}, 0.1
+	summary := must(backtest.Run(t.Context(), plan))(t).Summary
+	if got, want := recorded.AllClears[3], summary.Disk.AllClears[0]; got != want || want.Given == 0 {
+		t.Errorf("the model records %+v, and a replay gives %+v", got, want)
+	}
+	replayed := summary.Baselines[len(summary.Baselines)-2:]
+	got := []skill.Estimate{recorded.Baselines.OurTSS, recorded.Baselines.PersistenceTSS, recorded.Baselines.ClimatologyBSS}
+	if diff := cmp.Diff([]skill.Estimate{replayed[0].Ours, replayed[0].Theirs, replayed[1].Theirs}, got, cmpopts.EquateApprox(0, 0.02)); diff != "" {
+		t.Errorf("the baselines differ (-replayed +recorded):\n%s", diff)
 	}
 }

@@ -26,9 +26,12 @@ type Promotion struct {
 	Simulated bool            `json:"simulated,omitempty"`
 }
 
-// Is reports whether the revision has a digest, or one that starts with its digits.
-func (p Promotion) Is(digest store.Digest) bool {
-	return digest != "" && strings.HasPrefix(string(p.Model.Digest), "sha256:"+strings.TrimPrefix(string(digest), "sha256:"))
+// Is reports whether a digest, which may be cut short, is the revision's.
+func (p Promotion) Is(digest store.Digest) bool { return Abbreviates(digest, p.Model.Digest) }
+
+// Abbreviates reports whether short is a digest, or its first digits.
+func Abbreviates(short, digest store.Digest) bool {
+	return short != "" && strings.HasPrefix(string(digest), "sha256:"+strings.TrimPrefix(string(short), "sha256:"))
 }
 
 // Promotions is one FlareModel's promotions.
