@@ -17,6 +17,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 type comparer struct {
@@ -62,12 +63,15 @@ func (c *comparer) start(command *cobra.Command, names []string) error {
 
 func (c *comparer) compare(command *cobra.Command, names []string, enter func(context.Context, string) (verify.Entrant, error)) error {
 	entrants := make([]verify.Entrant, len(names))
-	for i, name := range names {
-		var err error
-		if entrants[i], err = enter(command.Context(), name); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	err := parallel.For(command.Context(), len(names), func(i int) (err error) {
+		if entrants[i], err = enter(command.Context(), names[i]); err != nil {
+			return fmt.Errorf("%s: %w", names[i], err)
 		}
-		entrants[i].Name = name
+		entrants[i].Name = names[i]
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	compared, err := verify.Compare(entrants)
 	if err != nil {

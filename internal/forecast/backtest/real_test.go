@@ -12,11 +12,14 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
 	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
@@ -93,5 +96,22 @@ func TestAModelsRecordIsWhatAReplayGives(t *testing.T) {
 	got := []skill.Estimate{recorded.Baselines.OurTSS, recorded.Baselines.PersistenceTSS, recorded.Baselines.ClimatologyBSS}
 	if diff := cmp.Diff([]skill.Estimate{replayed[0].Ours, replayed[0].Theirs, replayed[1].Theirs}, got, cmpopts.EquateApprox(0, 0.02)); diff != "" {
 		t.Errorf("the baselines differ (-replayed +recorded):\n%s", diff)
+	}
+}
+
+// BenchmarkCompareFiveYears is what flare compare does after training: two hourly replays, and their comparison.
+func BenchmarkCompareFiveYears(b *testing.B) {
+	plan := planFor(b, "0 * * * *", 0)
+	plan.Model, plan.AllowTrained = must(model.Decode(must(pretrained.Load("M-24h"))(b)))(b), true
+	plan.Period = solar.Period{Start: newYear.AddDate(5, 0, 0), End: newYear.AddDate(10, 0, 0)}
+	for b.Loop() {
+		plan.Feeds.Set = pretrained.Archive(files.NewReader(must(datadir.Open(realdata.Path(b, "data")))(b)))
+		entrants := make([]verify.Entrant, 2)
+		must(0, parallel.For(b.Context(), len(entrants), func(i int) error {
+			result, err := backtest.Replay(b.Context(), plan)
+			entrants[i] = verify.Entrant{Target: result.Target, Cases: result.Cases}
+			return err
+		}))(b)
+		must(verify.Compare(entrants))(b)
 	}
 }

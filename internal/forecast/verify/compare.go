@@ -105,7 +105,7 @@ func Compare(entrants []Entrant) (Comparison, error) {
 
 // sharedCases gives each entrant's cases for the slots in which all have the same known outcome.
 func sharedCases(entrants []Entrant) [][]Case {
-	shared, row := make([][]Case, len(entrants)), make([]Case, 0, len(entrants))
+	shared, row := listsOf[Case](len(entrants), len(entrants[0].Cases)), make([]Case, 0, len(entrants))
 	for _, first := range entrants[0].Cases {
 		row = row[:0]
 		for _, e := range entrants {
@@ -119,6 +119,14 @@ func sharedCases(entrants []Entrant) [][]Case {
 	return shared
 }
 
+func listsOf[T any](count, capacity int) [][]T {
+	lists := make([][]T, count)
+	for i := range lists {
+		lists[i] = make([]T, 0, capacity)
+	}
+	return lists
+}
+
 // appendIfWhole gives each list its item of a row, unless the row lacks one.
 func appendIfWhole[T any](lists [][]T, row []T) [][]T {
 	if len(row) == len(lists) {
@@ -130,7 +138,7 @@ func appendIfWhole[T any](lists [][]T, row []T) [][]T {
 }
 
 func diskTrials(shared [][]Case) [][]skill.Trial {
-	trials, row := make([][]skill.Trial, len(shared)), make([]skill.Trial, 0, len(shared))
+	trials, row := listsOf[skill.Trial](len(shared), len(shared[0])), make([]skill.Trial, 0, len(shared))
 	for i, first := range shared[0] {
 		row = row[:0]
 		for _, cases := range shared {
@@ -147,7 +155,11 @@ func diskTrials(shared [][]Case) [][]skill.Trial {
 func regionTrials(shared [][]Case) (trials [][]skill.Trial, calibrated bool) {
 	tracks, trackOf := follow(shared[0])
 	groups := solar.GroupTracks(tracks)
-	trials, calibrated = make([][]skill.Trial, len(shared)), true
+	var most int
+	for _, regions := range trackOf {
+		most += len(regions)
+	}
+	trials, calibrated = listsOf[skill.Trial](len(shared), most), true
 	row := make([]skill.Trial, 0, len(shared))
 	for i, first := range shared[0] {
 		for r, region := range first.Regions {
