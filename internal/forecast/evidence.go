@@ -125,6 +125,7 @@ func (d *draft) chooseBasis() error {
 		available |= outlook.Magnetograms
 	}
 	flaresReason, flaresMessage := d.flaresFault()
+	f.Lost = d.lost(records, flaresReason)
 	if f.Basis = d.outlook.Richest(available); d.model.DiskStage() != nil && records {
 		f.Basis = outlook.Flares | outlook.Magnetograms
 	}
@@ -148,6 +149,19 @@ func (d *draft) chooseBasis() error {
 	}
 	f.Basis = 0
 	return cmp.Or(d.failed.records, ErrNotFresh)
+}
+
+func (d *draft) lost(records bool, flaresFault Reason) (lost outlook.Basis) {
+	if flaresFault == FlaresUnavailable || flaresFault == FlaresStale {
+		lost |= outlook.Flares
+	}
+	if d.feeds.Spots != nil && !d.moment.ReportIsCurrent() {
+		lost |= outlook.Sunspots
+	}
+	if !records {
+		lost |= outlook.Magnetograms
+	}
+	return lost
 }
 
 // anyFault reports a fresh record within the angle that could not be scored.

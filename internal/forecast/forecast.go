@@ -55,6 +55,8 @@ type Forecast struct {
 	Flux *solar.XRayFlux `json:"flux,omitempty"`
 	// Basis is the evidence that the probabilities rest on. It is zero in a forecast of release 0.1.0.
 	Basis outlook.Basis `json:"basis,omitempty"`
+	// Lost is the evidence whose source gave nothing fresh.
+	Lost outlook.Basis `json:"lost,omitempty"`
 	// Disk is nil unless the model forecasts the whole Sun and the flare list was fresh.
 	Disk *Disk `json:"disk,omitempty"`
 	// Outlook is nil if Disk is, or if the model has only its one target.

@@ -16,7 +16,7 @@ import (
 var csvHeader = []string{
 	"namespace", "name", "slot", "issuedAt", "validUntil", "trigger", "target", "scale", "simulated", "modelDigest",
 	"scope", "harp", "noaa", "location", "observedAt", "probability", "score", "alarm", "allClear", "reason", "outcome", "flared",
-	"allClearBelow", "drivers",
+	"allClearBelow", "drivers", "basis", "spots", "c", "m", "x", "outlook", "curve",
 }
 
 type csvFile struct{ *csv.Writer }
@@ -36,6 +36,7 @@ func (f csvFile) add(rows []row) error {
 			optional(r.Probability, decimal), optional(r.Score, decimal), optional(r.Alarm, bit),
 			Text(r.AllClear), Text(r.Reason), Text(r.Outcome), optional(r.Flared, bit),
 			optional(r.AllClearBelow, decimal), Text(effects(r.Drivers)),
+			r.Basis, Text(r.Spots), optional(r.C, decimal), optional(r.M, decimal), optional(r.X, decimal), cellsText(r.Outlook), optional(r.Curve, curve.text),
 		})
 	}
 	return f.Error()

@@ -104,15 +104,16 @@ func TestRead(t *testing.T) {
 func TestCSV(t *testing.T) {
 	const requested = "ops,daily,2015-03-11T00:00:00Z,2015-03-11T00:00:00Z,2015-03-11T01:00:00Z,Request,M5.0+/1h,AsReported,0,sha256:cd,"
 	const scheduled = "ops,daily,2015-03-11T00:00:00Z,2015-03-11T00:00:00Z,2015-03-12T00:00:00Z,Schedule,M1.0+/24h,Current,1,sha256:ab,"
+	const noOutlook = ",,,,,,,"
 	want := []string{
 		"namespace,name,slot,issuedAt,validUntil,trigger,target,scale,simulated,modelDigest," +
-			"scope,harp,noaa,location,observedAt,probability,score,alarm,allClear,reason,outcome,flared,allClearBelow,drivers",
-		requested + "WholeDisk,,,,,,,,Unknown,NotCalibrated,,,,",
-		requested + "Region,5298,,,2015-03-11T00:00:00Z,,0,0,,,,,,",
-		scheduled + "WholeDisk,,,,2015-03-11T00:00:00Z,0.8123456789012345,,,NotClear,Likely,Flared,1,0.05,",
-		scheduled + `Region,5298,"12297,12298",S16E22,2015-03-11T00:00:00Z,0.75,1.5,1,,,Flared,1,,"USFLUX:1.25,R_VALUE:-0.5"`,
-		scheduled + "Region,5300,12299,,2015-03-11T00:00:00Z,0,-9,0,,,Quiet,0,,",
-		scheduled + "Unscored,,12301,,2015-03-11T00:00:00Z,,,,,NoRecord,,,,",
+			"scope,harp,noaa,location,observedAt,probability,score,alarm,allClear,reason,outcome,flared,allClearBelow,drivers,basis,spots,c,m,x,outlook,curve",
+		requested + "WholeDisk,,,,,,,,Unknown,NotCalibrated,,,," + noOutlook,
+		requested + "Region,5298,,,2015-03-11T00:00:00Z,,0,0,,,,,," + noOutlook,
+		scheduled + "WholeDisk,,,,2015-03-11T00:00:00Z,0.8123456789012345,,,NotClear,Likely,Flared,1,0.05," + noOutlook,
+		scheduled + `Region,5298,"12297,12298",S16E22,2015-03-11T00:00:00Z,0.75,1.5,1,,,Flared,1,,"USFLUX:1.25,R_VALUE:-0.5"` + noOutlook,
+		scheduled + "Region,5300,12299,,2015-03-11T00:00:00Z,0,-9,0,,,Quiet,0,," + noOutlook,
+		scheduled + "Unscored,,12301,,2015-03-11T00:00:00Z,,,,,NoRecord,,,," + noOutlook,
 		"",
 	}
 	if diff := cmp.Diff(want, strings.Split(string(written(t, sample(t), export.CSV)), "\n")); diff != "" {

@@ -36,13 +36,22 @@ type row struct {
 	Outcome     string       `parquet:"outcome,optional,dict" json:"outcome,omitzero"`
 	Flared      *bool        `parquet:"flared" json:"flared,omitzero"`
 
-	// Features names a region's Inputs. The disk's are those of the model's second stage.
-	Features  []solar.Feature `parquet:"features,list" json:"features,omitzero"`
+	// Features names the Inputs: a patch's to the classifier, or the disk's to the whole Sun's model.
+	Features  []string        `parquet:"features,list" json:"features,omitzero"`
 	Inputs    []float64       `parquet:"inputs,list" json:"inputs,omitzero"`
 	Estimated []solar.Feature `parquet:"estimated,list" json:"estimated,omitzero"`
 
 	AllClearBelow *float64 `parquet:"allClearBelow" json:"allClearBelow,omitzero"`
 	Drivers       []driver `parquet:"drivers,list" json:"drivers,omitzero"`
+
+	Basis string `parquet:"basis,optional,dict" json:"basis,omitzero"`
+	Spots string `parquet:"spots,optional,dict" json:"spots,omitzero"`
+	// C, M and X are the chances of at least that class within a day.
+	C       *float64 `parquet:"c" json:"c,omitzero"`
+	M       *float64 `parquet:"m" json:"m,omitzero"`
+	X       *float64 `parquet:"x" json:"x,omitzero"`
+	Outlook []cell   `parquet:"outlook,list" json:"outlook,omitzero"`
+	Curve   *curve   `parquet:"curve" json:"curve,omitzero"`
 
 	// class is the target's.
 	class solar.Class
@@ -78,16 +87,21 @@ func (b Book) rowsOf(entry ledger.Entry) []row {
 	if entry.Disk != nil {
 		disk.Probability, disk.Inputs = &entry.Disk.Probability, entry.Disk.Inputs
 	}
+	if len(disk.Inputs) > 0 {
+		disk.Features = entry.InputNames()
+	}
+	if disk.Basis = entry.Basis.String(); entry.Outlook != nil {
+		disk.setOutlook(entry.Outlook.Curve)
+	}
 	disk.setOutcome(verified.Outcome)
 	rows := []row{disk}
-	for _, predicted := range entry.Predictions {
-		r := common.of(scopeRegion, predicted.Region)
-		r.Probability, r.Score, r.Alarm = predicted.Probability, &predicted.Score, &predicted.Alarm
-		r.Features, r.Inputs, r.Estimated = entry.Features, predicted.Values, predicted.Estimated
-		for _, d := range predicted.Drivers {
-			r.Drivers = append(r.Drivers, driver{d.Feature, d.Value, d.Effect})
-		}
-		if i := slices.IndexFunc(verified.Regions, func(c verify.RegionCase) bool { return c.HARP == predicted.HARP }); i >= 0 {
+	features := make([]string, len(entry.Features))
+	for i, feature := range entry.Features {
+		features[i] = string(feature)
+	}
+	for i, predicted := range entry.Predictions {
+		r := common.ofPrediction(predicted, features)
+		if i < len(verified.Regions) {
 			r.setOutcome(verified.Regions[i].Outcome)
 		}
 		rows = append(rows, r)
@@ -113,6 +127,24 @@ func (r row) of(scope string, region forecast.Region) row {
 	r.Scope, r.NOAA, r.Location, r.ObservedAt = scope, region.NOAA, region.Position.String(), region.ObservedAt
 	if region.HARP != 0 {
 		r.HARP = new(int32(region.HARP))
+	}
+	return r
+}
+
+func (r row) ofPrediction(predicted forecast.Prediction, features []string) row {
+	r = r.of(scopeRegion, predicted.Region)
+	r.Probability, r.Alarm, r.Basis = predicted.Probability, &predicted.Alarm, predicted.Basis.String()
+	if len(predicted.Values) > 0 {
+		r.Score, r.Features, r.Inputs, r.Estimated = &predicted.Score, features, predicted.Values, predicted.Estimated
+	}
+	for _, d := range predicted.Drivers {
+		r.Drivers = append(r.Drivers, driver{d.Feature, d.Value, d.Effect})
+	}
+	if chances := predicted.Chances; chances != nil {
+		r.C, r.M, r.X = &chances.C, &chances.M, &chances.X
+	}
+	if predicted.Spots != nil {
+		r.Spots = predicted.Spots.String()
 	}
 	return r
 }

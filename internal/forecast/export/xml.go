@@ -112,7 +112,9 @@ func (r row) sourceRegion() *sourceRegion {
 	for _, number := range r.NOAA {
 		region.IDs = append(region.IDs, regionID{"NOAA_AR_numbering_scheme", fmt.Sprintf("%04d", number%10000)})
 	}
-	region.IDs = append(region.IDs, regionID{"HARP", optional(r.HARP, integer)})
+	if r.HARP != nil {
+		region.IDs = append(region.IDs, regionID{"HARP", integer(*r.HARP)})
+	}
 	if r.Location != "" {
 		region.Location = &location{stamp(r.ObservedAt), r.Location}
 	}
