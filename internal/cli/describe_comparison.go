@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
@@ -25,7 +24,7 @@ func describeComparison(c verify.Comparison) string {
 			}
 			rows = append(rows, []string{
 				string(score.Scope), string(score.Metric), fmt.Sprintf("%d, %d flaring", score.Cases, score.Flaring),
-				c.Entrants[i], interval(v1alpha1.Estimate{Value: result.Score.Value, Low: result.Score.Low, High: result.Score.High}), gain, string(result.Finding),
+				c.Entrants[i], result.Score.String(), gain, string(result.Finding),
 			})
 		}
 	}

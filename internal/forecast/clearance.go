@@ -59,12 +59,12 @@ func (c Caveats) Judge(class solar.Class, probability, limit float64) Clearance 
 	case c.Burning.AtLeast(class):
 		return Clearance{Answer: NotClear, Reason: FlareInProgress, Message: fmt.Sprintf("A flare of class %s is in progress", c.Burning), Below: limit}
 	case !(probability < limit):
-		message := fmt.Sprintf("The whole-disk probability of %.3g is not under the limit of %g", probability, limit)
+		message := fmt.Sprintf("The whole-disk probability of %g is not under the limit of %g", solar.RoundProbability(probability), limit)
 		return Clearance{Answer: NotClear, Reason: OverLimit, Message: message, Below: limit}
 	case c.Doubt != "":
 		return Clearance{Answer: Unknown, Reason: c.Doubt, Message: c.Message, Below: limit}
 	}
-	message := fmt.Sprintf("The whole-disk probability of %.3g is under the limit of %g", probability, limit)
+	message := fmt.Sprintf("The whole-disk probability of %g is under the limit of %g", solar.RoundProbability(probability), limit)
 	return Clearance{Answer: Clear, Reason: UnderLimit, Message: message, Below: limit, Until: c.FreshUntil}
 }
 

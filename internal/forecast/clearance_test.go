@@ -236,3 +236,9 @@ func TestASilentJSOCBlocksNoOutlook(t *testing.T) {
 		}
 	})
 }
+
+func TestANearCertaintyIsNotCalledOne(t *testing.T) {
+	if message := (Caveats{}).Judge(solar.ClassC, 0.9996, 0.05).Message; !strings.Contains(message, "of 0.999 is") {
+		t.Error(message)
+	}
+}

@@ -82,7 +82,7 @@ func TestWholeDiskOn2015(t *testing.T) {
 	}
 	for name, some := range outcomes {
 		scores := skill.OverGroups(some, 0)
-		t.Logf("%s: %d flaring days, BSS %.3f, AUC %.3f", name, scores.Confusion.Positives(), *scores.BSS, *scores.AUC)
+		t.Logf("%s: %d flaring days, BSS %s, AUC %s", name, scores.Confusion.Positives(), *scores.BSS, *scores.AUC)
 	}
 	t.Logf("days and flaring days by reason: %v\nvalidation: %+v", answers, *m.Disk)
 	if ours := outcomes["ours"]; len(ours) != 365 || skill.BSS(ours) < 0.22 {

@@ -37,7 +37,7 @@ func TestSkillOn2015(t *testing.T) {
 		t.Errorf("%s %s", m.Algorithm, verdict.Message)
 	}
 	for _, c := range m.Candidates {
-		t.Logf("%s: TSS %.3f, BSS %.4f, AUC %.3f", c.Algorithm, c.Validation.TSS, *c.Validation.BSS, *c.Validation.AUC)
+		t.Logf("%s: TSS %s, BSS %s, AUC %s", c.Algorithm, c.Validation.TSS, *c.Validation.BSS, *c.Validation.AUC)
 		if tss := c.Validation.TSS.Value; tss < 0.75 {
 			t.Errorf("%s has TSS %.3f, want at least 0.75", c.Algorithm, tss)
 		}

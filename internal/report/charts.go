@@ -106,8 +106,9 @@ func (u uncertainty) bar(e skill.Estimate) (low, high float64) {
 func (p painter) dots(title string, x axis, u uncertainty, names []string, estimates []skill.Estimate) panel {
 	return p.rowChart(rowChart{title: title, names: names, x: x, paint: func(f frame, row int, y vg.Length) {
 		e := estimates[row]
-		low, high := u.bar(e)
-		drawErrorBar(f.Canvas, vg.Point{X: f.x(low), Y: y}, vg.Point{X: f.x(high), Y: y})
+		if low, high := u.bar(e); !e.TooFew {
+			drawErrorBar(f.Canvas, vg.Point{X: f.x(low), Y: y}, vg.Point{X: f.x(high), Y: y})
+		}
 		f.DrawGlyphNoClip(dot, vg.Point{X: f.x(max(e.Value, -1)), Y: y})
 		f.writeValue(y, decimal(e.Value))
 	}})

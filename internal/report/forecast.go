@@ -62,7 +62,7 @@ func (f Forecast) status(page Page) status {
 	case !f.issued():
 		st.Text = append(st.Text, "There is no forecast, which does not mean a quiet Sun.")
 	case f.Probability != nil && f.Stale == "": // an old number in large type would read as today's
-		st.Figure = &fact{Name: f.Target + " anywhere on the Sun", Value: chance(*f.Probability)}
+		st.Figure = &fact{Name: f.Target + " anywhere on the Sun", Value: solar.Percent(*f.Probability)}
 	}
 	if !f.Ready && f.Message != f.Why {
 		st.Text = append(st.Text, "Not ready: "+sentence(f.Message))
@@ -107,7 +107,7 @@ func (f Forecast) facts(now time.Time) []fact {
 	if f.issued() {
 		disk = "No probability was given"
 		if f.Probability != nil {
-			disk = chance(*f.Probability)
+			disk = solar.Percent(*f.Probability)
 		}
 		alarms := slices.DeleteFunc(slices.Clone(f.Predictions), func(p forecast.Prediction) bool { return !p.Alarm })
 		regions = fmt.Sprintf("%d scored, %d in alarm, %d unscored", len(f.Predictions), len(alarms), len(f.Unscored))
@@ -149,7 +149,7 @@ func (f Forecast) regionTables() []table {
 	for _, p := range f.Predictions {
 		value, alarm := fmt.Sprintf("%+.2f", p.Score), "no"
 		if p.Probability != nil {
-			value = chance(*p.Probability)
+			value = solar.Percent(*p.Probability)
 		} else {
 			scored.Head[1] = "Score (not a probability)"
 		}

@@ -113,7 +113,7 @@ func TestForecastPage(t *testing.T) {
 	f.History.Book.Damaged = []string{"some-key"}
 	page := renderPage(t, Page{Forecasts: []Forecast{f}, Made: made, Now: made})
 	pictures(t, page)
-	wantText(t, page, "? UNKNOWN", "<b><0.1%</b>", ">99.9%", "<dt>No position</dt><dd>HARP 5</dd>", "NOT DRAWN", "4 given, 1 held, 1 wrong, 2 not verified",
+	wantText(t, page, "? UNKNOWN", "<b><0.1%</b>", ">99%", "<dt>No position</dt><dd>HARP 5</dd>", "NOT DRAWN", "4 given, 1 held, 1 wrong, 2 not verified",
 		"Partly unavailable", "some-key", "<td>M1.0</td><td>unknown</td><td>no forecast</td>", "skill in service is unknown")
 	if strings.Contains(page, "refresh") || strings.Contains(page, "REPLAY") {
 		t.Error("a saved page of the present reloads, or is called a replay")

@@ -33,17 +33,6 @@ func quantity(value float64) string {
 
 func percent(fraction float64) string { return fmt.Sprintf("%.1f%%", 100*fraction) }
 
-// chance never shows a small probability as none, nor a large one as certain.
-func chance(probability float64) string {
-	switch {
-	case probability < 0.001:
-		return "<0.1%"
-	case probability > 0.999:
-		return ">99.9%"
-	}
-	return percent(probability)
-}
-
 func share(part, whole int) string {
 	if whole == 0 {
 		return "n/a"

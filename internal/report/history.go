@@ -138,7 +138,7 @@ func (t timeline) flareTable() table {
 		if i := slices.IndexFunc(t.turns, func(t turn) bool { return t.Start.Before(flare.Peak) && !flare.Peak.After(t.End) }); i >= 0 {
 			disk = "no probability"
 			if probability := t.turns[i].disk(); probability != nil {
-				disk = chance(*probability)
+				disk = solar.Percent(*probability)
 			}
 			if t.turns[i].cleared().End.After(flare.Peak) {
 				allClear = "YES"

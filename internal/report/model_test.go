@@ -175,7 +175,7 @@ func TestCalibrationInWords(t *testing.T) {
 		return skill.Bin{From: from, To: from + 0.1, Forecast: forecast, Rows: rows, Flared: flared, Observed: float64(flared) / float64(rows)}
 	}
 	for want, bins := range map[string][]skill.Bin{
-		"about right. Their mean was 10.0%, and 9.0%": {bin(0, 0.1, 1000, 90)},
+		"about right. Their mean was 10%, and 9.0%": {bin(0, 0.1, 1000, 90)},
 		"too high":                  {bin(0, 0.1, 1000, 50)},
 		"too low":                   {bin(0, 0.1, 1000, 150)},
 		"Too few flares":            {bin(0, 0.01, 100, 3)},

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 // lowEnd is the highest probability in the enlarged diagram.
@@ -66,7 +67,7 @@ func calibration(bins []skill.Bin) string {
 		verdict = "too low"
 	}
 	text := fmt.Sprintf("Calibration: on the whole the probabilities were %s. Their mean was %s, and %s of the cases flared.",
-		verdict, chance(expected/cases), percent(flared/cases))
+		verdict, solar.Percent(expected/cases), percent(flared/cases))
 	if worst.Rows > 0 {
 		text += fmt.Sprintf(" The widest gap is among forecasts of %s, after which %s flared.", binName(worst), percent(worst.Observed))
 	}

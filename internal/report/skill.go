@@ -22,7 +22,7 @@ type uncertainty struct {
 var overRegions = uncertainty{
 	meaning: "95% intervals from resampling whole regions",
 	bounds:  func(e skill.Estimate) (float64, float64) { return e.Low, e.High },
-	format:  func(e skill.Estimate) string { return fmt.Sprintf("%.3f (%.3f to %.3f)", e.Value, e.Low, e.High) },
+	format:  skill.Estimate.String,
 	columns: []string{"low", "high"},
 	parts:   func(e skill.Estimate) []float64 { return []float64{e.Low, e.High} },
 }
@@ -74,7 +74,11 @@ func (u uncertainty) head(first ...string) []string {
 
 func (u uncertainty) cells(scores skill.Scores, first ...string) []string {
 	for _, sc := range paperScores {
-		first = slices.Concat(first, []string{decimal(sc.of(scores).Value)}, each(u.parts(sc.of(scores)), decimal))
+		parts := each(u.parts(sc.of(scores)), decimal)
+		if sc.of(scores).TooFew {
+			clear(parts)
+		}
+		first = slices.Concat(first, []string{decimal(sc.of(scores).Value)}, parts)
 	}
 	return first
 }

@@ -215,7 +215,7 @@ func (c *Comparison) add(scope Scope, metric Metric, trials [][]skill.Trial) {
 // findingOf takes the number of regions or blocks that hold the rarer outcome.
 func findingOf(gain skill.Estimate, groups int) Finding {
 	switch {
-	case groups < fewestBlocks:
+	case groups < skill.FewestGroups:
 		return TooFewCases
 	case gain.Low > 0:
 		return Better

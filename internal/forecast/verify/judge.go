@@ -46,7 +46,7 @@ func (s Summary) diskFault() string {
 	case e.Wrong > 0 && limit > 0 && promised.Survival(float64(e.Wrong-1)) < byChance:
 		return fmt.Sprintf("a flare followed %d of %d separate all-clears, far more than the limit of %g allows", e.Wrong, e.Clear, limit)
 	case e.Flaring >= model.MinFlaringRegions && s.Disk.Flaring < s.Disk.Forecasts && s.Disk.Tested.End.Sub(s.Disk.Tested.Start) >= 3*outlook.BlockDays*day && bss.High < 0:
-		return fmt.Sprintf("the whole-disk probability has a BSS of %.2f (%.2f to %.2f), which is worse than always giving the event rate", bss.Value, bss.Low, bss.High)
+		return fmt.Sprintf("the whole-disk probability has a BSS of %s, which is worse than always giving the event rate", bss)
 	}
 	return ""
 }

@@ -16,8 +16,6 @@ const (
 	day = 24 * time.Hour
 	// seed is fixed, so that equal cases give equal intervals.
 	seed = 1
-	// fewestBlocks is how many it takes for their resamples to show how far a score varies.
-	fewestBlocks = 8
 )
 
 // Summary is the skill of a series of forecasts for one target.
@@ -174,9 +172,9 @@ func (s *Summary) scoreDisk(cases []Case, published []NOAAForecast) {
 	whole.Forecasts, whole.Flaring = len(all), scores.Confusion.Positives()
 	whole.BSS, whole.AUC, whole.Reliability = *scores.BSS, *scores.AUC, skill.Reliability(all)
 	s.Disk = &whole
-	if blocks := len(slices.CompactFunc(slices.Clone(all), func(a, b skill.Trial) bool { return a.Group == b.Group })); blocks < fewestBlocks {
-		s.note("The whole-disk intervals are likely too narrow: they take %d blocks of %d days, and the scored forecasts touch %d.",
-			fewestBlocks, outlook.BlockDays, blocks)
+	if whole.BSS.TooFew {
+		s.note("The whole-disk scores have no intervals yet: those take %d blocks of %d days, %d of them with a flare.",
+			skill.FewestGroups, outlook.BlockDays, skill.FewestFlaring)
 	}
 	s.compare(persistence, climatology, noaa)
 	s.countEpisodes(cases)

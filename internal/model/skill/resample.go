@@ -12,6 +12,17 @@ const (
 	coarseRanks = 32
 )
 
+// Resamples show how far a score varies only from FewestGroups groups, of which FewestFlaring hold a flare.
+const (
+	FewestGroups  = 8
+	FewestFlaring = 3
+)
+
+func tooFew(groups []totals) bool {
+	flaring := slices.DeleteFunc(slices.Clone(groups), func(group totals) bool { return group.Positives() == 0 })
+	return len(groups) < FewestGroups || len(flaring) < FewestFlaring
+}
+
 // OverGroups scores the outcomes, with intervals from resampling whole groups.
 func OverGroups(outcomes []Trial, seed uint64) Scores {
 	numbers, groups := byGroup(outcomes)
@@ -35,6 +46,10 @@ func OverGroups(outcomes []Trial, seed uint64) Scores {
 	scores.BSS = new(estimate(all.bss(), each(draws, totals.bss)))
 	scores.LogLoss = new(estimate(all.logLoss(), each(draws, totals.logLoss)))
 	scores.AUC = new(estimate(area, areas))
+	few := tooFew(groups)
+	for _, score := range []*Estimate{&scores.TSS, &scores.SSW, &scores.CSW, &scores.MAC, &scores.Bias, &scores.Precision, scores.BSS, scores.LogLoss, scores.AUC} {
+		score.TooFew = few
+	}
 	return scores
 }
 
@@ -51,7 +66,9 @@ func TSSOverGroups(outcomes []Trial, seed uint64) Estimate {
 func oneOverGroups(outcomes []Trial, seed uint64, score func(totals) float64) Estimate {
 	_, groups := byGroup(outcomes)
 	all, draws := resample(groups, seed, func([]int) {})
-	return estimate(score(all), each(draws, score))
+	measured := estimate(score(all), each(draws, score))
+	measured.TooFew = tooFew(groups)
+	return measured
 }
 
 // resample draws groups with replacement, and shows each draw as the number of copies of each group. A draw that lacks

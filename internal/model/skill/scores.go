@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -15,6 +16,16 @@ type Estimate struct {
 	// Low and High enclose the middle 95%.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+	// TooFew says that the cases are too few to show how far the score varies, so no interval may be quoted.
+	TooFew bool `json:"tooFew,omitempty"`
+}
+
+// String gives the score and its interval.
+func (e Estimate) String() string {
+	if e.TooFew {
+		return fmt.Sprintf("%.3f (no interval)", e.Value)
+	}
+	return fmt.Sprintf("%.3f (%.3f to %.3f)", e.Value, e.Low, e.High)
 }
 
 // Scores is the skill of one forecaster.

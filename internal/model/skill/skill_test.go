@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -75,6 +76,23 @@ func TestDegenerateOutcomesStayFinite(t *testing.T) {
 	for _, outcomes := range [][]Trial{nil, {{Probability: 1}}, {{Flared: true}}, {{Flared: true}, {Probability: 1, Group: 1}}} {
 		if _, err := json.Marshal([]any{OverGroups(outcomes, 0), Reliability(outcomes)}); err != nil {
 			t.Errorf("%+v: %v", outcomes, err)
+		}
+	}
+}
+
+func TestFewGroupsGiveNoInterval(t *testing.T) {
+	for _, c := range []struct {
+		groups, flaring int
+		want            bool
+	}{{1, 1, false}, {7, 7, false}, {50, 2, false}, {8, 3, true}} {
+		var trials []Trial
+		for i := range 100 * c.groups {
+			trials = append(trials, Trial{Probability: float64(i%7) / 7, Flared: i%3 == 0 && i/100 < c.flaring, Group: i / 100})
+		}
+		for _, score := range []Estimate{*OverGroups(trials, 0).BSS, BSSOverGroups(trials, 0)} {
+			if strings.Contains(score.String(), " to ") != c.want {
+				t.Errorf("%+v gives %s", c, score)
+			}
 		}
 	}
 }
