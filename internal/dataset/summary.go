@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -121,12 +123,16 @@ func holes(coverage solar.Coverage, within solar.Period) []solar.Period {
 	return found
 }
 
-func (b *builder) countFlares(d *Dataset) {
+// targetsOf returns the target flares that peak within the reach of the rows.
+func (b *builder) targetsOf(d *Dataset) []tiedFlare {
 	end := d.Period.End.Add(d.Target.Horizon)
-	for _, target := range b.targets {
-		if !target.flare.Peak.After(d.Period.Start) || target.flare.Peak.After(end) {
-			continue
-		}
+	return slices.DeleteFunc(slices.Clone(b.targets), func(target tiedFlare) bool {
+		return !target.flare.Peak.After(d.Period.Start) || target.flare.Peak.After(end)
+	})
+}
+
+func (b *builder) countFlares(d *Dataset) {
+	for _, target := range b.targetsOf(d) {
 		d.Flares.Target++
 		if target.tie.ByPosition {
 			d.Flares.ByPosition++
@@ -178,15 +184,20 @@ func (b *builder) notes(d *Dataset) []string {
 
 // checkOutcome explains a dataset that nothing could be learned from.
 func (b *builder) checkOutcome(d *Dataset) error {
-	switch {
+	const widen = "widen the period, or change the target"
+	switch blank := d.Flares.Dropped[files.NoClass]; {
+	case d.Rows == 0 && d.Dropped[NoCoverage] > 0 && blank > 0:
+		return invalid.Errorf("no row could be labelled (%s), and %d entries of the flare list have a blank class, which could be any flare; "+
+			"if they are other events, name the column of their types with `columns: {type: TITLE}`, or use a list that covers the records", describeTally(d.Dropped), blank)
 	case d.Rows == 0 && d.Dropped[NoCoverage] > 0:
 		return invalid.Errorf("no row could be labelled (%s); use a flare list that covers the SHARP records and the horizon after them, or declare its coverage", describeTally(d.Dropped))
 	case d.Rows > 0 && d.Positives > 0:
+		return cmp.Or(b.checkOrigins(d), d.checkClasses(widen))
 	case len(b.targets) > 0 && !slices.ContainsFunc(b.targets, func(t tiedFlare) bool { return len(t.tie.Sources) > 0 }):
 		return invalid.Errorf("none of the %d flares of %s or above could be tied to a region, so no row is positive; the SHARP records need NOAA_ARS and the flare list region numbers, or both need positions",
 			len(b.targets), d.Target.Class)
 	}
-	return d.checkClasses("widen the period, or change the target")
+	return d.checkClasses(widen)
 }
 
 func (d *Dataset) checkClasses(cure string) error {
