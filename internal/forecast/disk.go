@@ -66,12 +66,21 @@ func (d *draft) firstDoubt(scene *outlook.Scene, doubts outlook.Doubts) (Reason,
 		first := d.unscored(scene, doubts.Blind[0])
 		return RegionsUnscored, fmt.Sprintf("Regions that are not fully scored, and not known to be small: %d, the first being %s (%s)",
 			len(doubts.Blind), first.Name(), strings.TrimSpace(string(first.Reason)+" "+joined(first.Implausible)))
+	case d.hasNameless():
+		return RegionsUnscored, "A recent SHARP record has no HARP number, so its region is not scored; add the column HARPNUM, or fill it in"
 	case scene.Basis == outlook.Flares:
 		return FlaresOnly, "The model has no outlook from the other evidence at hand, and flares alone give no all-clear"
 	case doubts.Unwitnessed:
 		return SpotReportOld, "There are no fresh SHARP records, and no report that confirms a spotless Sun"
 	}
 	return "", ""
+}
+
+// hasNameless reports a record that would be fresh, had it named its patch.
+func (d *draft) hasNameless() bool {
+	times, now := d.Sun.Archive.Nameless, solar.InstantOf(d.f.IssuedAt)
+	i, _ := slices.BinarySearch(times, now.Add(-d.feeds.MaxDataAge))
+	return i < len(times) && times[i] <= now.Add(-d.Sun.RecordDelay)
 }
 
 func joined(features []solar.Feature) string {

@@ -95,3 +95,13 @@ func TestRareClassesHaveAStricterDefault(t *testing.T) {
 		}
 	}
 }
+
+func TestAFreshRecordOfNoPatchRulesOutAnAllClear(t *testing.T) {
+	for hours, want := range map[float64]Answer{1: Unknown, 100: Clear, -1: Clear} {
+		s := newScene()
+		s.Archive.Nameless = []solar.Instant{solar.InstantOf(ago(hours))}
+		if f := must(Issue(t.Context(), builtIn(t, pretrained.Main), s.feeds(), now))(t); f.Clearance.Answer != want {
+			t.Errorf("%g hours ago: got %+v, want %s", hours, f.Clearance, want)
+		}
+	}
+}

@@ -22,6 +22,8 @@ type Archive struct {
 	Tracks []Track
 	// Dropped counts the rows that the source left out.
 	Dropped Tally
+	// Nameless has, in order, the times of the rows that were left out for naming no patch, although they had values.
+	Nameless []Instant
 	// Simulated marks data that does not come from the real Sun.
 	Simulated bool
 }

@@ -32,7 +32,9 @@ type thinned struct {
 func (s sharpFiles) Records(ctx context.Context, query source.Query) (*solar.Archive, error) {
 	thin := thinningFor(query)
 	// Other columns are read only for those who ask: a file may have hundreds, and some give the answer away.
-	own := slices.DeleteFunc(slices.Clone(query.Features), func(feature solar.Feature) bool { return slices.Contains(knownFeatures, feature) })
+	own := slices.DeleteFunc(slices.Clone(query.Features), func(feature solar.Feature) bool {
+		return slices.Contains(knownFeatures, feature) || tabular.Key(string(feature)) == ""
+	})
 	slices.Sort(own)
 	wanted := sharpWanted{slices.Compact(own), thin}
 	kind := fmt.Sprintf("sharp %q", wanted.own)
@@ -76,6 +78,7 @@ func joinSharp(parts []*sharpPart) (*solar.Archive, error) {
 		}
 		first.records.Absorb(&part.records)
 		first.dropped.Merge(part.dropped)
+		first.nameless = append(first.nameless, part.nameless...)
 		first.simulated = first.simulated || part.simulated
 	}
 	name := describeFiles(first.name, len(parts))
@@ -93,6 +96,8 @@ func joinSharp(parts []*sharpPart) (*solar.Archive, error) {
 	}
 	archive.Simulated = first.simulated
 	archive.Dropped.Merge(first.dropped)
+	slices.Sort(first.nameless)
+	archive.Nameless = slices.Compact(first.nameless)
 	return archive, nil
 }
 

@@ -64,7 +64,8 @@ func Inspect(ctx context.Context, name string, file tabular.File, kind Kind, lay
 		if err = fmt.Errorf("as spec.%s: %w", kind, err); found.Format != "" {
 			return nil, err
 		}
-		if header, ok := errors.AsType[*tabular.HeaderError](err); ok && header.Found > mostRoles {
+		// Keywords with neither a patch nor a time are more likely a table.
+		if header, ok := errors.AsType[*tabular.HeaderError](err); ok && (header.Found > mostRoles || kind == KindTable && header.Found == max(mostRoles, 1)) {
 			nearest, mostRoles = err, header.Found
 		}
 		nearest = cmp.Or(nearest, err)

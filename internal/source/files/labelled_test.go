@@ -69,7 +69,9 @@ func TestLabelsThatAreAskedAbout(t *testing.T) {
 		wantRefusal(t, err, c.want)
 		wantRefusal(t, err, "`labels: {positive:")
 	}
-	_, err := readTable(t, readerOf(t, labelled("label", "1|0"), labelled("label", "1|-1")))
+	_, err := readTable(t, readerOf(t, "name,USFLUX,label\na,1,1\nb,2,1\nc,1,0\nTotal,4,2\n"))
+	wantRefusal(t, err, "row of totals")
+	_, err = readTable(t, readerOf(t, labelled("label", "1|0"), labelled("label", "1|-1")))
 	wantRefusal(t, err, `b.csv: line 3, column "label": "-1"`)
 }
 

@@ -33,6 +33,7 @@ var (
 	quietWords  = strings.Fields("false no n negative neg noflare noflares nonflare nonflaring notflaring nf quiet flarequiet fq q")
 	// namesCodes matches the key of a column whose numbers may stand for letters, and not count flares.
 	namesCodes = regexp.MustCompile(`class|type|categ|level`)
+	namesTotal = regexp.MustCompile(`(?i)^(grand )?(totals?|sum)\b`)
 )
 
 const declareLabels = "say what the values mean beside files: `labels: {positive: [\"VALUE\"], negative: [\"VALUE\"]}`"
@@ -54,6 +55,9 @@ type labelColumn struct {
 
 func (l *labelColumn) read() label {
 	found := l.parsed.get(l.table, l.column, l.parse)
+	if found.kind == labelCount && namesTotal.MatchString(l.table.Cell(0)) {
+		l.table.Reject(l.column, "is in a row of totals; remove the row")
+	}
 	if l.first[found.kind] == "" {
 		l.first[found.kind] = l.table.Describe(l.column)
 	}
@@ -89,8 +93,7 @@ func (l *labelColumn) parse(table *tabular.Table, column int) label {
 		return label{labelQuiet, false, true}
 	case classErr != nil:
 		table.Reject(column, "is not a label; write 1 for a flare and 0 for none, or "+declareLabels)
-	case len(text) == 1 && class < solar.ClassX && !class.AtLeast(l.options.Class) && !l.options.Class.AtLeast(10*class),
-		len(text) == 1 && class == solar.ClassX && !class.AtLeast(l.options.Class):
+	case len(text) == 1 && !class.AtLeast(l.options.Class) && (class == solar.ClassX || !l.options.Class.AtLeast(10*class)):
 		table.Reject(column, fmt.Sprintf("has no magnitude, so it may or may not reach %s; change the target, or %s", l.options.Class, declareLabels))
 	}
 	return label{labelClass, class.AtLeast(l.options.Class), true}

@@ -45,6 +45,7 @@ func TestLayoutsOfFlareLists(t *testing.T) {
 		"R's index":           "peak,class,ar,position\n\"1\",2011-02-12 03:10,M6.6,11158,\n\"2\",2011-02-14 00:05,X2.2,11160,N10W10\n",
 		"a last delimiter":    "ar,peak,class\n11158,2011-02-12 03:10,M6.6,\n11160,2011-02-14 00:05,X2.2,\n",
 		"units":               "peak_time_utc;class;ar;hgs_x;hgs_y\nUT;;;deg;deg\n---;---;---;---;---\n2011-02-12 03:10;M6.6;11158;;\n2011-02-14 00:05;X2.2;11160;;\n",
+		"no units":            "peak,class,ar\n,,-\n2011-02-12 03:10,M6.6,11158\n2011-02-14 00:05,X2.2,11160\n",
 		"other events":        "peak,type,particulars,ar\n2011-02-12 03:10,XRA,M6.6,11158\n,RSP,,\n2011-02-13 01:00,FLA,1B,11158\n2011-02-14 00:05,XRA,X2.2,11160\n",
 		"ECSV":                "# %ECSV 1.0\n# ---\n# datatype:\n# - {name: peak, description: class and ar}\npeak class ar\n\"2011-02-12 03:10\" M6.6 11158\n\"2011-02-14 00:05\" X2.2 11160\n",
 		"aligned with spaces": "date        peak   class  ar\n2011-02-12  03:10  M6.6   11158  \n2011-02-14  00:05  X2.2   11160\n",
@@ -61,7 +62,7 @@ func TestLayoutsOfFlareLists(t *testing.T) {
 		"event reports": eventsOf12th + ":Product: 20110213events.txt\n4200 + 2355 0005 A0020 G15 5 XRA 1-8A X2.2 1.6E-01 1160\n:Date: 2011 02 14\nNO EVENT REPORTS.\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, content := range []string{text, zipped(utf16(crlf(text)))} {
+			for _, content := range []string{text, zipped(utf16(crlf(text))), strings.ReplaceAll(text, "\n", "\r")} {
 				got, err := readFlares(t, readerOf(t, content))
 				check(t, err)
 				wantEqual(t, brief(got.Flares), want)

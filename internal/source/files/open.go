@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -70,13 +71,12 @@ func reportText(ctx context.Context, file tabular.File) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	size, err := io.Copy(io.Discard, io.LimitReader(text, maxReportBytes+1))
-	if size > maxReportBytes {
+	body, err := io.ReadAll(io.LimitReader(text, maxReportBytes+1))
+	if len(body) > maxReportBytes {
 		return nil, invalid.Errorf("the text is longer than the limit of %d MiB; match fewer reports", maxReportBytes>>20)
 	}
-	if err := cmp.Or(err, memory.Check("the report", 3*int(size))); err != nil {
-		return nil, err
+	if !bytes.Contains(body, []byte("\n")) { // old Macs end lines in a carriage return
+		body = bytes.ReplaceAll(body, []byte("\r"), []byte("\n"))
 	}
-	text, err = tabular.Text(ctx, file)
-	return io.LimitReader(text, size), err
+	return bytes.NewReader(body), cmp.Or(err, memory.Check("the report", 2*len(body)))
 }

@@ -54,9 +54,10 @@ func TestWhoseRecordsAreThese(t *testing.T) {
 }
 
 func TestRecordWithoutAPatchIsCounted(t *testing.T) {
-	got, err := readSharp(t, readerOf(t, "HARPNUM,T_REC,USFLUX\n377.0,2011-02-13 00:00,1\n,,\n,2011-02-13 00:00,\n"))
+	got, err := readSharp(t, readerOf(t, "HARPNUM,T_REC,USFLUX\n377.0,2011-02-13 00:00,1\n,,\n,2011-02-13 00:00,\n,2011-02-15 00:00,5\n"))
 	check(t, err)
-	wantEqual(t, got.Dropped, solar.Tally{files.NoPatch: 1})
+	wantEqual(t, got.Dropped, solar.Tally{files.NoPatch: 2})
+	wantEqual(t, got.Nameless, []solar.Instant{record(15, 0, 0)})
 	wantEqual(t, len(got.Tracks), 1)
 }
 

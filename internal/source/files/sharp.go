@@ -20,6 +20,7 @@ type sharpPart struct {
 	// byRegion says that NOAA's numbers stand in for HARP numbers.
 	simulated, byRegion bool
 	dropped             solar.Tally
+	nameless            []solar.Instant
 }
 
 // sharpWanted says what to read beside the keywords, and what to leave unread.
@@ -55,16 +56,16 @@ func readSharpFile(ctx context.Context, open *opener, name string, file tabular.
 		return nil, err
 	}
 	part := &sharpPart{name: name, simulated: table.Column(simulatedColumn) >= 0, byRegion: c.patch.byRegion()}
-	for _, role := range slices.Concat(featureRoles, rolesOf(wanted.own)) {
-		column := -1
-		if slices.Contains(knownFeatures, solar.Feature(role.Name)) {
-			column = table.Find(role)
-		} else if tabular.Key(role.Name) != "" {
-			column = table.Column(role.Name)
-		}
+	take := func(feature solar.Feature, column int) {
 		if column >= 0 {
-			c.values, part.records.Features = append(c.values, column), append(part.records.Features, solar.Feature(role.Name))
+			c.values, part.records.Features = append(c.values, column), append(part.records.Features, feature)
 		}
+	}
+	for i, role := range featureRoles {
+		take(knownFeatures[i], table.Find(role))
+	}
+	for _, feature := range wanted.own {
+		take(feature, table.Column(string(feature)))
 	}
 	part.records.HasPositions, part.records.HasQuality = c.lat != nil, c.quality >= 0
 
@@ -77,15 +78,21 @@ func readSharpFile(ctx context.Context, open *opener, name string, file tabular.
 		}
 		c.readValues(records, &part.records, wanted.thin)
 		for row := range records {
-			if records[row].HARP == noPatch {
-				part.dropped.Add(NoPatch, 1)
-			} else {
-				part.records.Add(&records[row])
-			}
+			part.add(&records[row])
 		}
-		table.Kept(part.records.Bytes())
+		table.Kept(part.records.Bytes() + 8*len(part.nameless))
 	}
 	return part, table.Err()
+}
+
+func (p *sharpPart) add(record *solar.Record) {
+	if record.HARP != noPatch {
+		p.records.Add(record)
+		return
+	}
+	if p.dropped.Add(NoPatch, 1); record.Time != 0 {
+		p.nameless = append(p.nameless, record.Time)
+	}
 }
 
 func findSharpColumns(table *tabular.Table, named patchName) (c *sharpColumns, err error) {
@@ -111,9 +118,10 @@ func findSharpColumns(table *tabular.Table, named patchName) (c *sharpColumns, e
 }
 
 func (c *sharpColumns) readAllButValues(record *solar.Record) {
-	record.Values = record.Values[:0]
-	if record.HARP, record.Regions = c.patch.read(c.table); record.HARP == noPatch {
-		return
+	record.Values, record.Time = record.Values[:0], 0
+	record.HARP, record.Regions = c.patch.read(c.table)
+	if record.HARP == noPatch && !slices.ContainsFunc(c.values, func(column int) bool { return c.table.Text(column) != "" }) {
+		return // an outer join leaves such rows
 	}
 	record.Time = c.readTime(c.table)
 	if c.lat != nil {

@@ -75,17 +75,17 @@ func isIndex(cell string) bool {
 	return err == nil
 }
 
-var (
-	// valueOrZone is a number, a time or a flare's class, or a zone in which times would be misread.
-	valueOrZone = regexp.MustCompile(`^[-+]?[\d.]+(?:[eE][-+]?\d+)?$|\d[-./:]\d|^(?i:[ABCMX][\d.,]+)$|\b(?:[A-Z]{1,2}[SD]T|[CEW]ET|[Ll]ocal|LT)\b`)
-	rule        = regexp.MustCompile(`^ *[-=:]{3,} *$`)
-)
+// valueOrZone is a number, a time or a flare's class, or a zone in which times would be misread.
+var valueOrZone = regexp.MustCompile(`^[-+]?[\d.]+(?:[eE][-+]?\d+)?$|\d[-./:]\d|^(?i:[ABCMX][\d.,]+)$|\b(?:[A-Z]{1,2}[SD]T|[CEW]ET|[Ll]ocal|LT)\b`)
 
-// isUnitsRow reports a row that has a unit and no value, or that only underlines the header.
+// isUnitsRow reports a row that has a unit and no value, or only dashes.
 func isUnitsRow(cells []string) bool {
+	if !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, " -=:") != "" }) {
+		return true
+	}
 	return !slices.ContainsFunc(cells, func(cell string) bool { return valueOrZone.MatchString(strings.TrimSpace(cell)) }) &&
 		slices.ContainsFunc(cells, func(cell string) bool {
-			return isUnit(cell) && len(strings.TrimSpace(cell)) > 1 || rule.MatchString(cell)
+			return isUnit(cell) && len(strings.TrimSpace(cell)) > 1
 		})
 }
 
