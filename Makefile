@@ -24,8 +24,9 @@ test-race: ## Run the race detector over the code that shares state between goro
 test-faults: ## Run 200 seeded faults against a real API server and S3.
 	$(WITH_TOOLS) go test ./test/faults -run '^TestFaults$$' -v -timeout 30m -seed 1 -faults 200
 
-test-pandas: peers ## Check that pandas reads an exported ledger.
+test-pandas: peers ## Check that pandas reads an exported ledger, and that the example in Python works.
 	PATH=$(abspath $(PEERS))/sklearn/bin:$$PATH go test -tags pandas -count=1 ./internal/forecast/export
+	PATH=$(abspath $(PEERS))/sklearn/bin:$$PATH go test -tags pandas -count=1 ./test/e2e -run FromPython
 
 lint:
 	go vet -tags pandas ./...

@@ -69,7 +69,7 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
-	query := source.Query{Period: spec.Period}
+	query := source.Query{Period: spec.Period, Features: spec.Features}
 	if spec.Cadence%time.Hour == 0 {
 		query.Step = time.Hour
 		if spec.Sampling == Operational {

@@ -67,7 +67,7 @@ func (m *rowMaker) fill(ctx context.Context, row []float64, region *feature.Regi
 func checkFeatures(wanted, known []solar.Feature) error {
 	for i, feature := range wanted {
 		if !slices.Contains(known, feature) {
-			return invalid.Errorf("unknown feature %.60q; choose among %s", feature, list(known))
+			return invalid.Errorf("unknown feature %.60q; name a column of numbers in the files, or choose among %s", feature, list(known))
 		}
 		if slices.Contains(wanted[:i], feature) {
 			return invalid.Errorf("the feature %s is named twice; remove one", feature)

@@ -108,7 +108,7 @@ func (f Feeds) read(ctx context.Context, serving *model.Model, period solar.Peri
 	e.Scale, e.MaxRecordAge = serving.Target.Scale, f.MaxDataAge
 	recent := since(e.PatchMemory())
 	records := ask(func() (*solar.Archive, error) {
-		return f.Sharp.Records(ctx, source.Query{Period: recent})
+		return f.Sharp.Records(ctx, source.Query{Period: recent, Features: serving.Features})
 	})
 	flares := ask(func() (solar.FlareList, error) {
 		if f.Flares == nil {

@@ -27,7 +27,7 @@ func chooseFeatures(data *dataset.Dataset, spec Spec) ([]solar.Feature, error) {
 	}
 	for i, feature := range features {
 		if !slices.Contains(data.Features, feature) {
-			return nil, invalid.Errorf("unknown feature %q: the dataset has %v", feature, data.Features)
+			return nil, invalid.Errorf("unknown feature %q: the dataset has %v; to add a column of its files, list it in the dataset's spec.features", feature, data.Features)
 		}
 		if slices.Contains(features[:i], feature) {
 			return nil, invalid.Errorf("feature %q is listed twice: remove one", feature)
@@ -42,6 +42,12 @@ func defaultFeatures(data *dataset.Dataset, selection Selection) []solar.Feature
 		wanted = data.Features
 	} else if data.Sampling == dataset.Sinha2022 {
 		wanted = paperFeatures
+	}
+	// A dataset has any other column only because its spec asks for it.
+	for _, feature := range data.Features {
+		if !slices.Contains(slices.Concat(wanted, solar.Keywords, solar.MapFeatures), feature) {
+			wanted = append(slices.Clip(wanted), feature)
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(wanted), func(feature solar.Feature) bool {
 		column := slices.Index(data.Features, feature)
