@@ -3,6 +3,7 @@ package swpc
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -12,39 +13,38 @@ import (
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
-const (
-	// clockSkew is how far NOAA's clock may be ahead of ours.
-	clockSkew = 5 * time.Minute
-	// longestFlare is the age at which an entry without an end is taken to be incomplete, not in progress.
-	longestFlare = 12 * time.Hour
-	// ordinarySilence is a time without flares that needs no explaining, however active the Sun.
-	ordinarySilence = 12 * time.Hour
-)
+// longestFlare is the age at which an entry without an end is taken to be incomplete, not in progress.
+const longestFlare = 12 * time.Hour
 
-// Flares returns all that the feeds hold, whatever the period: the edited events, and from the optional
-// 7-day list the flares that are not among them yet.
+// Flares returns all that the feeds hold, whatever the period: the edited events, the flares of the 7-day list
+// that are not among them yet, and those that only the X-ray flux shows. Any of the three may be the only one
+// to know of a flare, so the loss of one is an error. The list is complete no further than the flux was measured.
 func (s *Source) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, error) {
-	return upstream.Share(ctx, s.client, s.folder.String(), func(ctx context.Context) (solar.FlareList, error) {
-		// The feeds are not shared one by one: a stale copy must not be judged by a later clock.
+	return upstream.Share(ctx, s.client, s.shareKey(), func(ctx context.Context) (none solar.FlareList, _ error) {
+		x, err := s.xRays(ctx) // first, so that working lists are at least as new
+		if err != nil {
+			return none, err
+		}
 		events, err := upstream.Get(ctx, s.client, s.request(eventsFeed), parseEvents)
 		if err != nil {
-			return solar.FlareList{}, err
+			return none, err
 		}
-		feeds := []*feed{events}
-		if week, err := upstream.Get(ctx, s.client, s.request(weekFeed), parseWeek); err == nil {
-			feeds = append(feeds, week)
+		week, err := upstream.Get(ctx, s.client, s.request(weekFeed), parseWeek)
+		if err != nil {
+			return none, err
 		}
-		return combine(feeds, s.client.Now()), nil
+		recent := func(flare solar.Flare) bool {
+			return x.newest().At.Sub(flare.Peak) < 6*day && flare.Class.AtLeast(solar.ClassC)
+		}
+		if len(week.Flares) == 0 && slices.ContainsFunc(events.Flares, recent) {
+			return none, errors.New("SWPC's 7-day flare list is empty, although its edited events have flares in that time")
+		}
+		return combine([]*feed{events, week}, x, s.client.Now()), nil
 	})
 }
 
-// feed is the flares of one feed.
-type feed struct {
-	catalog.Reading
-	// signs are the times of its entries of any kind. With modified, they show when the feed was alive.
-	signs    []time.Time
-	modified time.Time
-}
+// feed is the flares of one list.
+type feed struct{ catalog.Reading }
 
 // entry is one row of a feed, in which whatever could not be read is zero.
 type entry struct {
@@ -58,8 +58,8 @@ type entry struct {
 func (e entry) time() time.Time { return cmp.Or(e.Peak, e.Start) }
 
 // gather reads entries that are in order of time, rising or falling.
-func gather(entries []entry, modified time.Time) (*feed, error) {
-	f := &feed{modified: modified}
+func gather(entries []entry) (*feed, error) {
+	f := &feed{}
 	var flares []entry
 	var previous time.Time
 	var bad, untimed int
@@ -74,7 +74,6 @@ func gather(entries []entry, modified time.Time) (*feed, error) {
 				f.doubtBetween(previous, at, untimed, entries[len(entries)-1].time())
 			}
 			previous, untimed = at, 0
-			f.signs = append(f.signs, at, e.End)
 			if !e.other {
 				flares = append(flares, e)
 			}
@@ -112,57 +111,42 @@ func (f *feed) doubtBetween(neighbour, at time.Time, n int, farEnd time.Time) {
 	f.Dropped.Add(solar.Malformed, n)
 }
 
-// quietSpell is the time since the newest flare in which the feed is known to have been working. A feed can
-// be rewritten while nothing new goes in, so a silence far longer than any other in it is not believed.
-func (f *feed) quietSpell(flares []solar.Flare, now time.Time) solar.Period {
-	var peaks []time.Time
-	for _, flare := range flares {
-		peaks = append(peaks, flare.Peak)
+// combine joins the lists, the preferred one first. Each vouches for the time between its own flares, so one can
+// make up for a gap in the other. The X-ray feeds vouch for the time since: a list's Last-Modified means nothing.
+func combine(feeds []*feed, x xRays, now time.Time) solar.FlareList {
+	measured, replay := x.newest().At, x.isReplay(now)
+	// Our clock may be slow, so a live feed's flares are kept although they seem still to come.
+	present, last := solar.Later(now, measured), solar.Later(now, measured).Add(day)
+	if replay {
+		present, last, measured = now, now, now
 	}
-	if len(peaks) == 0 {
-		return solar.Period{}
-	}
-	slices.SortFunc(peaks, time.Time.Compare)
-	believable := ordinarySilence
-	for i := 1; i < len(peaks); i++ {
-		believable = max(believable, 2*peaks[i].Sub(peaks[i-1]))
-	}
-	newest := peaks[len(peaks)-1]
-	spell := solar.Period{Start: newest, End: newest}
-	written := f.modified
-	if written.After(now) {
-		written = now // the clock is set in the past
-	}
-	for _, sign := range append(slices.Clip(f.signs), written) {
-		if sign.After(spell.End) && !sign.After(now.Add(clockSkew)) && sign.Sub(newest) <= min(believable, catalog.MaxSilence) {
-			spell.End = sign
-		}
-	}
-	return spell
-}
-
-// combine joins the feeds, the preferred one first, as they stood at the given time. Each vouches
-// for its own coverage, so one can make up for a gap in the other.
-func combine(feeds []*feed, now time.Time) solar.FlareList {
 	var all catalog.Reading
 	var covered []solar.Period
 	for _, f := range feeds {
-		own := f.Reading
-		own.Flares = slices.DeleteFunc(slices.Clone(f.Flares), func(f solar.Flare) bool { return f.Peak.After(now.Add(clockSkew)) })
-		covered = append(covered, own.List(solar.Period{End: now}, f.quietSpell(own.Flares, now)).Coverage...)
-		all.Append(own)
+		covered = append(covered, f.List(solar.Period{End: measured}).Coverage...)
+		all.Append(f.Reading)
 	}
-	recent := slices.DeleteFunc(slices.Clone(all.Flares), func(f solar.Flare) bool { return now.Sub(f.Peak) > longestFlare })
+	all.Flares = slices.DeleteFunc(all.Flares, func(f solar.Flare) bool { return f.Peak.After(last) })
+	recent := slices.DeleteFunc(slices.Clone(all.Flares), func(f solar.Flare) bool { return present.Sub(f.Peak) > longestFlare })
 	for i := range all.Flares {
 		flare := &all.Flares[i]
-		flare.Ongoing = now.Sub(flare.Peak) <= longestFlare && inProgress(*flare, recent, now)
+		flare.Ongoing = present.Sub(flare.Peak) <= longestFlare && inProgress(*flare, recent, present)
 		if flare.Ongoing {
 			flare.End = time.Time{}
 		}
 	}
 	flares, repeats := catalog.Merge(all.Flares)
 	all.Dropped.Add(solar.Duplicate, repeats)
-	return solar.FlareList{Flares: flares, Coverage: solar.Cover(covered...), Dropped: all.Dropped}
+	list := solar.FlareList{Flares: flares, Coverage: solar.Cover(covered...), Dropped: all.Dropped}
+	if replay {
+		return list
+	}
+	quiet := x.measured()
+	if n := len(flares); n > 0 && flares[n-1].Peak.Before(measured) && x.bearsOut(flares) {
+		quiet = append(quiet, solar.Period{Start: flares[n-1].Peak, End: measured})
+	}
+	list.Coverage = solar.Cover(append(covered, catalog.WithoutDoubts(solar.Cover(quiet...), all.Doubts, flares)...)...)
+	return x.complete(list)
 }
 
 // inProgress allows for entries that never get an end, because the next flare began first.
@@ -201,7 +185,7 @@ func parseEvents(reply upstream.Reply) (*feed, error) {
 		e.Region = solar.FullNOAA(int(row.Region))
 		entries[i] = e
 	}
-	return gather(entries, reply.Modified)
+	return gather(entries)
 }
 
 type weekFlare struct {
@@ -212,30 +196,27 @@ type weekFlare struct {
 	MaxClass   string `json:"max_class"`
 }
 
+// flare gives one that is still rising the class that it began with. Only the newest can be rising.
+func (row weekFlare) flare(newest bool) solar.Flare {
+	flare := timed(row.Begin, row.Max, row.End)
+	var err error
+	if flare.Class, err = solar.ParseClass(row.MaxClass); err != nil && newest && flare.End.IsZero() {
+		flare.Class, _ = solar.ParseClass(row.BeginClass)
+	}
+	return flare
+}
+
+// parseWeek accepts an empty list, as a very quiet Sun has weeks without a flare.
 func parseWeek(reply upstream.Reply) (*feed, error) {
-	rows, err := parseRows[weekFlare](reply.Body)
-	if err != nil {
-		return nil, err
+	var rows upstream.Rows[weekFlare]
+	if err := json.Unmarshal(reply.Body, &rows); err != nil || len(rows) == 0 {
+		return &feed{}, err
 	}
 	entries := make([]entry, len(rows))
-	var rising time.Time
 	for i, row := range rows {
-		e := entry{Flare: timed(row.Begin, row.Max, row.End)}
-		if e.Class, err = solar.ParseClass(row.MaxClass); err != nil && i == len(rows)-1 && e.End.IsZero() {
-			e.Class, _ = solar.ParseClass(row.BeginClass)
-			rising = e.Start
-		}
-		entries[i] = e
+		entries[i].Flare = row.flare(i == len(rows)-1)
 	}
-	week, err := gather(entries, reply.Modified)
-	if err != nil {
-		return nil, err
-	}
-	// Nobody knows yet how large a rising flare will be, so this list is complete only up to its start.
-	if !rising.IsZero() {
-		week.signs, week.modified = nil, time.Time{}
-	}
-	return week, nil
+	return gather(entries)
 }
 
 func timed(begin, peak, end string) solar.Flare {

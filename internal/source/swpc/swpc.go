@@ -1,5 +1,5 @@
 // Package swpc reads the live feeds of NOAA's Space Weather Prediction Center: about 30 days of flares,
-// sunspot regions and forecasts.
+// sunspot regions and forecasts, and the last six hours of X-ray flux.
 package swpc
 
 import (
@@ -44,7 +44,7 @@ func New(client *upstream.Client, address string) (*Source, error) {
 }
 
 func (s *Source) request(feed string) upstream.Request {
-	return upstream.Request{Service: upstream.SWPC, URL: s.folder.JoinPath(feed), MaxBytes: 8 << 20, Optional: feed == weekFeed}
+	return upstream.Request{Service: upstream.SWPC, URL: s.folder.JoinPath(feed), MaxBytes: 8 << 20}
 }
 
 // Check reads each feed once, as they cannot be asked for less, and says what they hold.
@@ -53,14 +53,10 @@ func (s *Source) Check(ctx context.Context) (string, error) {
 	var summary []string
 	var failures []error
 	note := func(feed string, err error, describe func() string) {
-		switch {
-		case err == nil:
+		if err == nil {
 			summary = append(summary, feed+": "+describe())
-		case feed == weekFeed:
-			summary = append(summary, fmt.Sprintf("%s, which is optional, failed: %v", feed, err))
-		default:
-			failures = append(failures, err)
 		}
+		failures = append(failures, err)
 	}
 	list, err := s.Flares(ctx, solar.Period{})
 	note("flares", err, func() string {
@@ -69,8 +65,10 @@ func (s *Source) Check(ctx context.Context) (string, error) {
 		}
 		return catalog.Describe(list.Flares) + ", complete up to " + list.Coverage[len(list.Coverage)-1].End.Format(time.RFC3339)
 	})
-	week, err := upstream.Fetch(ctx, s.client, s.request(weekFeed), parseWeek)
-	note(weekFeed, err, func() string { return fmt.Sprintf("%d entries", len(week.Flares)) })
+	for _, feed := range xRayFeeds {
+		newest, err := s.checkXRays(ctx, feed.path, feed.parse)
+		note(feed.path, err, func() string { return newest })
+	}
 	regions, err := s.checkSpots(ctx)
 	note("regions", err, func() string { return regions })
 	days, err := s.Probabilities(ctx)

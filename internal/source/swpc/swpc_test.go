@@ -30,20 +30,24 @@ func events(rows ...string) []byte {
 	return []byte("[" + strings.Join(rows, ",") + "]")
 }
 
+// heartbeat is X-ray feeds that have one quiet measurement, and name no flare.
+func heartbeat(at time.Time) xRays {
+	return xRays{series: []solar.XRayFlux{{Class: solar.ClassB, At: at}}, latest: []latestFlare{{asOf: at}}}
+}
+
 func TestCoverageFollowsTheEvidence(t *testing.T) {
 	for name, test := range map[string]struct {
 		body          []byte
-		modified, now float64
+		measured, now float64
 		want          string
 	}{
-		"quiet hours, file fresh":       {events("4 C1", "2 C1", "0 C1"), 14, 14, "0-14 "},
-		"file frozen":                   {events("4 C1", "2 C1", "0 C1"), 5, 14, "0-5 "},
-		"no Last-Modified":              {events("4 C1", "2 C1", "0 C1"), -1e6, 14, "0-4 "},
-		"rewritten, but nothing new":    {events("4 C1", "2 C1", "0 C1"), 40, 40, "0-4 "},
+		"quiet hours, flux fresh":       {events("4 C1", "2 C1", "0 C1"), 14, 14, "0-14 "},
+		"flux frozen":                   {events("4 C1", "2 C1", "0 C1"), 5, 14, "0-5 "},
+		"too long a silence":            {events("4 C1", "2 C1", "0 C1"), 40, 40, "0-4 "},
 		"a quiet Sun has long silences": {events("50 B1", "2 B1", "0 B1"), 120, 120, "0-120 "},
 		"an outage within the feed":     {events("402 C1", "400 C1", "2 C1", "0 C1"), 403, 403, "0-2 400-403 "},
 		"a row from the future":         {events("12 C1", "2 C1", "0 C1"), 3, 8, "0-3 "},
-		"a clock before the feed":       {events("4 C1", "2 C1"), 4, -9, ""},
+		"a replay before the feed":      {events("4 C1", "2 C1"), 4, -30, ""},
 		"a bad class":                   {events("4 C1", "2 ?", "0 C1"), 5, 5, "0-2 2-5 "},
 		"a bad class with a good copy":  {events("4 C1", "2 ?", "2 C1", "0 C1"), 5, 5, "0-5 "},
 		"a bad time":                    {events("6 C1", "4 C1", "? X1", "2 C1", "0 C1"), 7, 7, "0-2 4-7 "},
@@ -54,9 +58,9 @@ func TestCoverageFollowsTheEvidence(t *testing.T) {
 		"no X-ray events":               {[]byte(`[{"type":"RSP","begin_datetime":"2025-03-01T00:00:00"}]`), 5, 5, "error"},
 	} {
 		got := "error"
-		if f, err := parseEvents(upstream.Reply{Body: test.body, Modified: hours(test.modified)}); err == nil {
+		if f, err := parseEvents(upstream.Reply{Body: test.body, Modified: hours(test.now)}); err == nil {
 			got = ""
-			for _, period := range combine([]*feed{f}, hours(test.now)).Coverage {
+			for _, period := range combine([]*feed{f}, heartbeat(hours(test.measured)), hours(test.now)).Coverage {
 				got += fmt.Sprintf("%.0f-%.0f ", period.Start.Sub(origin).Hours(), period.End.Sub(origin).Hours())
 			}
 		}
@@ -84,17 +88,9 @@ func TestAFlareFromRiseToEnd(t *testing.T) {
 		last := list.Flares[len(list.Flares)-1]
 		return fmt.Sprint(len(list.Flares), last.Class, last.Region, last.Ongoing)
 	}
-	for hour, want := range map[float64]string{4: "1 C1.0 14000 false", 4.75: "2 M1.0 0 true", 5.25: "2 X1.0 0 true", 6: "2 X1.0 14000 false"} {
+	for hour, want := range map[float64]string{4: "1 C1.0 14000 false", 4.75: "3 M3.1 0 true", 5.25: "2 X1.0 0 true", 6: "2 X1.0 14000 false"} {
 		if got := newest(hour, server.Options()); got != want {
 			t.Errorf("hour %g: %s, want %s", hour, got, want)
-		}
-	}
-	for _, fault := range fakesun.Failures {
-		server.SetFaultOn(upstream.SWPC, "7-day", fault)
-		options := server.Options()
-		options.Timeout = 3 * time.Second
-		if got := newest(6, options); got != "2 X1.0 14000 false" {
-			t.Errorf("with the optional feed %s: %s", fault, got)
 		}
 	}
 }
@@ -121,7 +117,7 @@ func TestRecordedFeeds(t *testing.T) {
 		}
 	}
 	var edited []string
-	for _, f := range combine([]*feed{recorded(t, "edited_events.2026-11-07.excerpt.json", parseEvents)}, later).Flares {
+	for _, f := range combine([]*feed{recorded(t, "edited_events.2026-11-07.excerpt.json", parseEvents)}, heartbeat(later), later).Flares {
 		edited = append(edited, fmt.Sprint(f.Class, f.Region))
 	}
 	expect(edited, "[C4.2 14566 C1.1 14566 C1.3 14566 C4.9 14566 M1.4 14566 M1.9 14566]")
@@ -137,6 +133,7 @@ func FuzzFeeds(f *testing.F) {
 	f.Add(events("4 C1", "? X1", "2 ?", "1 M2", "0 C1"))
 	f.Add([]byte(`[{"begin_time":"2025-03-01T01:00:00Z","begin_class":"C1.0","max_time":null,"max_class":null,"end_time":null}]`))
 	f.Add(regionsBody("10"))
+	f.Add([]byte(`[{"time_tag":"2025-03-01T01:00:00Z","flux":2e-5,"energy":"0.1-0.8nm","current_class":"M2.0"}]`))
 	f.Add([]byte(`[{"date":"2025-03-01T00:00:00","c_class_1_day":9,"c_class_2_day":9,"c_class_3_day":9,"m_class_1_day":5,` +
 		`"m_class_2_day":5,"m_class_3_day":5,"x_class_1_day":1,"x_class_2_day":1,"x_class_3_day":1}]`))
 	f.Fuzz(func(t *testing.T, body []byte) {
@@ -147,9 +144,17 @@ func FuzzFeeds(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			for _, period := range combine([]*feed{parsed}, now).Coverage {
+			for _, period := range combine([]*feed{parsed}, heartbeat(now), now).Coverage {
 				if period.End.After(now) || period.Start.IsZero() || period.End.Before(period.Start) {
 					t.Fatalf("covers %v", period)
+				}
+			}
+		}
+		for _, feed := range xRayFeeds[:2] {
+			if x, _ := feed.parse(reply); len(x.series) > 0 {
+				x.series = highestEachMinute(x.series)
+				if flux := x.complete(solar.FlareList{}).Flux; !(flux.Class > darkFlux) {
+					t.Fatalf("took %v for a measurement", flux)
 				}
 			}
 		}

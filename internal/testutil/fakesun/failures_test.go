@@ -174,7 +174,7 @@ func TestManyForecastsCauseOneSetOfRequests(t *testing.T) {
 		}
 	}
 	group.Wait()
-	for service, want := range map[upstream.Service]int{upstream.JSOC: 1, upstream.SWPC: 3} {
+	for service, want := range map[upstream.Service]int{upstream.JSOC: 1, upstream.SWPC: 7} {
 		if got := server.Requests(service); len(got) != want || server.MostInFlight(service) != 1 {
 			t.Errorf("%s had %v, %d at once", service, got, server.MostInFlight(service))
 		}

@@ -21,6 +21,7 @@ type Data struct {
 	Definitive, NearRealTime *solar.Archive
 	// Flares feeds HEK, SWPC and NCEI. SWPC's feeds freeze at the end of its coverage, if it has any.
 	Flares solar.FlareList
+	GOES   GOES
 	// Spots are the daily region reports, each with a Day at midnight. If nil, they are made from the numbered
 	// regions of NearRealTime.
 	Spots solar.SpotReports

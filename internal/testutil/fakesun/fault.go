@@ -45,7 +45,7 @@ var Failures = []Fault{Silent, HTML, ErrorReply, Dropped, CutOff, TrailingBytes,
 
 var reshape = strings.NewReplacer(
 	`"T_REC"`, `"TIME"`, `"fl_goescls"`, `"goes_class"`, `"particulars1"`, `"class"`, `"max_class"`, `"peak_class"`,
-	`"area"`, `"size"`, `"number_spots"`, `"spots"`, `"m_class_1_day"`, `"m1"`, "time,start_time", "when,from", legacyPrefix, "#",
+	`"time_tag"`, `"time"`, `"area"`, `"size"`, `"number_spots"`, `"spots"`, `"m_class_1_day"`, `"m1"`, "time,start_time", "when,from", legacyPrefix, "#",
 )
 
 func (f Fault) send(w http.ResponseWriter, r *http.Request, a answer) {

@@ -13,19 +13,34 @@ import (
 const feedDays = 30
 
 func (v *view) swpc(r *http.Request) answer {
-	if coverage := v.Flares.Coverage; len(coverage) > 0 && coverage[len(coverage)-1].End.Before(v.now) {
-		v.now = coverage[len(coverage)-1].End
+	written, name, satellite := v.now, path.Base(r.URL.Path), Satellite(path.Base(path.Dir(r.URL.Path)))
+	if coverage := v.Flares.Coverage; len(coverage) > 0 {
+		v.freezeAt(coverage[len(coverage)-1].End)
+	}
+	switch name {
+	case "edited_events.json", "xray-flares-7-day.json":
+		v.freezeAt(v.GOES.ListsFrozenAt)
+	case "xray-flares-latest.json", "xrays-6-hour.json":
+		v.freezeAt(v.GOES.FluxFrozenAt)
 	}
 	feed, known := map[string]func() []object{
-		"edited_events.json": v.editedEvents, "xray-flares-7-day.json": v.weekFlares,
-		"solar_regions.json": v.regions, "solar_probabilities.json": v.probabilities,
-	}[path.Base(r.URL.Path)]
+		"edited_events.json": v.editedEvents, "solar_regions.json": v.regions, "solar_probabilities.json": v.probabilities,
+		"xray-flares-7-day.json":  func() []object { return v.listedSince(v.now.Add(-7 * day)) },
+		"xray-flares-latest.json": func() []object { return v.latestFlare(satellite) },
+		"xrays-6-hour.json":       func() []object { return v.xRaySeries(satellite) },
+	}[name]
 	if !known {
 		return answer{}
 	}
 	a := jsonAnswer(append([]object{}, feed()...))
-	a.modified = v.now
+	a.modified = written // SWPC rewrites a file even when nothing in it is new
 	return a
+}
+
+func (v *view) freezeAt(at time.Time) {
+	if !at.IsZero() {
+		v.now = solar.Earlier(v.now, at)
+	}
 }
 
 // editedEvents lists each flare once for each satellite, with the region on the lesser copy, and an optical event.
@@ -53,10 +68,10 @@ func (v *view) editedEvents() []object {
 	return rows
 }
 
-// weekFlares has no regions, and leaves null what has not happened yet.
-func (v *view) weekFlares() []object {
+// listedSince gives the rows of the 7-day list. It has no regions, and leaves null what has not happened yet.
+func (v *view) listedSince(start time.Time) []object {
 	var rows []object
-	for _, flare := range v.flares(solar.Period{Start: v.now.Add(-7 * day), End: v.now.Add(day)}) {
+	for _, flare := range v.flares(solar.Period{Start: start, End: v.now.Add(day)}) {
 		if flare.Start.After(v.now) {
 			continue
 		}

@@ -1,0 +1,89 @@
+package swpc
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/upstream"
+)
+
+// listsPatience keeps silent lists from delaying the next reading of the flux.
+const listsPatience = 15 * time.Second
+
+// News is the state of the flare feeds. What could not be read stays as it last was.
+type News struct {
+	// ReadAt is when a reading of all the feeds last ended, well or badly, by our clock.
+	ReadAt time.Time
+	// Flux is the newest good measurement, and ListedUntil how far the flare lists are complete.
+	Flux        solar.XRayFlux
+	ListedUntil time.Time
+	// Version changes when a flare appears, grows or ends, and when the lists gain or lose a gap.
+	Version Version
+
+	series []solar.XRayFlux
+	listed solar.Flares
+}
+
+// Version identifies the flares that are known. Compare it with ==.
+type Version struct{ Seen, Listed string }
+
+// Highest returns the highest flux measured after the given time, or zero.
+func (n News) Highest(after time.Time) (class solar.Class) {
+	for _, flux := range slices.Backward(n.series) {
+		if !flux.At.After(after) {
+			break
+		}
+		class = max(class, flux.Class)
+	}
+	return class
+}
+
+// Largest returns the class of the largest listed flare that peaked after the given time, or zero.
+func (n News) Largest(after time.Time) (class solar.Class) {
+	for _, flare := range n.listed.Within(solar.Period{Start: after, End: after.Add(day)}) {
+		class = max(class, flare.Class)
+	}
+	return class
+}
+
+// Address identifies the feeds, so that their watcher can be shared.
+func (s *Source) Address() string { return s.folder.String() }
+
+// Watch reads the feeds every ReadEvery, and whenever it is prompted, until the context ends. It tells of the
+// flux before it turns to the lists, which are slower.
+func (s *Source) Watch(ctx context.Context, prompt <-chan struct{}, tell func(News)) {
+	var news News
+	for ctx.Err() == nil {
+		began := s.client.Now()
+		if x, err := s.xRays(ctx); err == nil {
+			news.Flux, news.series = x.newest(), x.series
+			news.Version.Seen = version(x.missedBy(nil), 0)
+			tell(news)
+			s.readLists(ctx, &news)
+		}
+		news.ReadAt = began
+		tell(news)
+		select {
+		case <-ctx.Done():
+		case <-prompt:
+		case <-time.After(min(ReadEvery, began.Truncate(ReadEvery).Add(ReadEvery).Sub(s.client.Now()))):
+		}
+	}
+}
+
+func (s *Source) readLists(ctx context.Context, news *News) {
+	ctx, cancel := context.WithTimeout(upstream.Live(ctx), listsPatience)
+	defer cancel()
+	if list, err := s.Flares(ctx, solar.Period{}); err == nil && len(list.Coverage) > 0 {
+		news.listed, news.ListedUntil = list.Flares, list.Coverage[len(list.Coverage)-1].End
+		news.Version.Listed = version(list.Flares, len(list.Coverage))
+	}
+}
+
+func version(flares solar.Flares, stretches int) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, flares, stretches)))
+}
