@@ -141,5 +141,5 @@ func (s *datasetSteps) build(ctx context.Context, lane *task.Lane, namespace str
 
 func datasetReady(status *v1alpha1.FlareDatasetStatus) reconcile.Decision {
 	message := fmt.Sprintf("Built %d rows, %d of them positive, as %s", status.Rows, status.Positives, store.Digest(status.Artifact.Digest).Short())
-	return reconcile.Ready(v1alpha1.ReasonBuilt, labelled(status.Simulated, withCause(message, status.Cause)))
+	return reconcile.Ready(v1alpha1.ReasonBuilt, convert.Labelled(status.Simulated, withCause(message, status.Cause)))
 }

@@ -3,6 +3,7 @@ package controllers
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -17,126 +18,183 @@ import (
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
+	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/swpc"
 	"github.com/flare-operator/flare-operator/internal/store"
 	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-// firstRunPatience is how long Ready waits for a first forecast. Beyond it, a slow service would block a rollout.
-const firstRunPatience = 10 * time.Second
+const (
+	// firstRunPatience is how long Ready waits for a first forecast. Beyond it, a slow service would block a rollout.
+	firstRunPatience = 10 * time.Second
+	// answerRules names the version that last changed how an answer is reached. An older one's is issued again.
+	answerRules = "0.2.0"
+)
 
 type forecastSteps struct {
 	Environment
-	runs          task.Runner[client.ObjectKey, ledger.Entry]
+	runs          task.Runner[client.ObjectKey, runResult]
 	starting      *semaphore.Weighted
 	verifications task.Runner[client.ObjectKey, verify.Summary]
 	verifying     *task.Lane
+	watchers      *watchers
 	revisions
 }
 
 func newForecastSteps(env Environment) *forecastSteps {
-	return &forecastSteps{Environment: env, revisions: newRevisions(), starting: semaphore.NewWeighted(64), verifying: task.NewLane(1, 1)}
+	return &forecastSteps{
+		Environment: env, revisions: newRevisions(), watchers: newWatchers(),
+		starting: semaphore.NewWeighted(64), verifying: task.NewLane(1, 1),
+	}
 }
 
 func (s *forecastSteps) Forget(key client.ObjectKey) {
 	s.runs.Forget(key)
 	s.verifications.Forget(key)
+	s.watchers.forget(key)
 }
 
+// forecastPass is what one pass over a FlareForecast has found out.
+type forecastPass struct {
+	*forecastSteps
+	key     client.ObjectKey
+	object  *v1alpha1.FlareForecast
+	now     time.Time
+	feeds   resolve.Feeds
+	serving v1alpha1.Revision
+	target  solar.Target
+	news    swpc.News
+	// checked is the state of the feeds that the forecast on display is known to agree with.
+	checked feedState
+	// running is how long a run has been under way, or zero.
+	running time.Duration
+}
+
+func (p *forecastPass) state() feedState { return feedStateOf(p.news, p.target.Class) }
+
+// Run decides what the status is to say, and then writes it.
 func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Decision {
-	decision := s.keepSchedule(ctx, object, now)
-	return decision.WakeAt(lapse(object, now)).WakeAt(convert.When(object.Status.NextRunAt))
+	p := &forecastPass{forecastSteps: s, key: client.ObjectKeyFromObject(object), object: object, now: now}
+	inheritLimit(object)
+	before := displayed(object)
+	after, decision := p.decide(ctx, before)
+	after, lapsesAt := after.asOf(*object, now)
+	after.write(object)
+
+	s.watchers.remember(p.key, after.isClear(), p.checked)
+	if after.allClear.reason != before.allClear.reason && after.allClear.reason != v1alpha1.ReasonProgressing {
+		decision = decision.Urgent()
+	}
+	return decision.WakeAt(lapsesAt).WakeAt(convert.When(object.Status.NextRunAt))
 }
 
-func (s *forecastSteps) keepSchedule(ctx context.Context, object *v1alpha1.FlareForecast, now time.Time) reconcile.Decision {
-	key, spec, status := client.ObjectKeyFromObject(object), object.Spec, &object.Status
-	if spec.Suspend {
-		s.Forget(key)
-		pause(&status.ScheduleStatus)
-		if status.IssuedAt == nil {
-			withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonSuspended, "Suspended, with no forecast to show")
-		}
-		endAllClear(object, v1alpha1.ReasonSuspended, "Suspended, so no all-clear is given")
-		status.Inputs = "" // so that resuming issues at once
-		return reconcile.Suspended(true, "Suspended; nothing is issued until spec.suspend is removed")
+func (p *forecastPass) decide(ctx context.Context, d display) (display, reconcile.Decision) {
+	if p.object.Spec.Suspend {
+		p.Forget(p.key)
+		pause(&p.object.Status.ScheduleStatus)
+		return d.suspended(), reconcile.Suspended(true, "Suspended; nothing is issued until spec.suspend is removed")
 	}
+	if reason, err := p.prepare(ctx); err != nil {
+		p.Forget(p.key)
+		return withdrawn(metav1.ConditionUnknown, reason, err.Error()), reconcile.Failed(reason, err)
+	}
+	events := setLimit(p.object, p.target)
+	p.feeds.AllClearBelow = p.object.Status.Limit.Below
+	d, decision := p.issueIfDue(ctx, d)
+	if p.verifyIfDue(ctx, p.object, p.feeds, p.serving, p.now) {
+		decision = decision.Busy()
+	}
+	return p.afterNews(d), decision.Announce(events...)
+}
+
+// prepare finds the sources, the model and the news, and moves the schedule on. An error comes with its reason.
+func (p *forecastPass) prepare(ctx context.Context) (reason string, err error) {
+	spec, status := p.object.Spec, &p.object.Status.ScheduleStatus
 	slots, scheduleErr := schedule.Parse(spec.Schedule, spec.TimeZone)
-	feeds, feedsErr := s.Sources.Forecast(spec)
-	if err := cmp.Or(scheduleErr, feedsErr); err != nil {
-		s.Forget(key)
-		pause(&status.ScheduleStatus)
-		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonInvalidInput, err.Error())
-		return reconcile.Failed(v1alpha1.ReasonRunFailed, err)
+	p.feeds, err = p.Sources.Forecast(spec)
+	if err := cmp.Or(scheduleErr, err); err != nil {
+		pause(status)
+		return v1alpha1.ReasonInvalidInput, err
 	}
-	serving, err := s.revisionInUse(ctx, object)
+	if p.serving, err = p.revisionInUse(ctx, p.object); err == nil {
+		p.target, err = solar.ParseTarget(p.serving.Target)
+	}
 	if err == nil || status.ObservedSchedule != "" {
-		advance(&status.ScheduleStatus, slots, spec.Schedule+" in "+spec.TimeZone, now)
+		advance(status, slots, spec.Schedule+" in "+spec.TimeZone, p.now)
 	}
 	if err != nil {
-		s.Forget(key)
-		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonModelNotServing, err.Error())
-		return reconcile.Failed(v1alpha1.ReasonModelNotServing, err)
+		return v1alpha1.ReasonModelNotServing, err
 	}
-	decision := s.issueIfDue(ctx, object, feeds, serving, now)
-	if s.verifyIfDue(ctx, object, feeds, serving, now) {
-		return decision.Busy()
-	}
-	return decision
+	p.news, p.checked, err = p.watchers.follow(ctx, p.key, p.feeds.XRays, p.target.Class)
+	return v1alpha1.ReasonRunFailed, err
 }
 
-func (s *forecastSteps) issueIfDue(ctx context.Context, object *v1alpha1.FlareForecast, feeds resolve.Feeds, serving v1alpha1.Revision, now time.Time) reconcile.Decision {
-	key, spec, status := client.ObjectKeyFromObject(object), object.Spec, &object.Status
-	ready := reconcile.Ready(v1alpha1.ReasonScheduled, labelled(serving.Simulated,
-		fmt.Sprintf("Forecasting with revision %s of FlareModel %s", store.Digest(serving.Digest).Short(), spec.ModelRef.Name)))
-
-	spec.Schedule, spec.TimeZone = "", ""
-	next := run{key: key, feeds: feeds, model: store.Digest(serving.Digest), inputs: hash(spec, serving.Digest), trigger: ledger.OnChange}
-	token, requested := v1alpha1.Request(object)
-	switch {
+// nextRun says which run is due, if any.
+func (p *forecastPass) nextRun(d display) (next run, due bool) {
+	spec, status := p.object.Spec, &p.object.Status
+	spec.Schedule, spec.TimeZone, spec.AllClearBelow = "", "", status.Limit.Below
+	next = run{key: p.key, feeds: p.feeds, model: store.Digest(p.serving.Digest), state: p.state(), inputs: hash(spec, p.serving.Digest, answerRules)}
+	switch _, requested := v1alpha1.Request(p.object); {
 	case status.PendingSlot != nil:
 		next.trigger, next.slot = ledger.OnSchedule, status.PendingSlot.UTC()
 	case requested:
 		next.trigger = ledger.OnRequest
-	case status.Inputs == next.inputs && !convert.When(status.IssuedAt).After(now.Add(punctual)):
-		s.runs.Forget(key)
-		return ready
+	case d.inputs != next.inputs || convert.When(d.forecast.IssuedAt).After(p.now.Add(punctual)):
+		next.trigger = ledger.OnChange
+	case d.hasForecast() && (p.checked != next.state || status.ObservedFiles != p.feeds.Fingerprint || unsettled(d.forecast, p.now)):
+		next.trigger, next.shown = ledger.OnUpdate, d
 	}
-
-	job := s.runs.Poll(ctx, key, hash(next.inputs, token, next.slot.String(), feeds.Fingerprint), func(ctx context.Context) (ledger.Entry, error) {
-		return s.issue(ctx, next)
-	})
-	if job.Running > 0 {
-		return whileIssuing(object, job, next.inputs, ready)
-	}
-	status.LastHandledReconcileAt = token
-	if job.Err == nil || status.LedgerURL == "" {
-		status.LedgerURL = s.Links.LedgerLink(key.Namespace, key.Name, now)
-	}
-	if job.Err != nil {
-		showFailure(object, job.Result.Forecast, job.Err)
-		if invalid.Is(job.Err) {
-			return reconcile.Failed(v1alpha1.ReasonRunFailed, job.Err)
-		}
-		return ready.WakeAt(job.RetryAt)
-	}
-	status.PendingSlot = nil
-	if job.Result.Inputs != next.inputs {
-		// The slot was issued earlier, from another model or source. It stands, and a fresh forecast follows.
-		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonProgressing, "Issuing a forecast")
-		return reconcile.Working("Issuing a forecast").WakeAt(now)
-	}
-	show(object, job.Result)
-	return ready
+	return next, next.trigger != ""
 }
 
-// whileIssuing leaves the status as it is while a run is under way, unless it speaks of another spec or model.
-func whileIssuing(object *v1alpha1.FlareForecast, job task.State[ledger.Entry], inputs string, ready reconcile.Decision) reconcile.Decision {
-	retrying := v1alpha1.Condition(object, v1alpha1.ConditionDataFresh).Status == metav1.ConditionFalse
-	if object.Status.Inputs != inputs && !retrying {
-		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonProgressing, "Issuing a forecast")
-		if job.Running < firstRunPatience {
-			return reconcile.During(job, reconcile.Working("Issuing a forecast"), "")
-		}
+func (p *forecastPass) issueIfDue(ctx context.Context, d display) (display, reconcile.Decision) {
+	status := &p.object.Status
+	ready := reconcile.Ready(v1alpha1.ReasonScheduled, convert.Labelled(p.serving.Simulated,
+		fmt.Sprintf("Forecasting with revision %s of FlareModel %s", store.Digest(p.serving.Digest).Short(), p.object.Spec.ModelRef.Name)))
+	next, due := p.nextRun(d)
+	if !due {
+		p.runs.Forget(p.key)
+		return d, ready
 	}
-	return reconcile.During(job, ready, "")
+	token, _ := v1alpha1.Request(p.object)
+	job := p.runs.Poll(ctx, p.key, next.name(token), func(ctx context.Context) (runResult, error) { return p.issue(ctx, next) })
+	if p.running = job.Running; job.Running > 0 {
+		return whileIssuing(d, job, next.inputs, ready)
+	}
+	status.LastHandledReconcileAt, status.ObservedFiles, p.checked = token, p.feeds.Fingerprint, job.Result.state
+	if job.Result.stored || status.LedgerURL == "" {
+		status.LedgerURL = p.Links.LedgerLink(p.key.Namespace, p.key.Name, p.now)
+	}
+	switch {
+	case invalid.Is(job.Err):
+		return failed(job.Result.Forecast, job.Err), reconcile.Failed(v1alpha1.ReasonRunFailed, job.Err)
+	case errors.Is(job.Err, errUnsettled):
+		return d, ready.WakeAt(job.RetryAt)
+	case job.Err != nil:
+		return failed(job.Result.Forecast, job.Err), ready.WakeAt(job.RetryAt)
+	case job.Result.stored:
+		status.PendingSlot, d = nil, issued(job.Result.Entry)
+	default:
+		d = p.renewed(d, convert.When(convert.Forecast(job.Result.Entry).WatchedUntil))
+	}
+	if _, due := p.nextRun(d); due {
+		ready = ready.Busy()
+	}
+	return d, ready
+}
+
+// whileIssuing leaves the display as it is while a run is under way, unless it speaks of another spec or model.
+func whileIssuing(d display, job task.State[runResult], inputs string, ready reconcile.Decision) (display, reconcile.Decision) {
+	if retrying := d.fresh.status == metav1.ConditionFalse; d.inputs == inputs || retrying {
+		return d, reconcile.During(job, ready, "")
+	}
+	meanwhile := ready
+	if job.Running < firstRunPatience {
+		meanwhile = reconcile.Working(issuing.fresh.message)
+	}
+	if d.fresh == issuing.fresh {
+		return d, reconcile.During(job, meanwhile, "") // it may tell of a flare
+	}
+	return issuing, reconcile.During(job, meanwhile, "")
 }

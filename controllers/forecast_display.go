@@ -3,6 +3,7 @@ package controllers
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -11,74 +12,107 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
-// show puts an issued forecast in the status.
-func show(object *v1alpha1.FlareForecast, entry ledger.Entry) {
-	object.Status.Inputs, object.Status.Forecast = entry.Inputs, convert.Forecast(entry)
-	reason := string(entry.Data)
-	if entry.Simulated {
-		reason = v1alpha1.ReasonSimulated
+// display is what a FlareForecast's status says of the Sun. Each step of a pass takes one and returns one, and
+// only write puts it in the object.
+type display struct {
+	inputs          string
+	forecast        v1alpha1.Forecast
+	fresh, allClear statement
+}
+
+// statement is the content of a condition.
+type statement struct {
+	status          metav1.ConditionStatus
+	reason, message string
+}
+
+func unknown(reason, message string) statement {
+	return statement{metav1.ConditionUnknown, reason, message}
+}
+
+// displayed is what the last pass wrote.
+func displayed(object *v1alpha1.FlareForecast) display {
+	read := func(conditionType string) statement {
+		if found := meta.FindStatusCondition(object.Status.Conditions, conditionType); found != nil {
+			return statement{found.Status, found.Reason, found.Message}
+		}
+		return issuing.fresh
 	}
-	reconcile.Mark(object, v1alpha1.ConditionDataFresh, metav1.ConditionTrue, reason, labelled(entry.Simulated, entry.Evidence))
+	return display{object.Status.Inputs, object.Status.Forecast, read(v1alpha1.ConditionDataFresh), read(v1alpha1.ConditionAllClear)}
+}
 
-	clearance, allClear := entry.Clearance, metav1.ConditionUnknown
-	switch clearance.Answer {
-	case forecast.Clear:
-		allClear = metav1.ConditionTrue
-	case forecast.NotClear:
-		allClear = metav1.ConditionFalse
+func (d display) write(object *v1alpha1.FlareForecast) {
+	d.forecast.AllClearUntil = nil
+	if d.isClear() {
+		d.forecast.AllClearUntil = convert.AllClearUntil(d.forecast)
 	}
-	reconcile.Mark(object, v1alpha1.ConditionAllClear, allClear, string(clearance.Reason), labelled(entry.Simulated, clearance.Message))
+	object.Status.Inputs, object.Status.Forecast = d.inputs, d.forecast
+	reconcile.Mark(object, v1alpha1.ConditionDataFresh, d.fresh.status, d.fresh.reason, d.fresh.message)
+	reconcile.Mark(object, v1alpha1.ConditionAllClear, d.allClear.status, d.allClear.reason, d.allClear.message)
 }
 
-// endAllClear makes the condition AllClear Unknown.
-func endAllClear(object *v1alpha1.FlareForecast, reason, message string) {
-	object.Status.AllClearUntil = nil
-	reconcile.Mark(object, v1alpha1.ConditionAllClear, metav1.ConditionUnknown, reason, message)
+func (d display) isClear() bool { return d.allClear.status == metav1.ConditionTrue }
+
+func (d display) hasForecast() bool { return d.forecast.IssuedAt != nil }
+
+func (d display) answering(allClear statement) display {
+	d.allClear = allClear
+	return d
 }
 
-// withdraw takes the forecast out of the status, so that nobody acts on it, and says why.
-func withdraw(object *v1alpha1.FlareForecast, fresh metav1.ConditionStatus, reason, message string) {
-	object.Status.Inputs, object.Status.Forecast = "", v1alpha1.Forecast{}
-	reconcile.Mark(object, v1alpha1.ConditionDataFresh, fresh, reason, message)
-	endAllClear(object, reason, message)
+func issued(entry ledger.Entry) display {
+	var shown v1alpha1.FlareForecast
+	convert.Show(&shown, entry)
+	return displayed(&shown)
 }
 
-// showFailure says why a run issued nothing, with whatever it did see.
-func showFailure(object *v1alpha1.FlareForecast, seen forecast.Forecast, err error) {
+// withdrawn has no forecast, so that nobody acts on one, and says why.
+func withdrawn(fresh metav1.ConditionStatus, reason, message string) display {
+	return display{fresh: statement{fresh, reason, message}, allClear: unknown(reason, message)}
+}
+
+var issuing = withdrawn(metav1.ConditionUnknown, v1alpha1.ReasonProgressing, "Issuing a forecast")
+
+// failed says why a run issued nothing, with whatever it did see.
+func failed(seen forecast.Forecast, err error) display {
 	switch {
 	case errors.Is(err, forecast.ErrNotFresh):
-		withdraw(object, metav1.ConditionFalse, string(seen.Data), labelled(seen.Simulated, seen.Evidence))
-		object.Status.Forecast = convert.NoForecast(seen)
+		d := withdrawn(metav1.ConditionFalse, string(seen.Data), convert.Labelled(seen.Simulated, seen.Evidence))
+		d.forecast = convert.NoForecast(seen)
+		return d
 	case invalid.Is(err):
-		withdraw(object, metav1.ConditionUnknown, v1alpha1.ReasonInvalidInput, err.Error())
-	default:
-		withdraw(object, metav1.ConditionFalse, v1alpha1.ReasonRunFailed, fmt.Sprintf("No forecast could be issued, and it will be tried again: %v", err))
+		return withdrawn(metav1.ConditionUnknown, v1alpha1.ReasonInvalidInput, err.Error())
 	}
+	return withdrawn(metav1.ConditionFalse, v1alpha1.ReasonRunFailed, fmt.Sprintf("No forecast could be issued, and it will be tried again: %v", err))
 }
 
-// lapse ends an all-clear whose data has grown stale or lies in the future, and a forecast whose horizon has
-// passed. It returns when to look again.
-func lapse(object *v1alpha1.FlareForecast, now time.Time) time.Time {
-	status := &object.Status
-	if status.AllClearUntil != nil && convert.When(status.IssuedAt).After(now.Add(punctual)) {
-		endAllClear(object, v1alpha1.ReasonLapsed, "The clock was set back to before this all-clear was issued")
+// suspended keeps the predictions until they expire, but no answer.
+func (d display) suspended() display {
+	if !d.hasForecast() {
+		d = withdrawn(metav1.ConditionUnknown, v1alpha1.ReasonSuspended, "Suspended, with no forecast to show")
 	}
-	if until := convert.When(status.AllClearUntil); now.Before(until) {
-		return until
-	} else if meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionAllClear) {
-		endAllClear(object, v1alpha1.ReasonLapsed, fmt.Sprintf("The all-clear lapsed at %s, when its data grew stale", until.Format(time.RFC3339)))
+	d.inputs = "" // so that resuming issues at once
+	return d.answering(unknown(v1alpha1.ReasonSuspended, "Suspended, so no all-clear is given"))
+}
+
+// asOf drops what any reader of the status would no longer believe. It also returns when to look again.
+func (d display) asOf(object v1alpha1.FlareForecast, now time.Time) (display, time.Time) {
+	object.Status.Conditions = slices.Clone(object.Status.Conditions)
+	d.write(&object)
+	switch verdict := allclear.Judge(&object, allclear.Question{Now: now, AllowSimulated: true}); {
+	case verdict.Answer != forecast.Unknown:
+		return d, verdict.Until
+	case verdict.Reason == v1alpha1.ReasonExpired:
+		expired := withdrawn(metav1.ConditionFalse, verdict.Reason, verdict.Why)
+		expired.inputs = d.inputs // the next one is due at its slot, not now
+		return expired, time.Time{}
+	default:
+		return d.answering(unknown(verdict.Reason, verdict.Why)), convert.When(d.forecast.ValidUntil)
 	}
-	validUntil := convert.When(status.ValidUntil)
-	if validUntil.IsZero() || now.Before(validUntil) {
-		return validUntil
-	}
-	inputs := status.Inputs
-	withdraw(object, metav1.ConditionFalse, v1alpha1.ReasonExpired, "The last forecast expired at "+validUntil.Format(time.RFC3339))
-	status.Inputs = inputs // the next one is due at its slot, not now
-	return time.Time{}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
@@ -24,7 +25,30 @@ type run struct {
 	inputs  string
 	trigger ledger.Trigger
 	slot    time.Time // zero off schedule
+	// state is that of the feeds as the run begins. It reads nothing older.
+	state feedState
+	// shown is what an update must improve on.
+	shown display
 }
+
+// name changes when a run must begin again. Only an update does so for news, so that flares cannot starve a slot.
+func (r run) name(request string) string {
+	name := hash(r.inputs, request, r.slot.String(), r.feeds.Fingerprint)
+	if r.trigger != ledger.OnUpdate {
+		return name
+	}
+	return hash(r.shown.forecast, name, r.shown.allClear.reason, fmt.Sprint(r.state))
+}
+
+// runResult is a forecast, which was not stored if it was an update with nothing new.
+type runResult struct {
+	ledger.Entry
+	stored bool
+	state  feedState
+}
+
+// errUnsettled has an update tried again, with the runner's backoff.
+var errUnsettled = errors.New("a feed is still out")
 
 func (s *forecastSteps) ledger(key client.ObjectKey) ledger.Ledger {
 	return ledger.Ledger{Space: s.Store.Namespace(key.Namespace), Name: key.Name}
@@ -42,37 +66,51 @@ func (s *forecastSteps) admit(ctx context.Context) (leave func(), err error) {
 	return func() { overstay.Stop(); release() }, nil
 }
 
-// issue puts a forecast in the ledger, or finds that an earlier process did so and lost its status write.
-func (s *forecastSteps) issue(ctx context.Context, next run) (ledger.Entry, error) {
+// issue makes a forecast and puts it in the ledger.
+func (s *forecastSteps) issue(ctx context.Context, next run) (result runResult, err error) {
 	leave, err := s.admit(ctx)
 	if err != nil {
-		return ledger.Entry{}, err
+		return result, err
 	}
 	defer leave()
-	book := s.ledger(next.key)
-	now := s.Now().UTC().Truncate(time.Second)
+	book, now := s.ledger(next.key), s.Now().UTC().Truncate(time.Second)
 	entry := ledger.Entry{Trigger: next.trigger, Slot: now, Inputs: next.inputs, ModelDigest: next.model}
-	var notes []string
 	if next.trigger == ledger.OnSchedule {
-		switch issued, err := book.Find(ctx, next.slot); {
-		case errors.Is(err, store.ErrDamaged):
-			entry.Trigger = ledger.OnChange
-			notes = append(notes, fmt.Sprintf("This slot was issued before, but %v. That forecast cannot be rebuilt; this one is new.", err))
-		case !errors.Is(err, store.ErrMissing):
-			return issued, err
-		case now.Sub(next.slot) < punctual:
-			entry.Slot, now = next.slot, next.slot
-		default:
-			entry.Slot = next.slot
+		if entry.Slot = next.slot; now.Sub(next.slot) < punctual {
+			now = next.slot
 		}
 	}
 	serving, err := s.models.Load(ctx, book.Space, next.model)
 	if err != nil {
-		return entry, err
+		return result, err
 	}
-	if entry.Forecast, err = forecast.Issue(upstream.Live(ctx), serving, next.feeds.Feeds, now); err != nil {
-		return entry, err
+	entry.Forecast, err = forecast.Issue(upstream.Live(ctx), serving, next.feeds.Feeds, now)
+	if result = (runResult{Entry: entry, state: next.state}); err != nil {
+		return result, err
 	}
-	entry.Notes = append(entry.Notes, notes...)
-	return book.Record(ctx, entry)
+	if fresh := convert.Forecast(entry); next.trigger == ledger.OnUpdate && !next.shown.outdatedBy(fresh) {
+		if unsettled(fresh, now) {
+			err = errUnsettled
+		}
+		return result, err
+	}
+	result.Entry, err = s.record(ctx, book, entry)
+	result.stored = err == nil
+	return result, err
+}
+
+// record may find that the slot was issued before, by a process that lost its status write or by an earlier `flare run`.
+// That entry is shown only if it still agrees with the fresh one. Otherwise the fresh one is stored beside it.
+func (s *forecastSteps) record(ctx context.Context, book ledger.Ledger, fresh ledger.Entry) (ledger.Entry, error) {
+	first, err := book.Record(ctx, fresh)
+	switch {
+	case errors.Is(err, store.ErrDamaged):
+		fresh.Notes = append(fresh.Notes, fmt.Sprintf("This slot was issued before, but %v. That forecast cannot be rebuilt; this one is new.", err))
+	case err != nil || first.Repeats(fresh):
+		return first, err
+	case first.Inputs == fresh.Inputs && first.IssuedAt.Before(fresh.IssuedAt) && fresh.Flux == nil && first.Clearance.Reason == fresh.Clearance.Reason:
+		return first, nil // only time has passed
+	}
+	fresh.Trigger, fresh.Slot = ledger.OnChange, s.Now().UTC().Truncate(time.Second)
+	return book.Record(ctx, fresh)
 }

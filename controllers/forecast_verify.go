@@ -83,5 +83,5 @@ func showStanding(object *v1alpha1.FlareForecast, judgement verify.Judgement, si
 	case verify.Lost:
 		skillful, reason = metav1.ConditionFalse, v1alpha1.ReasonSkillLost
 	}
-	reconcile.Mark(object, v1alpha1.ConditionSkillful, skillful, reason, labelled(simulated, judgement.Message))
+	reconcile.Mark(object, v1alpha1.ConditionSkillful, skillful, reason, convert.Labelled(simulated, judgement.Message))
 }

@@ -127,7 +127,10 @@ func (h *harness) clock() time.Time {
 }
 
 // restart loses all that the operator holds in memory.
-func (h *harness) restart() {
+func (h *harness) restart() { h.useServices(h.services.Options()) }
+
+// useServices restarts the operator with other settings for its client.
+func (h *harness) useServices(options upstream.Options) {
 	if h.controllers != nil {
 		h.controllers.Close()
 	}
@@ -135,7 +138,7 @@ func (h *harness) restart() {
 	h.must(err)
 	dir, err := datadir.Open(h.dataDir)
 	h.must(err)
-	options, url := h.services.Options(), h.services.URL
+	url := h.services.URL
 	options.Cache = store.Cache{Space: kept.Shared()}
 	h.env = Environment{
 		Client: api, Store: kept, Now: h.clock,
@@ -207,10 +210,32 @@ func (h *harness) forecast(spec string) *v1alpha1.FlareForecast {
 // moveTo sets the clock and settles.
 func (h *harness) moveTo(now time.Time) {
 	h.Helper()
-	h.mu.Lock()
-	h.now = now
-	h.mu.Unlock()
+	h.setClock(now)
 	h.settle()
+}
+
+func (h *harness) watchers() *watchers {
+	return h.controllers.forecasts.Steps.(*forecastSteps).watchers
+}
+
+// readFeeds has each watcher read its feeds as of the clock, which it would otherwise do within half a minute.
+// It returns how many there are.
+func (h *harness) readFeeds() int {
+	w := h.watchers()
+	for ; ; time.Sleep(time.Millisecond) {
+		w.mu.Lock()
+		behind, watchers := false, len(w.feeds)
+		for _, feed := range w.feeds {
+			if !feed.news.ReadAt.Equal(h.clock()) {
+				if behind = true; len(feed.prompt) == 0 {
+					feed.prompt <- struct{}{}
+				}
+			}
+		}
+		if w.mu.Unlock(); !behind {
+			return watchers
+		}
+	}
 }
 
 func (h *harness) reconcile(object v1alpha1.Object) time.Duration {
@@ -229,7 +254,10 @@ func (h *harness) settle() {
 	for _, kind := range v1alpha1.Kinds {
 		ofKind := slices.DeleteFunc(slices.Clone(h.objects), func(object v1alpha1.Object) bool { return v1alpha1.KindOf(object) != kind })
 		for busy, deadline := slices.Clone(ofKind), time.Now().Add(2*time.Minute); len(busy) > 0; time.Sleep(2 * time.Millisecond) {
-			busy = slices.DeleteFunc(busy, func(object v1alpha1.Object) bool { return h.reconcile(object) > reconcile.ProgressInterval })
+			busy = slices.DeleteFunc(busy, func(object v1alpha1.Object) bool {
+				watchers := h.readFeeds()
+				return h.reconcile(object) > reconcile.ProgressInterval && h.readFeeds() == watchers
+			})
 			if time.Now().After(deadline) {
 				h.Fatalf("%s %s does not settle", kind, busy[0].GetName())
 			}

@@ -102,7 +102,7 @@ func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, n
 }
 
 func verdict(status *v1alpha1.FlareModelStatus) reconcile.Decision {
-	message := labelled(status.Simulated, fmt.Sprintf("Revision %s %s", store.Digest(status.Artifact.Digest).Short(), status.Verdict.Message))
+	message := convert.Labelled(status.Simulated, fmt.Sprintf("Revision %s %s", store.Digest(status.Artifact.Digest).Short(), status.Verdict.Message))
 	switch challenge := status.Verdict.Challenge; {
 	case !status.Verdict.Passed:
 		return reconcile.Stalled(v1alpha1.ReasonGateFailed, withCause(message, status.Cause))

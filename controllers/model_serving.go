@@ -98,7 +98,7 @@ func (s *modelSteps) serve(ctx context.Context, object *v1alpha1.FlareModel, nex
 	default:
 		status.Serving = new(status.History[0])
 		reconcile.Mark(object, v1alpha1.ConditionServing, metav1.ConditionTrue, v1alpha1.ReasonPromoted,
-			labelled(status.Serving.Simulated, fmt.Sprintf("Revision %s is serving", promotions[0].Model.Digest.Short())))
+			convert.Labelled(status.Serving.Simulated, fmt.Sprintf("Revision %s is serving", promotions[0].Model.Digest.Short())))
 	}
 	return nil
 }

@@ -65,9 +65,10 @@ func New(env Environment) *Controllers {
 		models:    newLoop[v1alpha1.FlareModel](env, models, &models.trainings),
 		forecasts: newLoop[v1alpha1.FlareForecast](env, forecasts, &forecasts.runs),
 		client:    env.Client,
-		stopJobs:  []func(){datasets.builds.Close, models.trainings.Close, forecasts.runs.Close, forecasts.verifications.Close},
+		stopJobs:  []func(){datasets.builds.Close, models.trainings.Close, forecasts.runs.Close, forecasts.verifications.Close, forecasts.watchers.close},
 	}
 	forecasts.verifications.Now, forecasts.verifications.Finished = env.Now, c.forecasts.Wake
+	forecasts.runs.Finished, forecasts.watchers.wake = forecasts.watchers.finished, c.forecasts.WakeFirst
 	return c
 }
 
@@ -148,14 +149,6 @@ func hash[Spec any](spec Spec, others ...string) string {
 	encoder := json.NewEncoder(sum)
 	_, _ = encoder.Encode(spec), encoder.Encode(others) // both came from JSON
 	return hex.EncodeToString(sum.Sum(nil)[:12])
-}
-
-// labelled keeps a message about simulated data from passing for a real one.
-func labelled(simulated bool, message string) string {
-	if simulated {
-		return "SIMULATED: " + message
-	}
-	return message
 }
 
 func (e Environment) link(object v1alpha1.Object, kind store.Kind, artifact *v1alpha1.Artifact) {

@@ -52,12 +52,40 @@ const (
 	ReasonSkillLost          = "SkillLost"
 )
 
-// Reasons of a FlareForecast. DataFresh and AllClear also give those of the forecast itself.
+// Reasons of a FlareForecast's condition Ready, and of its Events.
 const (
 	ReasonScheduled       = "Scheduled"
 	ReasonModelNotServing = "ModelNotServing"
 	ReasonRunFailed       = "RunFailed"
-	ReasonExpired         = "Expired"
-	ReasonLapsed          = "Lapsed"
-	ReasonSimulated       = "Simulated"
+	ReasonLimitHeld       = "LimitHeld"
+)
+
+// Reasons of the condition DataFresh. Without a forecast, AllClear repeats them.
+const (
+	ReasonFresh     = "Fresh"
+	ReasonSpotless  = "Spotless"
+	ReasonSimulated = "Simulated"
+	ReasonOutage    = "Outage"
+	ReasonStale     = "Stale"
+	ReasonNoData    = "NoData"
+	ReasonExpired   = "Expired"
+)
+
+// Reasons of the condition AllClear. It is True for the first, False for the next two, and otherwise Unknown.
+const (
+	ReasonUnderLimit          = "UnderLimit"
+	ReasonOverLimit           = "OverLimit"
+	ReasonFlareInProgress     = "FlareInProgress"
+	ReasonFailed              = "Failed"
+	ReasonNotCalibrated       = "NotCalibrated"
+	ReasonNoDiskStage         = "NoDiskStage"
+	ReasonFlaresUnavailable   = "FlaresUnavailable"
+	ReasonFlaresStale         = "FlaresStale"
+	ReasonFlaresIncomplete    = "FlaresIncomplete"
+	ReasonFlaresOnly          = "FlaresOnly"
+	ReasonFlareRising         = "FlareRising"
+	ReasonRegionsUnscored     = "RegionsUnscored"
+	ReasonSunspotsUnavailable = "SunspotsUnavailable"
+	ReasonSpotReportOld       = "SpotReportOld"
+	ReasonLapsed              = "Lapsed"
 )

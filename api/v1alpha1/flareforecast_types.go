@@ -43,8 +43,8 @@ type FlareForecastSpec struct {
 	// +optional
 	MaxDataAge Duration `json:"maxDataAge,omitempty"`
 
-	// AllClearBelow is the whole-disk probability under which the condition AllClear can be True.
-	// +kubebuilder:default=0.05
+	// AllClearBelow is the whole-disk probability under which the condition AllClear can be True. The default
+	// is 0.05, or 0.02 for a target from M5.0 up, or 0.01 from X1.0 up. status.limit shows the one in force.
 	// +kubebuilder:validation:XValidation:rule="self > 0.0 && self <= 0.5",message="must be a probability above 0 and at most 0.5; 5% is 0.05"
 	// +optional
 	AllClearBelow float64 `json:"allClearBelow,omitempty"`
@@ -71,6 +71,14 @@ type FlareForecastStatus struct {
 	ScheduleStatus `json:",inline"`
 	Forecast       `json:",inline"`
 
+	// Limit is the all-clear limit in force.
+	// +optional
+	Limit *Limit `json:"limit,omitempty"`
+
+	// ObservedFiles is a hash of the source files as they were when the answer was last checked against them.
+	// +optional
+	ObservedFiles string `json:"observedFiles,omitempty"`
+
 	// Verification scores past forecasts against the flares that came.
 	// +optional
 	Verification *Verification `json:"verification,omitempty"`
@@ -82,6 +90,17 @@ type FlareForecastStatus struct {
 	// LedgerURL is a signed path on the API server from which the forecasts issued so far can be read.
 	// +optional
 	LedgerURL string `json:"ledgerURL,omitempty"`
+}
+
+// Limit is the probability under which a forecast can be all clear.
+type Limit struct {
+	// Below is the limit. It is absent until a model serves.
+	// +optional
+	Below float64 `json:"below,omitempty"`
+	// Inherited is the spec.allClearBelow that version 0.1.0 left, for as long as that field stays the same.
+	// Meanwhile a target from M5.0 up is held to its default limit, if that is stricter.
+	// +optional
+	Inherited float64 `json:"inherited,omitempty"`
 }
 
 // ScheduleStatus is the state of a schedule.
@@ -111,7 +130,8 @@ type Forecast struct {
 	// Simulated is true if the data or the model does not come from the real Sun.
 	// +optional
 	Simulated bool `json:"simulated,omitempty"`
-	// Trigger is Schedule, Request (the annotation), or Change (a new object, source or model).
+	// Trigger is Schedule, Request (the annotation), Change (a new object, source or model), or Update (a flare
+	// between slots, corrected files, or a feed that was lost or came back).
 	// +optional
 	Trigger string `json:"trigger,omitempty"`
 	// Slot is the scheduled time that this forecast serves, if the trigger is Schedule.
@@ -136,7 +156,21 @@ type Forecast struct {
 	// near the limb and without a number included. It is absent if the flare list was not fresh.
 	// +optional
 	Probability *float64 `json:"probability,omitempty"`
-	// AllClearUntil is present only during an all-clear, and is when it lapses because its data grows stale.
+	// XRayFlux is the GOES class of the Sun's X-ray flux at the time of issue, if the flares come from a service.
+	// +optional
+	XRayFlux string `json:"xRayFlux,omitempty"`
+	// Reason is the forecast's own reason for its answer. The condition AllClear repeats it until time or a
+	// flare overtakes the forecast.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// FreshUntil is when the data behind an all-clear grows stale.
+	// +optional
+	FreshUntil *metav1.Time `json:"freshUntil,omitempty"`
+	// WatchedUntil ends a lease of at most 15 minutes, which the operator renews while the X-ray feed shows
+	// nothing that changes the forecast. It is absent if the flares come from files.
+	// +optional
+	WatchedUntil *metav1.Time `json:"watchedUntil,omitempty"`
+	// AllClearUntil is present only during an all-clear, and is the earlier of freshUntil and watchedUntil.
 	// A condition stays as it was if the operator dies, so pipelines should run `flare gate`, which checks this.
 	// +optional
 	AllClearUntil *metav1.Time `json:"allClearUntil,omitempty"`
@@ -222,6 +256,7 @@ type UnscoredRegion struct {
 // +kubebuilder:printcolumn:name="Data",type=string,JSONPath=`.status.conditions[?(@.type=="DataFresh")].reason`
 // +kubebuilder:printcolumn:name="Issued",type=date,JSONPath=`.status.issuedAt`
 // +kubebuilder:printcolumn:name="Next",type=string,JSONPath=`.status.nextRunAt`
+// +kubebuilder:printcolumn:name="Limit",type=number,JSONPath=`.status.limit.below`,priority=1
 // +kubebuilder:printcolumn:name="Missed",type=integer,JSONPath=`.status.missedSlots`,priority=1
 // +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 type FlareForecast struct {

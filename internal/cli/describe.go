@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
@@ -59,7 +60,7 @@ func describeForecast(object *v1alpha1.FlareForecast) string {
 		return heading(object, false, "NO FORECAST, which does not mean a quiet Sun. "+fresh.Message)
 	}
 	text := heading(object, status.Simulated, fmt.Sprintf("%s from %s to %s. %s",
-		status.Target, stamp(status.IssuedAt), stamp(status.ValidUntil), strings.TrimPrefix(fresh.Message, "SIMULATED: ")))
+		status.Target, stamp(status.IssuedAt), stamp(status.ValidUntil), fresh.Message))
 	text += describeDisk(object)
 	rows := [][]string{{"HARP", "NOAA", "LOCATION", "OBSERVED", "PROBABILITY", "ALARM", "DRIVERS"}}
 	for _, predicted := range status.Predictions {
@@ -88,15 +89,12 @@ func describeForecast(object *v1alpha1.FlareForecast) string {
 	return text
 }
 
-// describeDisk warns of what only this machine's clock can tell: that the status is from another time.
+// describeDisk adds what only this machine's clock can tell: that the status is from another time.
 func describeDisk(object *v1alpha1.FlareForecast) string {
-	status, allClear := object.Status, v1alpha1.Condition(object, v1alpha1.ConditionAllClear)
-	text := fmt.Sprintf("All clear: %s. %s\n", allClear.Status, printable(strings.TrimPrefix(allClear.Message, "SIMULATED: ")))
-	switch now := time.Now(); {
-	case now.After(status.ValidUntil.Time):
-		text += "This horizon is in the past, so it says nothing of today.\n"
-	case status.AllClearUntil != nil && now.After(status.AllClearUntil.Time):
-		text += "That all-clear LAPSED at " + stamp(status.AllClearUntil) + ".\n"
+	allClear := v1alpha1.Condition(object, v1alpha1.ConditionAllClear)
+	text := fmt.Sprintf("All clear: %s. %s\n", allClear.Status, printable(allClear.Message))
+	if stale := allclear.Judge(object, allclear.Question{Now: time.Now()}).Stale; stale != "" {
+		text += "STALE: " + stale + ".\n"
 	}
 	return text
 }

@@ -97,12 +97,12 @@ func (g *gate) ask(ctx context.Context, reached *cluster, names []string, now fu
 
 // judge returns nil only if the forecast clears work that starts now.
 func (g *gate) judge(object *v1alpha1.FlareForecast, now time.Time) error {
-	switch answer, why := allclear.Judge(object, allclear.Question{Now: now, Work: time.Duration(g.work), AllowSimulated: g.allowSimulated}); answer {
+	switch verdict := allclear.Judge(object, allclear.Question{Now: now, Work: time.Duration(g.work), AllowSimulated: g.allowSimulated}); verdict.Answer {
 	case forecast.Clear:
 		return nil
 	case forecast.NotClear:
-		return exitError{fmt.Errorf("NOT CLEAR: %s: %s", object.Name, why), exitNotClear}
+		return exitError{fmt.Errorf("NOT CLEAR: %s: %s", object.Name, verdict.Why), exitNotClear}
 	default:
-		return fmt.Errorf("UNKNOWN: %s: %s", object.Name, why)
+		return fmt.Errorf("UNKNOWN: %s: %s", object.Name, verdict.Why)
 	}
 }

@@ -1,6 +1,7 @@
 package solar
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,4 +49,12 @@ func (c Class) Blackout() string {
 		return fmt.Sprint("R", i+1)
 	}
 	return ""
+}
+
+// ParseTarget reads the short form, which does not give the scale.
+func ParseTarget(text string) (Target, error) {
+	class, horizon, _ := strings.Cut(text, "+/")
+	least, classErr := ParseClass(class)
+	length, horizonErr := time.ParseDuration(horizon)
+	return Target{Class: least, Horizon: length}, cmp.Or(classErr, horizonErr)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 
@@ -56,9 +57,9 @@ func (h *history) wrote(key string, body store.Digest, entry ledger.Entry) {
 // ledgerOf takes the name out of ledger/NAME/MONTH/SLOT.json.
 func ledgerOf(key string) string { return strings.Split(key, "/")[1] }
 
-// content leaves out the one field that a status may drop later.
+// content leaves out the lease, which is renewed or dropped later.
 func content(name string, shown v1alpha1.Forecast) store.Digest {
-	shown.AllClearUntil = nil
+	shown.AllClearUntil, shown.WatchedUntil = nil, nil
 	encoded, _ := json.Marshal(shown) // it is made for JSON
 	return store.DigestOf(append(encoded, name...))
 }
@@ -180,10 +181,12 @@ func (h *history) allClearIsCurrent() error {
 			problem = "no issued forecast that says so"
 		case !meta.IsStatusConditionTrue(seen.status.Conditions, v1alpha1.ConditionDataFresh):
 			problem = "data that is not fresh"
-		case !convert.When(seen.status.AllClearUntil).Equal(entry.Clearance.Until.Truncate(time.Second)):
-			problem = "another end than the one issued"
-		case seen.at.After(entry.Clearance.Until.Add(clockSlack)):
-			problem = "a forecast that lapsed at " + entry.Clearance.Until.String()
+		case seen.status.AllClearUntil == nil || seen.status.AllClearUntil.After(entry.Clearance.Until):
+			problem = "a later end than the one issued"
+		case entry.Flux != nil && seen.status.AllClearUntil.After(seen.at.Add(solar.FluxLife)):
+			problem = "too long a lease"
+		case seen.at.After(seen.status.AllClearUntil.Add(clockSlack)):
+			problem = "a forecast that lapsed at " + seen.status.AllClearUntil.String()
 		case seen.at.Before(entry.IssuedAt.Add(-clockSlack)):
 			problem = "a forecast from the future, " + entry.IssuedAt.String()
 		default:

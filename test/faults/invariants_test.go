@@ -74,6 +74,7 @@ func TestEachInvariantCanFail(t *testing.T) {
 			"from the future": func(h *history) { h.sightings[0].at = slot.Add(-time.Hour) },
 			"stale data":      func(h *history) { h.sightings[0].status.Conditions[0].Status = metav1.ConditionFalse },
 			"no end":          func(h *history) { h.sightings[0].status.AllClearUntil = nil },
+			"long lease":      func(h *history) { h.writes[0].entry.Flux = &solar.XRayFlux{At: slot} },
 			"not clear":       func(h *history) { h.wrote(slotKey, "body", notClear) },
 			"no forecast": func(h *history) {
 				h.see("hourly", slot, v1alpha1.FlareForecastStatus{CommonStatus: h.sightings[0].status.CommonStatus})

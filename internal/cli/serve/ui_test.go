@@ -14,6 +14,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/report"
@@ -75,7 +76,7 @@ func TestStaleness(t *testing.T) {
 		stale  string
 		answer forecast.Answer
 	}{
-		"current":      {after: time.Hour + lateness, answer: forecast.Clear},
+		"current":      {after: time.Hour + allclear.Lateness, answer: forecast.Clear},
 		"overdue":      {after: 2 * time.Hour, stale: "was due 1h ago", answer: forecast.Clear},
 		"lapsed":       {after: 3 * time.Hour, stale: "grown too old", answer: forecast.Unknown},
 		"ended":        {after: 25 * time.Hour, stale: "ended 1h ago", answer: forecast.Unknown},

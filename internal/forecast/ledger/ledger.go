@@ -2,7 +2,9 @@
 package ledger
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -19,6 +21,8 @@ const (
 	OnSchedule Trigger = "Schedule"
 	OnRequest  Trigger = "Request"
 	OnChange   Trigger = "Change"
+	// OnUpdate follows a flare between slots, a corrected file, or a feed that was lost or came back.
+	OnUpdate Trigger = "Update"
 )
 
 // Entry is one issued forecast.
@@ -29,7 +33,16 @@ type Entry struct {
 	// Inputs is a hash of the model and the sources.
 	Inputs      string       `json:"inputs"`
 	ModelDigest store.Digest `json:"modelDigest"`
+	// Amendment tells apart the entries off schedule that differ only in what they forecast.
+	Amendment int `json:"amendment,omitempty"`
 	forecast.Forecast
+}
+
+// Repeats reports whether two entries hold the same forecast from the same inputs.
+func (e Entry) Repeats(other Entry) bool {
+	ours, err := json.Marshal(e.Forecast)
+	theirs, _ := json.Marshal(other.Forecast) // after an error it is empty, and so differs
+	return err == nil && e.Inputs == other.Inputs && bytes.Equal(ours, theirs)
 }
 
 // Ledger is the entries of one FlareForecast.
@@ -59,6 +72,9 @@ func (l Ledger) key(entry Entry) string {
 	if entry.Trigger != OnSchedule {
 		key += "-" + string(entry.Trigger) + "-" + entry.Inputs
 	}
+	if entry.Amendment > 0 {
+		key += fmt.Sprint("-", entry.Amendment)
+	}
 	return key + ".json"
 }
 
@@ -76,11 +92,15 @@ func (l Ledger) read(ctx context.Context, key string) (Entry, error) {
 	return entry, err
 }
 
-// Record adds an entry and returns it. If another writer was first, it returns that one's instead.
+// Record adds an entry and returns it. If another writer was first to a scheduled slot, it returns that one's
+// instead. Off schedule, an entry that says something new is added beside the earlier ones.
 func (l Ledger) Record(ctx context.Context, entry Entry) (Entry, error) {
-	err := l.records().Create(ctx, l.key(entry), entry)
-	if errors.Is(err, store.ErrExists) {
-		return l.read(ctx, l.key(entry))
+	for ; ; entry.Amendment++ {
+		if err := l.records().Create(ctx, l.key(entry), entry); !errors.Is(err, store.ErrExists) {
+			return entry, err
+		}
+		if earlier, err := l.read(ctx, l.key(entry)); err != nil || entry.Trigger == OnSchedule || earlier.Repeats(entry) {
+			return earlier, err
+		}
 	}
-	return entry, err
 }

@@ -1,11 +1,37 @@
 package convert
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
+
+var answerStatus = map[forecast.Answer]metav1.ConditionStatus{
+	forecast.Clear: metav1.ConditionTrue, forecast.NotClear: metav1.ConditionFalse, forecast.Unknown: metav1.ConditionUnknown,
+}
+
+// Show gives an object the status of a forecast that has just been issued.
+func Show(object *v1alpha1.FlareForecast, entry ledger.Entry) {
+	object.Status.Inputs, object.Status.Forecast = entry.Inputs, Forecast(entry)
+	reason, answer := string(entry.Data), entry.Clearance
+	if entry.Simulated {
+		reason = v1alpha1.ReasonSimulated
+	}
+	reconcile.Mark(object, v1alpha1.ConditionDataFresh, metav1.ConditionTrue, reason, Labelled(entry.Simulated, entry.Evidence))
+	reconcile.Mark(object, v1alpha1.ConditionAllClear, answerStatus[answer.Answer], string(answer.Reason), Labelled(entry.Simulated, answer.Message))
+}
+
+// Labelled keeps a message about simulated data from passing for a real one.
+func Labelled(simulated bool, message string) string {
+	if simulated {
+		return "SIMULATED: " + message
+	}
+	return message
+}
 
 // Forecast describes an issued forecast.
 func Forecast(entry ledger.Entry) v1alpha1.Forecast {
@@ -19,8 +45,12 @@ func Forecast(entry ledger.Entry) v1alpha1.Forecast {
 	if entry.Disk != nil {
 		status.Probability = new(probability(entry.Disk.Probability))
 	}
+	status.Reason, status.FreshUntil = string(entry.Clearance.Reason), Time(entry.Clearance.Until)
+	if flux := entry.Flux; flux != nil {
+		status.XRayFlux, status.WatchedUntil = flux.Class.String(), Time(solar.Earlier(flux.At, entry.IssuedAt).Add(solar.FluxLife))
+	}
 	if entry.Clearance.Answer == forecast.Clear {
-		status.AllClearUntil = Time(entry.Clearance.Until)
+		status.AllClearUntil = AllClearUntil(status)
 	}
 	status.Predictions = each(first(entry.Predictions, maxRegions), prediction)
 	status.Alarms = new(0)
@@ -33,6 +63,14 @@ func Forecast(entry ledger.Entry) v1alpha1.Forecast {
 		status.TopRegion = entry.Predictions[0].Name()
 	}
 	return status
+}
+
+// AllClearUntil is when an all-clear from this forecast lapses.
+func AllClearUntil(status v1alpha1.Forecast) *metav1.Time {
+	if status.WatchedUntil.Before(status.FreshUntil) {
+		return status.WatchedUntil
+	}
+	return status.FreshUntil
 }
 
 // NoForecast describes what a run saw, without any probability.

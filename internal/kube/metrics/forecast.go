@@ -6,31 +6,25 @@ import (
 	"strings"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 )
 
 // maxRegions bounds a forecast's series.
 const maxRegions = 10
 
+var answerValues = map[forecast.Answer]float64{forecast.Clear: 1, forecast.NotClear: 0, forecast.Unknown: -1}
+
 // forecast goes by the clock as well as the status, which may not have been rewritten yet.
 func (s series) forecast(object *v1alpha1.FlareForecast, now time.Time) {
 	status := &object.Status
-	ahead := func(end *metav1.Time) bool { return end != nil && now.Before(end.Time) }
-	current := v1alpha1.Holds(object, v1alpha1.ConditionDataFresh) && ahead(status.ValidUntil)
-	switch verdict := v1alpha1.Condition(object, v1alpha1.ConditionAllClear); {
-	case current && verdict.Status == metav1.ConditionTrue && ahead(status.AllClearUntil):
-		s.add(allClear, 1)
-	case current && verdict.Status == metav1.ConditionFalse:
-		s.add(allClear, 0)
-	default:
-		s.add(allClear, -1)
-	}
+	verdict := allclear.Judge(object, allclear.Question{Now: now})
+	s.add(allClear, answerValues[verdict.Answer])
 	if status.DataObservedAt != nil {
 		s.add(dataAge, now.Sub(status.DataObservedAt.Time).Seconds())
 	}
-	if !current {
+	if !verdict.Current {
 		return
 	}
 	if status.Probability != nil {

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -24,8 +25,6 @@ const (
 	working
 	retrying
 	stalled
-	// held writes nothing, because work has only just begun and may end at once.
-	held
 )
 
 // Decision is how a pass over an object ended. Ready, Reconciling and Stalled all follow from it.
@@ -34,7 +33,10 @@ type Decision struct {
 	reason, message string
 	progress        *v1alpha1.Progress
 	running         bool
-	wakeAt          time.Time
+	// held writes nothing, because work has only just begun and may end at once.
+	held   bool
+	wakeAt time.Time
+	events []Event
 }
 
 // Ready says that the object can be used.
@@ -91,9 +93,7 @@ func During[T any](job task.State[T], meanwhile Decision, failureReason string) 
 		return outcome.WakeAt(job.RetryAt)
 	}
 	outcome.running = true
-	if job.Running < briefJob || outcome.state == ready && job.Running < briefJobWhileReady {
-		outcome.state = held
-	}
+	outcome.held = job.Running < briefJob || outcome.state == ready && job.Running < briefJobWhileReady
 	if job.Step.Name != "" {
 		outcome.progress = &v1alpha1.Progress{Step: job.Step.Name, Done: job.Step.Done, Total: job.Step.Total}
 		if left := job.TimeLeft.Round(time.Second); left > 0 {
@@ -106,6 +106,18 @@ func During[T any](job task.State[T], meanwhile Decision, failureReason string) 
 // Busy says that work which does not bear on Ready is under way.
 func (o Decision) Busy() Decision {
 	o.running = true
+	return o
+}
+
+// Urgent has the status written now, even if a job is about to change it again.
+func (o Decision) Urgent() Decision {
+	o.held = false
+	return o
+}
+
+// Announce adds events that no condition tells of. They are sent once the status has been written.
+func (o Decision) Announce(events ...Event) Decision {
+	o.events = slices.Concat(o.events, events)
 	return o
 }
 

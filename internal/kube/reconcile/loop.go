@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -38,7 +39,10 @@ type Steps[T v1alpha1.Object] interface {
 	Forget(key client.ObjectKey)
 }
 
-type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+// Priority orders the objects that wait for a pass. The higher goes first, and zero is ordinary.
+type Priority int
+
+type queue = priorityqueue.PriorityQueue[ctrl.Request]
 
 // Loop reconciles one kind.
 type Loop[T v1alpha1.Object] struct {
@@ -84,13 +88,13 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	case err != nil:
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{RequeueAfter: outcome.delay(l.Now())}, nil
+	return ctrl.Result{RequeueAfter: outcome.delay(l.Now()), Priority: new(0)}, nil
 }
 
 // write sends the conditions and the results in one request, so that nobody sees Ready without them.
 // It is refused if the object was read from a stale cache.
 func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Decision) error {
-	if outcome.state == held {
+	if outcome.held {
 		return nil
 	}
 	outcome.summarize(object)
@@ -100,7 +104,7 @@ func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Decision)
 	if err := l.Client.Status().Update(ctx, object); err != nil {
 		return err
 	}
-	for _, event := range changes(before, object) {
+	for _, event := range append(changes(before, object), outcome.events...) {
 		l.Notify(object, event)
 	}
 	return nil
@@ -114,9 +118,12 @@ func (o Decision) delay(now time.Time) time.Duration {
 }
 
 // Wake asks for a pass over an object.
-func (l *Loop[T]) Wake(key client.ObjectKey) {
+func (l *Loop[T]) Wake(key client.ObjectKey) { l.WakeFirst(key, 0) }
+
+// WakeFirst asks for a pass over an object, ahead of those with a lower priority.
+func (l *Loop[T]) WakeFirst(key client.ObjectKey, priority Priority) {
 	if started := l.queue.Load(); started != nil {
-		(*started).Add(ctrl.Request{NamespacedName: key})
+		(*started).AddWithOpts(priorityqueue.AddOpts{Priority: new(int(priority))}, ctrl.Request{NamespacedName: key})
 	}
 }
 
@@ -125,14 +132,13 @@ func (l *Loop[T]) Builder(manager ctrl.Manager, workers int) *builder.Builder {
 	return ctrl.NewControllerManagedBy(manager).
 		For(l.New(), builder.WithPredicates(predicate.Or[client.Object](
 			predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}, predicate.LabelChangedPredicate{}))).
-		WatchesRawSource(source.Func(func(_ context.Context, started queue) error {
-			l.queue.Store(&started)
+		WatchesRawSource(source.Func(func(_ context.Context, started workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+			l.queue.Store(new(started.(queue)))
 			return nil
 		})).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
-			// In order of arrival, every due slot is started before the finished ones' slow status writes.
-			UsePriorityQueue: new(false),
-			RateLimiter:      workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](100*time.Millisecond, 10*time.Second),
+			UsePriorityQueue:        new(true),
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](100*time.Millisecond, 10*time.Second),
 		})
 }

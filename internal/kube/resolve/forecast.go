@@ -16,6 +16,8 @@ type Feeds struct {
 	forecast.Feeds
 	// NOAA is NOAA's own forecast, to compare with. It is nil if the SHARP records are files.
 	NOAA verify.NOAAForecasts
+	// XRays is the feed to watch between slots. It is nil if the flares come from files.
+	XRays *swpc.Source
 	// Fingerprint changes when one of their files does.
 	Fingerprint string
 }
@@ -37,10 +39,18 @@ func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err e
 	if feeds.Spots, err = r.spots(regions); err != nil {
 		return feeds, err
 	}
+	noaa, err := swpc.New(r.client, cmp.Or(swpcMirror(spec), r.urls.SWPC))
+	if err != nil {
+		return feeds, err
+	}
 	if len(sharp.Files) == 0 {
-		if feeds.NOAA, err = swpc.New(r.client, cmp.Or(swpcMirror(spec), r.urls.SWPC)); err != nil {
-			return feeds, err
-		}
+		feeds.NOAA = noaa
+	}
+	if len(flares.Files) == 0 {
+		feeds.XRays = noaa
+	}
+	if cmp.Or(flares.Service, v1alpha1.ServiceSWPC) != v1alpha1.ServiceSWPC {
+		feeds.Flares = noaa.WithXRays(feeds.Flares)
 	}
 	feeds.Fingerprint = r.fingerprint(sharp.Files, sharp.Segments, flares.Files, regions.Files)
 	return feeds, nil

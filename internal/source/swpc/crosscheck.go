@@ -140,8 +140,11 @@ func (w withXRays) Flares(ctx context.Context, period solar.Period) (solar.Flare
 		return list, err
 	}
 	x, err := w.goes.xRays(ctx)
-	if err != nil || x.isReplay(w.goes.client.Now()) {
-		return list, err
+	switch now := w.goes.client.Now(); {
+	case err == nil && !x.isReplay(now):
+		return x.complete(list), nil
+	case time.Since(now) > day: // a replay, of which today's flux would say nothing
+		return list, nil
 	}
-	return x.complete(list), nil
+	return list, err
 }

@@ -223,5 +223,5 @@ func timed(begin, peak, end string) solar.Flare {
 	return solar.Flare{
 		Start: upstream.ParseTime(begin), Peak: upstream.ParseTime(peak), End: upstream.ParseTime(end),
 		Scale: solar.ScaleAsReported,
-	}
+	}.AcrossMidnight()
 }

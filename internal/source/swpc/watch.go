@@ -18,14 +18,17 @@ const listsPatience = 15 * time.Second
 type News struct {
 	// ReadAt is when a reading of all the feeds last ended, well or badly, by our clock.
 	ReadAt time.Time
-	// Flux is the newest good measurement, and ListedUntil how far the flare lists are complete.
-	Flux        solar.XRayFlux
-	ListedUntil time.Time
+	// Flux is the newest good measurement.
+	Flux solar.XRayFlux
+	// Until is when the news is too old to vouch for the present, by our clock.
+	Until time.Time
 	// Version changes when a flare appears, grows or ends, and when the lists gain or lose a gap.
 	Version Version
 
-	series []solar.XRayFlux
-	listed solar.Flares
+	series       []solar.XRayFlux
+	seen, listed solar.Flares
+	// measuredAt is the time of Flux, or when it was first read if our clock is behind.
+	measuredAt time.Time
 }
 
 // Version identifies the flares that are known. Compare it with ==.
@@ -42,12 +45,10 @@ func (n News) Highest(after time.Time) (class solar.Class) {
 	return class
 }
 
-// Largest returns the class of the largest listed flare that peaked after the given time, or zero.
-func (n News) Largest(after time.Time) (class solar.Class) {
-	for _, flare := range n.listed.Within(solar.Period{Start: after, End: after.Add(day)}) {
-		class = max(class, flare.Class)
-	}
-	return class
+// FlaredAfter reports whether any flare peaked after the given time.
+func (n News) FlaredAfter(t time.Time) bool {
+	later := func(flare solar.Flare) bool { return flare.Peak.After(t) }
+	return slices.ContainsFunc(n.seen, later) || slices.ContainsFunc(n.listed, later)
 }
 
 // Address identifies the feeds, so that their watcher can be shared.
@@ -59,9 +60,12 @@ func (s *Source) Watch(ctx context.Context, prompt <-chan struct{}, tell func(Ne
 	var news News
 	for ctx.Err() == nil {
 		began := s.client.Now()
-		if x, err := s.xRays(ctx); err == nil {
-			news.Flux, news.series = x.newest(), x.series
-			news.Version.Seen = version(x.missedBy(nil), 0)
+		if x, err := s.xRays(ctx); err == nil && !x.isReplay(began) {
+			if !x.newest().At.Equal(news.Flux.At) {
+				news.measuredAt = solar.Earlier(x.newest().At, began)
+			}
+			news.Flux, news.series, news.seen = x.newest(), x.series, x.missedBy(nil)
+			news.Version.Seen = version(news.seen, 0)
 			tell(news)
 			s.readLists(ctx, &news)
 		}
@@ -79,7 +83,7 @@ func (s *Source) readLists(ctx context.Context, news *News) {
 	ctx, cancel := context.WithTimeout(upstream.Live(ctx), listsPatience)
 	defer cancel()
 	if list, err := s.Flares(ctx, solar.Period{}); err == nil && len(list.Coverage) > 0 {
-		news.listed, news.ListedUntil = list.Flares, list.Coverage[len(list.Coverage)-1].End
+		news.listed, news.Until = list.Flares, solar.Earlier(news.measuredAt, list.Coverage[len(list.Coverage)-1].End).Add(solar.FluxLife)
 		news.Version.Listed = version(list.Flares, len(list.Coverage))
 	}
 }

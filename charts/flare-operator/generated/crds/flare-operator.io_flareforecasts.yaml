@@ -46,6 +46,10 @@ spec:
     - jsonPath: .status.nextRunAt
       name: Next
       type: string
+    - jsonPath: .status.limit.below
+      name: Limit
+      priority: 1
+      type: number
     - jsonPath: .status.missedSlots
       name: Missed
       priority: 1
@@ -81,9 +85,9 @@ spec:
             description: Spec says which model forecasts, when, and from what.
             properties:
               allClearBelow:
-                default: 0.05
-                description: AllClearBelow is the whole-disk probability under which
-                  the condition AllClear can be True.
+                description: |-
+                  AllClearBelow is the whole-disk probability under which the condition AllClear can be True. The default
+                  is 0.05, or 0.02 for a target from M5.0 up, or 0.01 from X1.0 up. status.limit shows the one in force.
                 type: number
                 x-kubernetes-validations:
                 - message: must be a probability above 0 and at most 0.5; 5% is 0.05
@@ -379,7 +383,7 @@ spec:
                 type: integer
               allClearUntil:
                 description: |-
-                  AllClearUntil is present only during an all-clear, and is when it lapses because its data grows stale.
+                  AllClearUntil is present only during an all-clear, and is the earlier of freshUntil and watchedUntil.
                   A condition stays as it was if the operator dies, so pipelines should run `flare gate`, which checks this.
                 format: date-time
                 type: string
@@ -458,6 +462,11 @@ spec:
                   to be complete.
                 format: date-time
                 type: string
+              freshUntil:
+                description: FreshUntil is when the data behind an all-clear grows
+                  stale.
+                format: date-time
+                type: string
               inputs:
                 description: Inputs is a hash of all that the result below was made
                   from. When it changes, the work is redone.
@@ -475,6 +484,18 @@ spec:
                 description: LedgerURL is a signed path on the API server from which
                   the forecasts issued so far can be read.
                 type: string
+              limit:
+                description: Limit is the all-clear limit in force.
+                properties:
+                  below:
+                    description: Below is the limit. It is absent until a model serves.
+                    type: number
+                  inherited:
+                    description: |-
+                      Inherited is the spec.allClearBelow that version 0.1.0 left, for as long as that field stays the same.
+                      Meanwhile a target from M5.0 up is held to its default limit, if that is stricter.
+                    type: number
+                type: object
               missedSlots:
                 description: MissedSlots counts the slots that passed without a forecast.
                 type: integer
@@ -496,6 +517,10 @@ spec:
                 items:
                   type: string
                 type: array
+              observedFiles:
+                description: ObservedFiles is a hash of the source files as they were
+                  when the answer was last checked against them.
+                type: string
               observedGeneration:
                 description: ObservedGeneration is the newest generation of the spec
                   that was handled to the end.
@@ -615,6 +640,11 @@ spec:
                 - step
                 - total
                 type: object
+              reason:
+                description: |-
+                  Reason is the forecast's own reason for its answer. The condition AllClear repeats it until time or a
+                  flare overtakes the forecast.
+                type: string
               simulated:
                 description: Simulated is true if the data or the model does not come
                   from the real Sun.
@@ -632,8 +662,9 @@ spec:
                   most dangerous region.
                 type: string
               trigger:
-                description: Trigger is Schedule, Request (the annotation), or Change
-                  (a new object, source or model).
+                description: |-
+                  Trigger is Schedule, Request (the annotation), Change (a new object, source or model), or Update (a flare
+                  between slots, corrected files, or a feed that was lost or came back).
                 type: string
               unscored:
                 description: Unscored has up to 100 regions that were seen but could
@@ -1171,6 +1202,16 @@ spec:
                 - forecasts
                 - target
                 type: object
+              watchedUntil:
+                description: |-
+                  WatchedUntil ends a lease of at most 15 minutes, which the operator renews while the X-ray feed shows
+                  nothing that changes the forecast. It is absent if the flares come from files.
+                format: date-time
+                type: string
+              xRayFlux:
+                description: XRayFlux is the GOES class of the Sun's X-ray flux at
+                  the time of issue, if the flares come from a service.
+                type: string
             type: object
         required:
         - spec
