@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/csv"
 	"fmt"
+	"html"
 	"regexp"
 	"slices"
 	"strconv"
@@ -195,7 +196,7 @@ func TestBaselinesAndOutlookAreShown(t *testing.T) {
 		cell("Ours", disk.BSS)+`<td data-head="Baseline">Climatology</td>`+cell("Theirs", disk.Baselines.ClimatologyBSS),
 		cell("Ours", disk.Baselines.OurTSS)+`<td data-head="Baseline">Persistence</td>`+cell("Theirs", disk.Baselines.PersistenceTSS))
 	for _, basis := range m.Card.Model.Bases {
-		_, grid, _ := strings.Cut(page, "BSS from "+evidence(basis.Basis)+", with")
+		_, grid, _ := strings.Cut(html.UnescapeString(page), "BSS from "+evidence(basis.Basis)+", with")
 		grid, _, _ = strings.Cut(grid, "</table>")
 		day, _ := cellOf(basis, solar.ClassC, outlook.Hours(24, 48))
 		wantText(t, grid, "<th>X1.0+</th>", fmt.Sprintf("<th>24–48 h</th><td>%.2f (%d)</td>", day.BSS, day.Flaring))
@@ -203,7 +204,7 @@ func TestBaselinesAndOutlookAreShown(t *testing.T) {
 	wantText(t, string(filesOf(m)["outlook-reliability.svg"]), "C1.0+ in 0–6 h", "M1.0+ in 0–24 h")
 
 	m.Card.Model.Bases[0].Withheld = "it showed no skill"
-	wantText(t, render(t, m), "There is none from flares, magnetograms, because it showed no skill.")
+	wantText(t, render(t, m), "There is none from flares + magnetograms, because it showed no skill.")
 	m.Card.Model.Bases, disk.Baselines = nil, nil
 	wantText(t, render(t, m), "counts every forecast under the limit", cell("Ours", disk.BSS))
 }

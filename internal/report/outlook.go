@@ -67,7 +67,7 @@ func (s subject) outlook() []section {
 	return []section{sec}
 }
 
-func evidence(basis outlook.Basis) string { return strings.ToLower(strings.Join(basis.Names(), ", ")) }
+func evidence(basis outlook.Basis) string { return strings.ToLower(strings.Join(basis.Names(), " + ")) }
 
 func windowName(w outlook.Window) string {
 	return fmt.Sprintf("%g–%g h", w.From.Hours(), w.To.Hours())
