@@ -43,7 +43,7 @@ func (s subject) winner(lead study.Lead) string {
 func (s subject) lead(lead study.Lead) string {
 	margin := fmt.Sprintf("%s is %s behind", algorithmName(lead.Next.Algorithm), decimal(lead.Margin))
 	if math.IsInf(lead.Noise, 1) {
-		return "Unknown. " + margin + ", but one split gives no measure of chance."
+		return "Unknown. " + margin + ", but there were too few test splits or regions to measure chance."
 	}
 	answer, method := "It could be chance", "a corrected resampled t-test on the same splits"
 	if lead.Real() {

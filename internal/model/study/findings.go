@@ -16,7 +16,7 @@ import (
 type Lead struct {
 	Best, Next model.Candidate
 	// Margin is the difference of their scores. Noise is half the width of its 95% interval, and infinite if there
-	// was only one split to measure it on.
+	// were too few splits or regions to measure it on.
 	Margin, Noise float64
 }
 
@@ -33,6 +33,10 @@ func (s *Study) Lead(metric skill.Metric) (Lead, bool) {
 	})
 	best, next := ranked[0].Validation, ranked[1].Validation
 	lead := Lead{Best: ranked[0], Next: ranked[1], Margin: best.Of(metric).Value - next.Of(metric).Value}
+	if best.Of(metric).TooFew {
+		lead.Noise = math.Inf(1)
+		return lead, true
+	}
 	if s.Protocol == model.ProtocolOperational {
 		// Taking the two for independent overstates the noise, as they faced the same regions.
 		lead.Noise = distuv.UnitNormal.Quantile(0.975) * math.Hypot(best.Of(metric).Spread, next.Of(metric).Spread)

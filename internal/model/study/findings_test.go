@@ -56,3 +56,10 @@ func TestEnoughFeatures(t *testing.T) {
 	}
 	expect(t, "enough", 3, removal.Enough().Remaining)
 }
+
+func TestNoLeadIsRealOnTooFewRegions(t *testing.T) {
+	s := Study{Protocol: model.ProtocolOperational, Classifiers: []model.Candidate{catching(model.AlgorithmKNN, 10), catching(model.AlgorithmSVM, 90)}}
+	s.Classifiers[1].Validation.TSS.TooFew = true
+	lead, _ := s.Lead(skill.TSS)
+	expect(t, "a real lead", false, lead.Real())
+}
