@@ -7,7 +7,7 @@ PYTHON = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/sklearn/bin/pytho
 WITH_TOOLS = KUBEBUILDER_ASSETS=$$(hack/install-tools.sh)
 BENCH = go test -run '^$$' -timeout 30m
 
-.PHONY: build test test-race test-faults test-pandas lint generate check-generated peers bench-classifiers bench-data bench-commands bench-scale
+.PHONY: build test test-race test-faults test-pandas lint generate check-generated peers bench-classifiers bench-data bench-commands bench-serve bench-scale
 
 build: ## Build flare and the operator into bin/.
 	go build -o bin/ ./cmd/...
@@ -56,7 +56,10 @@ bench-data: peers ## Time dataset builds beside pandas, and magnetograms beside 
 	$(PYTHON) hack/peers/magnetogram.py $(DATA)/sharp-fits
 
 bench-commands: ## Time each command of flare, start-up included.
-	$(BENCH) ./test/e2e -bench . -benchtime 3x
+	$(BENCH) ./test/e2e -bench . -skip Serve -benchtime 3x
+
+bench-serve: ## Count the JSON requests that flare serve answers in a second.
+	$(BENCH) ./test/e2e -bench Serve -benchtime 200000x
 
 bench-scale: ## Time 5,000 forecasts beside 5,000 CronJobs.
 	$(WITH_TOOLS) $(BENCH) ./test/scale -bench . -benchtime 1x

@@ -127,6 +127,39 @@ jobs:
   tolerations: []
   affinity: {}
 
+# `flare serve`: the pages, a JSON API and HAPI, for people without a kubeconfig. It can only read.
+serve:
+  enabled: false
+  # What it shows. One of the two is required.
+  namespaces: []
+  allNamespaces: false
+  # Who may read: holders of the key `token` in this Secret, or anyone. One of the two is required.
+  tokenSecret: ""
+  public: false
+  # Requests a second from each address: for one forecast's answer, and for all else. An Ingress is one address.
+  maxRate: 20000
+  maxPageRate: 50
+  replicas: 1
+  resources:
+    requests:
+      cpu: 50m
+      memory: 128Mi
+    limits:
+      memory: 512Mi
+  ingress:
+    enabled: false
+    host: ""
+    className: ""
+    # Without TLS the token crosses the network in the clear. Without a Secret, the controller's certificate is used.
+    tls: true
+    tlsSecret: ""
+    annotations: {}
+  podAnnotations: {}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
 metrics:
   enabled: true
   # HTTPS, for callers whose token may get /metrics. This binds system:auth-delegator, cluster-wide.
@@ -157,6 +190,8 @@ networkPolicy:
   artifactsFrom: []
   # Peers that may reach the metrics port. The default is anyone.
   metricsFrom: []
+  # Peers that may reach `flare serve`. The default is anyone.
+  serveFrom: []
   # TCP ports open to any address, for the API server and the public services. DNS is added, and so is any
   # port named in sources, allowedHosts, proxy.url or store.s3.endpoint.
   egressPorts: [80, 443, 6443, 8443]

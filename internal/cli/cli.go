@@ -71,7 +71,7 @@ func root() *cobra.Command {
 	}
 	command.PersistentFlags().BoolVar(&verbose, "debug", false, "log what the controllers and the local API server do")
 	addGroup(command, "On this machine:", demoCommand(), runCommand(), upCommand(), backtestCommand(), compareCommand(), inspectCommand())
-	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), triggerCommand(), uiCommand(), reportCommand(), exportCommand())
+	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), triggerCommand(), uiCommand(), serveCommand(), reportCommand(), exportCommand())
 	return command
 }
 

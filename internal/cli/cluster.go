@@ -21,7 +21,7 @@ import (
 
 // cluster is an API server, reached with the user's own credentials.
 type cluster struct {
-	client.Client
+	client.WithWatch
 	rest rest.Interface
 	// namespace is empty for all of them.
 	namespace string
@@ -40,7 +40,7 @@ func connect(config *rest.Config) (*cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	typed, err := client.New(config, client.Options{HTTPClient: transport, Scheme: operator.Scheme(), Mapper: kinds})
+	typed, err := client.NewWithWatch(config, client.Options{HTTPClient: transport, Scheme: operator.Scheme(), Mapper: kinds})
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func connect(config *rest.Config) (*cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &cluster{Client: typed, rest: raw.RESTClient()}, nil
+	return &cluster{WithWatch: typed, rest: raw.RESTClient()}, nil
 }
 
 // clusterFlags finds the cluster as kubectl does.
@@ -58,9 +58,13 @@ type clusterFlags struct {
 }
 
 func (f *clusterFlags) add(command *cobra.Command) {
+	f.addCredentials(command)
+	command.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the namespace (default: the context's)")
+}
+
+func (f *clusterFlags) addCredentials(command *cobra.Command) {
 	command.Flags().StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig file (default: as for kubectl)")
 	command.Flags().StringVar(&f.context, "context", "", "the kubeconfig's context")
-	command.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the namespace (default: the context's)")
 }
 
 func (f *clusterFlags) addAllNamespaces(command *cobra.Command) {

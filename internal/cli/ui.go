@@ -2,8 +2,9 @@ package cli
 
 import (
 	"context"
-	"errors"
+	"crypto/rand"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -11,14 +12,12 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli/serve"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
-	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 func uiCommand() *cobra.Command {
-	var flags clusterFlags
-	var clock operator.Options
+	var flags serverFlags
 	var port uint16
 	command := &cobra.Command{
 		Use:   "ui",
@@ -29,14 +28,10 @@ func uiCommand() *cobra.Command {
   flare ui -A --port 8080`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			now, clockErr := clock.Clock()
-			reached, clusterErr := flags.connect()
-			if err := errors.Join(clockErr, clusterErr); err != nil {
-				return err
-			}
-			server, err := serve.New(viewed{reached}, now).Listen(port)
+			// The secret is in the path, since a cookie would be sent to every other port of the machine too.
+			server, err := flags.listen(command, serve.Options{Address: fmt.Sprint("127.0.0.1:", port), Root: "/" + rand.Text() + "/", Rates: serve.DefaultRates})
 			if err != nil {
-				return fmt.Errorf("%w; choose another --port", err)
+				return err
 			}
 			fmt.Fprintln(command.ErrOrStderr(), "Open this address in a browser, and press Ctrl-C to stop:")
 			fmt.Fprintln(command.OutOrStdout(), server.URL)
@@ -44,13 +39,11 @@ func uiCommand() *cobra.Command {
 		},
 	}
 	flags.add(command)
-	flags.addAllNamespaces(command)
 	command.Flags().Uint16Var(&port, "port", 0, "the port on 127.0.0.1 (default: any free one)")
-	command.Flags().StringVar(&clock.At, "at", "", "judge as of this past time, for replays")
 	return command
 }
 
-// viewed is a cluster as package ui reads it.
+// viewed is a cluster as package serve reads it.
 type viewed struct{ reached *cluster }
 
 func (v viewed) List(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
@@ -58,9 +51,6 @@ func (v viewed) List(ctx context.Context, kind string) ([]v1alpha1.Object, error
 }
 
 func (v viewed) Get(ctx context.Context, kind, namespace, name string) (v1alpha1.Object, error) {
-	if only := v.reached.namespace; only != "" && only != namespace {
-		return nil, fmt.Errorf("only the namespace %s is shown; start again with -n or -A", only)
-	}
 	object := v1alpha1.New(kind)
 	return object, v.reached.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
 }
@@ -71,4 +61,16 @@ func (v viewed) Card(ctx context.Context, artifact v1alpha1.Artifact) (*registry
 
 func (v viewed) Book(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) (export.Book, error) {
 	return v.reached.outline(ctx, forecast, period)
+}
+
+func (v viewed) Ledger(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) export.Parts {
+	return func(yield func(export.Book, error) bool) {
+		err := v.reached.follow(ctx, forecast.Status.LedgerURL, periodQuery(period), func(body io.Reader) error {
+			export.Receive(body)(yield)
+			return nil
+		})
+		if err != nil {
+			yield(export.Book{}, err)
+		}
+	}
 }

@@ -182,7 +182,7 @@ func (c *cluster) viewer() *serve.Viewer { return serve.New(c, func() time.Time 
 // serve returns the overview's address, and a function that stops the server.
 func (c *cluster) serve(t *testing.T) (string, context.CancelFunc) {
 	t.Helper()
-	server, err := c.viewer().Listen(0)
+	server, err := serve.Listen(serve.Options{Address: "127.0.0.1:0", Rates: serve.DefaultRates, Pages: c.viewer()})
 	must(t, err)
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error, 1)

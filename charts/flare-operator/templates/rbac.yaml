@@ -20,6 +20,14 @@ subjects:
   {{- toYaml .subjects | nindent 2 }}
 {{- end -}}
 
+{{- /* The rule that lets its holder follow the signed links in a status. */ -}}
+{{- define "flare.followLinks" -}}
+apiGroups: [""]
+resources: [services/proxy]
+resourceNames: ["{{ include "flare.name" . }}:artifacts"]
+verbs: [get]
+{{- end -}}
+
 {{- $name := include "flare.name" . }}
 {{- $operator := list (dict "kind" "ServiceAccount" "name" $name "namespace" .Release.Namespace) }}
 apiVersion: v1
@@ -46,7 +54,7 @@ metadata:
 {{- with .Values.rbac.artifactGroups }}
 {{- $groups := list }}
 {{- range . }}{{ $groups = append $groups (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "Group" "name" .) }}{{ end }}
-{{- $rule := dict "apiGroups" (list "") "resources" (list "services/proxy") "resourceNames" (list (print $name ":artifacts")) "verbs" (list "get") }}
+{{- $rule := include "flare.followLinks" $ | fromYaml }}
 {{- include "flare.grant" (dict "root" $ "name" (print $name "-artifacts") "namespace" $.Release.Namespace "rules" (list $rule) "subjects" $groups) }}
 {{- end }}
 

@@ -39,7 +39,7 @@ func (v *Viewer) model(ctx context.Context, object *v1alpha1.FlareModel, overvie
 		return v.cluster.Card(ctx, *status.Report)
 	})
 	if err != nil {
-		m.Unavailable = fmt.Sprintf("cannot fetch the report of %s: %s", object.Name, explain(err))
+		m.Unavailable = fmt.Sprintf("cannot fetch the report of %s: %s", object.Name, Explain(err))
 		return m
 	}
 	m.Card, m.Manifests = card, manifests(object.Name, card)

@@ -1,4 +1,4 @@
-// Package serve turns a cluster's objects into report pages, to be served on loopback or saved as a file.
+// Package serve turns a cluster's objects into report pages, and serves them beside the API.
 package serve
 
 import (
@@ -58,7 +58,7 @@ func (v *Viewer) Report(ctx context.Context, objects []v1alpha1.Object) (page re
 			continue
 		}
 		if used, err := v.cluster.Get(ctx, v1alpha1.KindModel, f.Namespace, f.Spec.ModelRef.Name); err != nil {
-			lacking = append(lacking, explain(err))
+			lacking = append(lacking, Explain(err))
 		} else {
 			all = append(all, used)
 		}
@@ -126,7 +126,7 @@ func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) re
 		return v.cluster.Book(ctx, object, solar.Period{Start: h.Period.Start})
 	})
 	if err != nil {
-		h.Unavailable = fmt.Sprintf("cannot fetch the ledger of %s: %s", object.Name, explain(err))
+		h.Unavailable = fmt.Sprintf("cannot fetch the ledger of %s: %s", object.Name, Explain(err))
 	}
 	return h
 }
@@ -140,5 +140,5 @@ func cached[T any](ctx context.Context, cache *task.Cache[string, T], key, versi
 
 var signature = regexp.MustCompile(`signature=\w+`)
 
-// explain keeps signed links out of pages, which get passed around.
-func explain(err error) string { return signature.ReplaceAllString(err.Error(), "signature=…") }
+// Explain keeps signed links out of pages and logs, which get passed around.
+func Explain(err error) string { return signature.ReplaceAllString(err.Error(), "signature=…") }

@@ -3,8 +3,6 @@ package serve
 import (
 	"context"
 	"errors"
-	"io"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -114,50 +112,6 @@ func TestArtifactsAreKeptButFailuresAreNot(t *testing.T) {
 		_, lacking := viewer.Report(t.Context(), []v1alpha1.Object{f})
 		if cluster.cards != step.cards || cluster.books != step.books || len(lacking) != step.lacking {
 			t.Errorf("step %d: %d cards and %d books were fetched, and the report lacks %q", i, cluster.cards, cluster.books, lacking)
-		}
-	}
-}
-
-func TestOnlyThePrintedAddressAnswers(t *testing.T) {
-	viewer := New(&counting{}, time.Now)
-	server, err := viewer.Listen(0)
-	must(t, err)
-	other, err := viewer.Listen(0)
-	must(t, err)
-	must(t, other.listener.Close())
-	served := make(chan error, 1)
-	go func() { served <- server.Serve(t.Context()) }()
-	t.Cleanup(func() { must(t, <-served) })
-	origin := strings.TrimSuffix(server.URL, server.root)
-	if !strings.HasPrefix(origin, "http://127.0.0.1:") {
-		t.Fatalf("it listens on %s", origin)
-	}
-	for _, c := range []struct {
-		method, path, host string
-		want               int
-	}{
-		{http.MethodGet, server.root, "", http.StatusOK},
-		{http.MethodGet, server.root, "localhost:9000", http.StatusOK},
-		{http.MethodGet, server.root, "localhost.example", http.StatusForbidden},
-		{http.MethodGet, "/", "", http.StatusForbidden},
-		{http.MethodGet, other.root, "", http.StatusForbidden},
-		{http.MethodGet, server.root[:9], "", http.StatusForbidden},
-		{http.MethodGet, server.root + "secret/a/b", "", http.StatusNotFound},
-		{http.MethodPost, server.root, "", http.StatusMethodNotAllowed},
-	} {
-		request, err := http.NewRequestWithContext(t.Context(), c.method, origin+c.path, nil)
-		must(t, err)
-		request.Host = c.host
-		reply, err := http.DefaultClient.Do(request)
-		must(t, err)
-		body, err := io.ReadAll(reply.Body)
-		must(t, errors.Join(err, reply.Body.Close()))
-		shown := strings.Contains(string(body), "private-name") || strings.Contains(string(body), server.root)
-		if reply.StatusCode != c.want || shown != (c.want == http.StatusOK) {
-			t.Errorf("%+v: got %d with %.80q", c, reply.StatusCode, body)
-		}
-		if !strings.HasPrefix(reply.Header.Get("Content-Security-Policy"), "default-src 'none'") || reply.Header.Get("Cache-Control") != "no-store" {
-			t.Errorf("%+v: got the headers %v", c, reply.Header)
 		}
 	}
 }

@@ -27,6 +27,11 @@ proxy:
 privateCAs: {configMap: roots, secret: more-roots}
 resources:
   limits: {memory: 1.5G}
+serve:
+  enabled: true
+  namespaces: [default]
+  tokenSecret: flare-token
+  ingress: {enabled: true, host: flares.example.com, className: nginx, tlsSecret: flares-tls}
 metrics:
   certSecret: metrics-tls
   serviceMonitor: {enabled: true, labels: {release: prometheus}}

@@ -1,0 +1,164 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+)
+
+const (
+	// firstWait is how long a reader waits for the first copy.
+	firstWait = 10 * time.Second
+	// longestGap is how long a copy is trusted between two watches. The server ends each after some minutes.
+	longestGap   = 2 * time.Second
+	longestPause = 5 * time.Second
+)
+
+// watched is the objects of one kind in one namespace. It is a cache.ReflectorStore.
+type watched struct {
+	cluster         client.WithWatch
+	kind, namespace string
+	start           func()
+	// tried is closed once there is a copy, or a reason why there is none.
+	tried chan struct{}
+
+	mu sync.RWMutex
+	// Either objects or lost is set, once tried is closed.
+	objects map[client.ObjectKey]v1alpha1.Object
+	lost    error
+}
+
+func (w *watched) read(ctx context.Context, use func(map[client.ObjectKey]v1alpha1.Object)) error {
+	w.start()
+	select {
+	case <-w.tried:
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(firstWait):
+		return errors.New("the cluster has not answered yet")
+	}
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	use(w.objects)
+	return w.lost
+}
+
+func (w *watched) run(ctx context.Context) {
+	pauses := backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, MaxInterval: longestPause, Multiplier: 2, RandomizationFactor: 0.2}
+	for ctx.Err() == nil {
+		began := time.Now()
+		err := w.follow(ctx)
+		if apierrors.IsNotFound(err) {
+			err = fmt.Errorf("the cluster does not know the kind %s; install flare-operator first", w.kind)
+		}
+		if w.set(nil, err); time.Since(began) > time.Minute {
+			pauses.Reset()
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pauses.NextBackOff()):
+		}
+	}
+}
+
+// follow returns why it has lost touch. Left to itself, a reflector would keep trying a server that is down.
+func (w *watched) follow(ctx context.Context) error {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	gap := time.AfterFunc(longestGap, func() { giveUp(errors.New("the watch on the cluster has ended, and no other has begun")) })
+	gap.Stop()
+	defer gap.Stop()
+	source := &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			gap.Stop()
+			defer gap.Reset(longestGap)
+			list := w.emptyList()
+			return list, w.cluster.List(ctx, list, &client.ListOptions{Namespace: w.namespace, Raw: &options, Limit: options.Limit, Continue: options.Continue})
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			changes, err := w.cluster.Watch(ctx, w.emptyList(), &client.ListOptions{Namespace: w.namespace, Raw: &options})
+			if err == nil {
+				gap.Stop()
+				return timedWatch{changes, gap}, nil
+			}
+			// An older server refuses to send the first copy through a watch, and the reflector then lists it.
+			if older := options.SendInitialEvents != nil && errors.As(err, new(*apierrors.StatusError)); !older {
+				giveUp(err)
+			}
+			return nil, err
+		},
+	}
+	err := cache.NewReflector(source, v1alpha1.New(w.kind), w, 0).ListAndWatchWithContext(ctx)
+	return cmp.Or(context.Cause(ctx), err, errors.New("the watch on the cluster has ended"))
+}
+
+// timedWatch starts a timer when it ends.
+type timedWatch struct {
+	watch.Interface
+	gap *time.Timer
+}
+
+func (t timedWatch) Stop() {
+	t.gap.Reset(longestGap)
+	t.Interface.Stop()
+}
+
+func (w *watched) emptyList() client.ObjectList {
+	list, _ := w.cluster.Scheme().New(v1alpha1.GroupVersion.WithKind(w.kind + "List")) // the kinds are ours
+	return list.(client.ObjectList)
+}
+
+func (w *watched) set(objects map[client.ObjectKey]v1alpha1.Object, lost error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.objects == nil && w.lost == nil {
+		close(w.tried)
+	}
+	w.objects, w.lost = objects, lost
+}
+
+func keep(in map[client.ObjectKey]v1alpha1.Object, item any) {
+	object := item.(v1alpha1.Object)
+	object.SetManagedFields(nil)
+	in[client.ObjectKeyFromObject(object)] = object
+}
+
+func (w *watched) Replace(items []any, _ string) error {
+	objects := make(map[client.ObjectKey]v1alpha1.Object, len(items))
+	for _, item := range items {
+		keep(objects, item)
+	}
+	w.set(objects, nil)
+	return nil
+}
+
+func (w *watched) Add(item any) error { return w.Update(item) }
+
+func (w *watched) Update(item any) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	keep(w.objects, item)
+	return nil
+}
+
+func (w *watched) Delete(item any) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.objects, client.ObjectKeyFromObject(item.(v1alpha1.Object)))
+	return nil
+}
+
+func (w *watched) Resync() error { return nil }
