@@ -52,6 +52,7 @@ bench-classifiers: peers ## Time the classifiers beside scikit-learn and Intel's
 bench-data: peers ## Time dataset builds beside pandas, and magnetograms beside astropy.
 	$(BENCH) ./internal/dataset -bench BuildArchive -benchtime 5x
 	$(PYTHON) hack/peers/dataset.py $(DATA)
+	$(BENCH) ./internal/source/files -bench Scale -benchtime 1x
 	$(BENCH) ./internal/source/magnetogram -bench Features
 	$(PYTHON) hack/peers/magnetogram.py $(DATA)/sharp-fits
 

@@ -44,11 +44,14 @@ func patchNamed(file string) (named patchName) {
 type patchColumns struct {
 	harp  int
 	named patchName
-	// columns are NOAA_AR and NOAA_ARS, which seldom change from one row to the next.
+	// columns are NOAA_AR and NOAA_ARS.
 	columns [2]int
-	last    [2]string
-	regions []solar.NOAA
-	parsed  memo[[]int]
+	// The numbers seldom change from one row to the next, so the last cells are kept, with what they gave.
+	lastHARP string
+	last     [2]string
+	number   solar.HARP
+	regions  []solar.NOAA
+	parsed   memo[[]int]
 }
 
 func findPatch(table *tabular.Table, named patchName, sharp *sharpColumns) (patchColumns, error) {
@@ -104,7 +107,10 @@ func (p *patchColumns) read(table *tabular.Table) (solar.HARP, []solar.NOAA) {
 	}
 	switch {
 	case p.harp >= 0:
-		return readHARP(table, p.harp), p.regions
+		if cell := table.Cell(p.harp); cell != p.lastHARP || cell == "" {
+			p.lastHARP, p.number = cell, readHARP(table, p.harp)
+		}
+		return p.number, p.regions
 	case p.named.harp != 0:
 		return p.named.harp, p.regions
 	case len(p.regions) > 0:

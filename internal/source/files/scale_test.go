@@ -2,6 +2,7 @@ package files_test
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -51,6 +52,7 @@ func BenchmarkScale(b *testing.B) {
 		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: solar.DefaultMaxAngle,
 		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
 	}
+	var smallest time.Duration
 	for _, rows := range []int{1_000_000, 10_000_000} {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			folder := b.TempDir()
@@ -65,6 +67,9 @@ func BenchmarkScale(b *testing.B) {
 				_, err = built.Encode()
 				check(b, err)
 			}
+			each := b.Elapsed() / time.Duration(b.N)
+			smallest = cmp.Or(smallest, each)
+			b.ReportMetric(float64(each)/float64(smallest), "times-the-first")
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.Sys>>20), "peak-MiB") // of the process: use -benchtime 1x
