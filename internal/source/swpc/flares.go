@@ -5,7 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -160,15 +163,15 @@ func inProgress(flare solar.Flare, recent []solar.Flare, now time.Time) bool {
 }
 
 type editedEvent struct {
-	Type      string `json:"type"`
-	Frequency string `json:"frequency"`
-	Begin     string `json:"begin_datetime"`
-	Max       string `json:"max_datetime"`
-	End       string `json:"end_datetime"`
-	Class     string `json:"particulars1"`
-	Location  string `json:"location"`
-	Region    uint16 `json:"region"`
-	Status    int    `json:"status_code"`
+	Type      string          `json:"type"`
+	Frequency string          `json:"frequency"`
+	Begin     string          `json:"begin_datetime"`
+	Max       string          `json:"max_datetime"`
+	End       string          `json:"end_datetime"`
+	Class     string          `json:"particulars1"`
+	Location  string          `json:"location"`
+	Region    json.RawMessage `json:"region"`
+	Status    int             `json:"status_code"`
 }
 
 func parseEvents(reply upstream.Reply) (*feed, error) {
@@ -179,10 +182,15 @@ func parseEvents(reply upstream.Reply) (*feed, error) {
 	entries := make([]entry, len(rows))
 	for i, row := range rows {
 		e := entry{Flare: timed(row.Begin, row.Max, row.End), rank: row.Status}
-		e.other = row.Type != "XRA" && row.Type != "" && row.Frequency != "1-8A"
 		e.Class, _ = solar.ParseClass(row.Class)
+		// Only X-ray flares have a class such as M1.0, however the type is spelt.
+		classed := e.Class > 0 && strings.Contains(row.Class, ".")
+		e.other = row.Type != "XRA" && row.Type != "" && row.Frequency != "1-8A" && !classed
 		e.Position, _ = solar.ParsePosition(row.Location)
-		e.Region = solar.FullNOAA(int(row.Region))
+		// A copy that has been through pandas has 1158.0, or "1158".
+		if number, err := strconv.ParseFloat(strings.Trim(string(row.Region), `"`), 64); err == nil && number > 0 && number <= math.MaxUint16 {
+			e.Region = solar.FullNOAA(int(number))
+		}
 		entries[i] = e
 	}
 	return gather(entries)
