@@ -86,7 +86,7 @@ func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast,
 	if after.allClear.reason != before.allClear.reason && after.allClear.reason != v1alpha1.ReasonProgressing {
 		decision = decision.Urgent()
 	}
-	return decision.WakeAt(lapsesAt).WakeAt(convert.When(object.Status.NextRunAt))
+	return decision.Announce(after.sourceEvents(before)...).WakeAt(lapsesAt).WakeAt(convert.When(object.Status.NextRunAt))
 }
 
 func (p *forecastPass) decide(ctx context.Context, d display) (display, reconcile.Decision) {
@@ -102,10 +102,10 @@ func (p *forecastPass) decide(ctx context.Context, d display) (display, reconcil
 	events := setLimit(p.object, p.target)
 	p.feeds.AllClearBelow = p.object.Status.Limit.Below
 	d, decision := p.issueIfDue(ctx, d)
-	if p.verifyIfDue(ctx, p.object, p.feeds, p.serving, p.now) {
+	if p.verifyIfDue(ctx) {
 		decision = decision.Busy()
 	}
-	return p.afterNews(d), decision.Announce(events...)
+	return p.afterNews(p.outlookAfterNews(d)), decision.Announce(events...)
 }
 
 // prepare finds the sources, the model and the news, and moves the schedule on. An error comes with its reason.
@@ -119,6 +119,7 @@ func (p *forecastPass) prepare(ctx context.Context) (reason string, err error) {
 	}
 	if p.serving, err = p.revisionInUse(ctx, p.object); err == nil {
 		p.target, err = solar.ParseTarget(p.serving.Target)
+		p.target = p.feeds.Asked(p.target)
 	}
 	if err == nil || status.ObservedSchedule != "" {
 		advance(status, slots, spec.Schedule+" in "+spec.TimeZone, p.now)
@@ -186,7 +187,7 @@ func (p *forecastPass) issueIfDue(ctx context.Context, d display) (display, reco
 
 // whileIssuing leaves the display as it is while a run is under way, unless it speaks of another spec or model.
 func whileIssuing(d display, job task.State[runResult], inputs string, ready reconcile.Decision) (display, reconcile.Decision) {
-	if retrying := d.fresh.status == metav1.ConditionFalse; d.inputs == inputs || retrying {
+	if retrying := d.fresh.status == metav1.ConditionFalse && !d.hasForecast(); d.inputs == inputs || retrying {
 		return d, reconcile.During(job, ready, "")
 	}
 	meanwhile := ready

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -83,13 +84,15 @@ var issuing = withdrawn(metav1.ConditionUnknown, v1alpha1.ReasonProgressing, "Is
 func failed(seen forecast.Forecast, err error) display {
 	switch {
 	case errors.Is(err, forecast.ErrNotFresh):
-		d := withdrawn(metav1.ConditionFalse, string(seen.Data), convert.Labelled(seen.Simulated, seen.Evidence))
-		d.forecast = convert.NoForecast(seen)
-		return d
+		var shown v1alpha1.FlareForecast
+		convert.ShowRefusal(&shown, seen)
+		return displayed(&shown)
 	case invalid.Is(err):
 		return withdrawn(metav1.ConditionUnknown, v1alpha1.ReasonInvalidInput, err.Error())
 	}
-	return withdrawn(metav1.ConditionFalse, v1alpha1.ReasonRunFailed, fmt.Sprintf("No forecast could be issued, and it will be tried again: %v", err))
+	d := withdrawn(metav1.ConditionFalse, v1alpha1.ReasonRunFailed, fmt.Sprintf("No forecast could be issued, and it will be tried again: %v", err))
+	d.forecast.Lost = convert.Evidence(seen.Lost)
+	return d
 }
 
 // suspended keeps the predictions until they expire, but no answer.
@@ -115,4 +118,30 @@ func (d display) asOf(object v1alpha1.FlareForecast, now time.Time) (display, ti
 	default:
 		return d.answering(unknown(verdict.Reason, verdict.Why)), convert.When(d.forecast.ValidUntil)
 	}
+}
+
+// sourceEvents tells of each source that was lost or has returned since an earlier display.
+func (d display) sourceEvents(before display) (events []reconcile.Event) {
+	if d.forecast.Target == "" && d.forecast.Lost == nil {
+		return nil // no run has seen the sources
+	}
+	outcome := "there is no forecast"
+	if d.hasForecast() {
+		outcome = "the forecast rests on " + strings.Join(convert.Texts[string](d.forecast.Basis), ", ")
+	}
+	for _, source := range v1alpha1.AllEvidence {
+		lost := slices.Contains(d.forecast.Lost, source)
+		if lost == slices.Contains(before.forecast.Lost, source) {
+			continue
+		}
+		reason, state := v1alpha1.ReasonSourceReturned, "fresh again"
+		if lost {
+			reason, state = v1alpha1.ReasonSourceLost, "not fresh"
+		}
+		events = append(events, reconcile.Event{
+			Condition: v1alpha1.ConditionDataFresh, Warning: lost, Reason: reason,
+			Message: convert.Labelled(d.forecast.Simulated, fmt.Sprintf("%s are %s; %s", source, state, outcome)),
+		})
+	}
+	return events
 }

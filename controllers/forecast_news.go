@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -41,10 +42,27 @@ func (p *forecastPass) afterNews(d display) display {
 		return p.renewed(d, p.news.Until)
 	case d.isClear() && p.checked != p.state() &&
 		(p.news.Highest(issuedAt).AtLeast(p.target.Class) || p.running > weighingPatience && p.news.FlaredAfter(issuedAt)):
-		return d.answering(unknown(v1alpha1.ReasonLapsed, "There has been a flare since this all-clear was issued; a new forecast follows"))
+		return d.answering(unknown(v1alpha1.ReasonLapsed, flaredSince))
 	}
 	return d
 }
+
+// outlookAfterNews keeps the outlook from clearing any window, for any class, while a new flare is being weighed.
+func (p *forecastPass) outlookAfterNews(d display) display {
+	shown, issuedAt := d.forecast.Outlook, convert.When(d.forecast.IssuedAt)
+	if shown == nil || shown.Doubt != "" || p.checked == p.state() {
+		return d
+	}
+	known, highest := convert.ReadOutlook(shown), p.news.Highest(issuedAt)
+	large := highest.AtLeast(solar.ClassM) && (known == nil || fluxLevel(highest) > fluxLevel(known.Burning))
+	if large || p.running > weighingPatience && p.news.FlaredAfter(issuedAt) {
+		d.forecast.Outlook = shown.DeepCopy()
+		d.forecast.Outlook.Doubt, d.forecast.Outlook.DoubtMessage = v1alpha1.ReasonLapsed, flaredSince
+	}
+	return d
+}
+
+const flaredSince = "There has been a flare since this forecast was issued; a new one follows"
 
 func (p *forecastPass) renewed(d display, until time.Time) display {
 	ahead := renewAhead + time.Duration(crc32.ChecksumIEEE([]byte(p.key.String())))%(renewSpread/time.Second)*time.Second
@@ -56,8 +74,7 @@ func (p *forecastPass) renewed(d display, until time.Time) display {
 
 // unsettled picks out a forecast that is worth trying again before its next slot, even without news.
 func unsettled(shown v1alpha1.Forecast, now time.Time) bool {
-	return shown.Reason == v1alpha1.ReasonFlaresUnavailable || shown.Reason == v1alpha1.ReasonSunspotsUnavailable ||
-		shown.WatchedUntil != nil && !now.Before(shown.WatchedUntil.Time)
+	return len(shown.Lost) > 0 || shown.WatchedUntil != nil && !now.Before(shown.WatchedUntil.Time)
 }
 
 // outdatedBy reports whether a forecast made between slots says enough that is new to be issued. Most small flares
@@ -71,9 +88,16 @@ func (d display) outdatedBy(fresh v1alpha1.Forecast) bool {
 	switch {
 	case d.allClear.reason != shown.Reason, fresh.Reason != shown.Reason, level(fresh) != level(shown), *fresh.Alarms != *shown.Alarms:
 		return true
+	case !slices.Equal(fresh.Lost, shown.Lost), !slices.Equal(fresh.Basis, shown.Basis), caveatsDiffer(fresh.Outlook, shown.Outlook):
+		return true
 	case fresh.Probability == nil || shown.Probability == nil:
 		return fresh.Probability != shown.Probability
 	}
 	change := math.Log1p(-*fresh.Probability) / math.Log1p(-*shown.Probability)
 	return max(change, 1/change) >= notableChange
+}
+
+// caveatsDiffer reports whether two outlooks could answer differently for some class, at equal probabilities.
+func caveatsDiffer(a, b *v1alpha1.Outlook) bool {
+	return a != nil && b != nil && (a.Doubt != b.Doubt || a.InProgress != b.InProgress)
 }

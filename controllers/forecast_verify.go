@@ -14,7 +14,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
-	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 
@@ -27,11 +26,11 @@ func nextVerification(key client.ObjectKey, now time.Time) time.Time {
 }
 
 // verifyIfDue scores past forecasts in the background. It reports whether that is under way.
-func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareForecast, feeds resolve.Feeds, inUse v1alpha1.Revision, now time.Time) bool {
-	key, status := client.ObjectKeyFromObject(object), &object.Status
+func (p *forecastPass) verifyIfDue(ctx context.Context) bool {
+	s, key, object, status, feeds, inUse, now := p.forecastSteps, p.key, p.object, &p.object.Status, p.feeds, p.serving, p.now
 	next := nextVerification(key, now)
 	due := convert.When(status.NextVerificationAt)
-	if status.Verification != nil && status.Verification.Target != inUse.Target {
+	if status.Verification != nil && status.Verification.Target != p.target.String() {
 		status.Verification, due = nil, time.Time{}
 	}
 	if due.IsZero() {
@@ -46,7 +45,7 @@ func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareF
 	}
 
 	book := s.ledger(key)
-	job := s.verifications.Poll(ctx, key, hash(inUse.Digest, due.String()), func(ctx context.Context) (verify.Summary, error) {
+	job := s.verifications.Poll(ctx, key, hash(inUse.Digest, p.target.String(), due.String()), func(ctx context.Context) (verify.Summary, error) {
 		leave, err := s.verifying.Enter(ctx, key.Namespace)
 		if err != nil {
 			return verify.Summary{}, err
@@ -56,7 +55,11 @@ func (s *forecastSteps) verifyIfDue(ctx context.Context, object *v1alpha1.FlareF
 		if err != nil {
 			return verify.Summary{}, err
 		}
-		return verify.Update(ctx, verify.Job{Ledger: book, Flares: feeds.Flares, NOAA: feeds.NOAA, Target: serving.Target, Now: s.Now()})
+		target, err := feeds.TargetFor(serving)
+		if err != nil {
+			return verify.Summary{}, err
+		}
+		return verify.Update(ctx, verify.Job{Ledger: book, Flares: feeds.Flares, NOAA: feeds.NOAA, Target: target, Now: s.Now()})
 	})
 	trained, err := s.model(ctx, object)
 	if job.Running > 0 || err != nil {

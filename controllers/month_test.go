@@ -50,7 +50,7 @@ func newMonth(t *testing.T) *month {
 	apply[v1alpha1.FlareDataset](m.harness, "rows",
 		"sharp: {files: [hourly.csv.gz]}, flares: {files: [goes.csv]}, end: '2015-02-01', cadence: 3h, target: {scale: AsReported}")
 	m.model = apply[v1alpha1.FlareModel](m.harness, "model", "datasetRef: {name: rows}, validation: {testFrom: '2014-01-01'}")
-	m.forecast = apply[v1alpha1.FlareForecast](m.harness, "forecast", "modelRef: {name: model}, allClearBelow: 0.1")
+	m.forecast = apply[v1alpha1.FlareForecast](m.harness, "forecast", "modelRef: {name: model}, allClearBelow: 0.1, require: [Magnetograms]")
 	m.settle()
 	m.remember()
 	return m

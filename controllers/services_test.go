@@ -17,13 +17,13 @@ var promptFailures = slices.DeleteFunc(slices.Clone(fakesun.Failures), func(faul
 
 func TestFailingJSOCIsNeverAQuietSun(t *testing.T) {
 	h := newHarness(t, "2025-06-01")
-	forecast := h.forecast("")
+	forecast := h.forecast("require: [Magnetograms]")
 	for _, fault := range promptFailures {
 		h.services.SetFault(upstream.JSOC, fault)
 		h.moveTo(h.clock().Truncate(time.Hour).Add(time.Hour))
 		h.want(forecast, "Ready=True/Scheduled")
 		h.want(forecast, "DataFresh=False/RunFailed", "JSOC")
-		wantEqual(h, "the forecast during "+string(fault), forecast.Status.Forecast, v1alpha1.Forecast{})
+		wantEqual(h, "the forecast during "+string(fault), forecast.Status.Forecast, v1alpha1.Forecast{Lost: []v1alpha1.Evidence{v1alpha1.EvidenceMagnetograms}})
 
 		h.services.SetFault(upstream.JSOC, fakesun.Healthy)
 		h.moveTo(h.clock().Add(10 * time.Minute))
@@ -34,7 +34,7 @@ func TestFailingJSOCIsNeverAQuietSun(t *testing.T) {
 
 func TestOutageOfWeeksEndsUnaided(t *testing.T) {
 	h := newHarness(t, "2025-06-01")
-	forecast := h.forecast("schedule: '@daily'")
+	forecast := h.forecast("schedule: '@daily', require: [Magnetograms]")
 	h.services.SetFault(upstream.JSOC, fakesun.Outage)
 	for range 21 {
 		h.moveTo(h.clock().AddDate(0, 0, 1))
@@ -68,9 +68,11 @@ func TestNoRecordsAreJudgedByEvidence(t *testing.T) {
 	} {
 		h := newHarness(t, "2025-06-01T12:00")
 		h.services.SetData(fakesun.Data{NearRealTime: &solar.Archive{}, Flares: sun.List, Spots: reports})
-		forecast := h.forecast("")
+		forecast := h.forecast("require: [Magnetograms]")
 		h.want(forecast, want)
-		wantEqual(h, "predictions", forecast.Status.Predictions, nil)
+		// On a spotless Sun, regions are still known by their flares.
+		wantEqual(h, "predictions", forecast.Status.Predictions != nil, v1alpha1.Holds(forecast, v1alpha1.ConditionDataFresh))
+		wantEqual(h, "a scored patch", slices.ContainsFunc(forecast.Status.Predictions, func(p v1alpha1.Prediction) bool { return p.HARP != 0 }), false)
 	}
 }
 

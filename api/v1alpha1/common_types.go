@@ -8,6 +8,11 @@ import (
 // Set it to any new value; status.lastHandledReconcileAt repeats the value once it has been handled.
 const ReconcileAnnotation = "flare-operator.io/reconcile-at"
 
+// Class is a GOES flare class such as C1.0, M or X2.5, or a level of radio blackout from R1 to R5.
+// +kubebuilder:validation:MaxLength=8
+// +kubebuilder:validation:XValidation:rule="self.matches('^([ABCMXabcmx]([0-9]{1,2}([.][0-9])?)?|[Rr][1-5])$')",message="must be a GOES class such as C1.0, M or X2.5, or R1 to R5"
+type Class string
+
 // Duration is a length of time in days, hours, minutes and seconds, such as 24h, 1d or 1h30m.
 // +kubebuilder:validation:MaxLength=32
 // +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?[dhms])+$')",message="must be a duration with a unit, such as 24h, 1d or 1h30m"

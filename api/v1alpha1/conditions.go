@@ -8,6 +8,7 @@ const (
 	// ConditionServing says whether a FlareModel has a revision for forecasts to use.
 	ConditionServing = "Serving"
 	// ConditionDataFresh says whether a FlareForecast's SHARP records were recent enough to forecast from.
+	// While it is False, a forecast may go on from other evidence: see status.basis.
 	ConditionDataFresh = "DataFresh"
 	// ConditionAllClear is True only for a fresh, complete forecast under its limit.
 	ConditionAllClear = "AllClear"
@@ -57,6 +58,8 @@ const (
 	ReasonScheduled       = "Scheduled"
 	ReasonModelNotServing = "ModelNotServing"
 	ReasonRunFailed       = "RunFailed"
+	ReasonSourceLost      = "SourceLost"
+	ReasonSourceReturned  = "SourceReturned"
 	ReasonLimitHeld       = "LimitHeld"
 )
 

@@ -98,12 +98,10 @@ type FlareDatasetSpec struct {
 
 // Target is a flare of at least some class, peaking within some time.
 type Target struct {
-	// Class is the smallest GOES class that counts, such as C1.0, M or X2.5.
+	// Class is the smallest GOES class that counts, such as C1.0, M or X2.5. R1, R2 and R3 mean M1.0, M5.0 and X1.0.
 	// +kubebuilder:default="M1.0"
-	// +kubebuilder:validation:MaxLength=8
-	// +kubebuilder:validation:XValidation:rule="self.matches('^[ABCMXabcmx]([0-9]{1,2}([.][0-9])?)?$')",message="must be a GOES class such as C1.0, M or X2.5"
 	// +optional
-	Class string `json:"class,omitempty"`
+	Class Class `json:"class,omitempty"`
 
 	// Horizon is how far ahead a forecast looks, from 1h to 14d.
 	// +kubebuilder:default="24h"

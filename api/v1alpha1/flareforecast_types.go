@@ -6,8 +6,19 @@ import (
 
 // FlareForecastSpec says which model forecasts, when, and from what.
 type FlareForecastSpec struct {
-	// ModelRef names the FlareModel whose serving revision is used. One model has one target.
+	// ModelRef names the FlareModel whose serving revision is used.
 	ModelRef ModelReference `json:"modelRef"`
+
+	// Target is the question that status.probability, the condition AllClear and verification answer. The default
+	// is the model's.
+	// +optional
+	Target *ForecastTarget `json:"target,omitempty"`
+
+	// Require lists the evidence without which nothing is forecast. By default a forecast goes on with what is fresh.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=3
+	// +optional
+	Require []Evidence `json:"require,omitempty"`
 
 	// Schedule is a five-field cron line, or @hourly, @daily and the like. The first forecast is issued at
 	// once. After downtime only the newest slot runs, and a failed run is retried until the next slot.
@@ -54,6 +65,9 @@ type FlareForecastSpec struct {
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 }
+
+// DefaultMaxDataAge is the default of spec.maxDataAge.
+const DefaultMaxDataAge Duration = "3h"
 
 // ModelReference names a FlareModel, and perhaps one of its revisions.
 type ModelReference struct {
@@ -119,7 +133,7 @@ type ScheduleStatus struct {
 	MissedSlots int `json:"missedSlots,omitempty"`
 }
 
-// Forecast is one issued forecast. While the condition DataFresh is not True, it holds no probabilities.
+// Forecast is one issued forecast. Without issuedAt, it holds no probabilities.
 type Forecast struct {
 	// Target is the event forecast, such as M1.0+/24h.
 	// +optional
@@ -149,6 +163,15 @@ type Forecast struct {
 	// DataAge is how old that record was when the forecast was made.
 	// +optional
 	DataAge string `json:"dataAge,omitempty"`
+	// SunspotsReportedAt is when NOAA's newest sunspot report came out.
+	// +optional
+	SunspotsReportedAt *metav1.Time `json:"sunspotsReportedAt,omitempty"`
+	// Basis is the evidence that the probabilities rest on. Flares alone give no all-clear.
+	// +optional
+	Basis []Evidence `json:"basis,omitempty"`
+	// Lost is the evidence whose source gave nothing fresh.
+	// +optional
+	Lost []Evidence `json:"lost,omitempty"`
 	// FlaresKnownUntil is how far the flare list was known to be complete.
 	// +optional
 	FlaresKnownUntil *metav1.Time `json:"flaresKnownUntil,omitempty"`
@@ -156,6 +179,9 @@ type Forecast struct {
 	// near the limb and without a number included. It is absent if the flare list was not fresh.
 	// +optional
 	Probability *float64 `json:"probability,omitempty"`
+	// Outlook has the same chance for other classes and windows. A revision stored by version 0.1.0 gives none.
+	// +optional
+	Outlook *Outlook `json:"outlook,omitempty"`
 	// XRayFlux is the GOES class of the Sun's X-ray flux at the time of issue, if the flares come from a service.
 	// +optional
 	XRayFlux string `json:"xRayFlux,omitempty"`
@@ -163,7 +189,7 @@ type Forecast struct {
 	// flare overtakes the forecast.
 	// +optional
 	Reason string `json:"reason,omitempty"`
-	// FreshUntil is when the data behind an all-clear grows stale.
+	// FreshUntil is when the data behind an all-clear, for the target or any window of the outlook, grows stale.
 	// +optional
 	FreshUntil *metav1.Time `json:"freshUntil,omitempty"`
 	// WatchedUntil ends a lease of at most 15 minutes, which the operator renews while the X-ray feed shows
@@ -217,7 +243,26 @@ type Prediction struct {
 	Score *float64 `json:"score,omitempty"`
 	// Alarm is the model's yes-or-no forecast, at the threshold that its skill was measured with.
 	Alarm bool `json:"alarm"`
-	// Drivers are the few features that move this prediction most, strongest first.
+	// C is the chance of a flare of at least C1.0 from this region within 24 h.
+	// +optional
+	C float64 `json:"c,omitempty"`
+	// M is the same for M1.0.
+	// +optional
+	M float64 `json:"m,omitempty"`
+	// X is the same for X1.0.
+	// +optional
+	X float64 `json:"x,omitempty"`
+	// Spots is the McIntosh and magnetic class of its largest group of sunspots, such as Ekc βγδ.
+	// +optional
+	Spots string `json:"spots,omitempty"`
+	// Why says in plain words what the prediction rests on.
+	// +optional
+	Why string `json:"why,omitempty"`
+	// Implausible lists the features whose values could not be believed. They are among the estimated ones.
+	// +optional
+	Implausible []Feature `json:"implausible,omitempty"`
+	// Drivers are the few features that move this prediction most, strongest first. Only the most dangerous
+	// patches have them here; `flare explain` and exports have all.
 	// +optional
 	Drivers []Driver `json:"drivers,omitempty"`
 	// Estimated lists the features that the record lacked, and that were estimated from the others.
@@ -238,9 +283,12 @@ type Driver struct {
 // UnscoredRegion is a region without a prediction.
 type UnscoredRegion struct {
 	Region `json:",inline"`
-	// Reason is BeyondMaxAngle, BadQuality, NoPosition, MissingValue, NoMagnetogram, StaleRecord, or
-	// NoRecord (NOAA lists the region, but SHARP does not).
+	// Reason is BeyondMaxAngle, BadQuality, NoPosition, MissingValue, ImplausibleValue, NoMagnetogram, StaleRecord,
+	// or NoRecord (NOAA lists the region, but SHARP does not).
 	Reason string `json:"reason"`
+	// Implausible lists the features whose values could not be believed.
+	// +optional
+	Implausible []Feature `json:"implausible,omitempty"`
 }
 
 // FlareForecast issues a forecast for every active region on a schedule, with a FlareModel's serving revision.

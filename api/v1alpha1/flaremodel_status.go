@@ -118,10 +118,12 @@ type WholeDisk struct {
 type Estimate struct {
 	// Value is the score.
 	Value float64 `json:"value"`
-	// Low is the interval's lower end.
-	Low float64 `json:"low"`
+	// Low is the interval's lower end. It is absent if the cases are too few for an interval.
+	// +optional
+	Low *float64 `json:"low,omitempty"`
 	// High is the interval's upper end.
-	High float64 `json:"high"`
+	// +optional
+	High *float64 `json:"high,omitempty"`
 }
 
 // AllClearRecord counts all-clears at one limit.
@@ -180,10 +182,12 @@ type Skill struct {
 	Scores   `json:",inline"`
 	// Spread is each score's standard deviation: over resamples of whole regions, or over the paper's splits.
 	Spread Scores `json:"spread"`
-	// Low is the lower end of each score's 95% interval.
-	Low Scores `json:"low"`
+	// Low is the lower end of each score's 95% interval. It is absent if the cases are too few for one.
+	// +optional
+	Low *Scores `json:"low,omitempty"`
 	// High is the upper end of each score's 95% interval.
-	High Scores `json:"high"`
+	// +optional
+	High *Scores `json:"high,omitempty"`
 	// Confusion counts all tested rows or, under the paper's protocol, the split nearest the mean TSS.
 	Confusion Confusion `json:"confusion"`
 	// FlaringRegions is the number of tested regions that flared.

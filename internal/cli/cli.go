@@ -70,8 +70,8 @@ func root() *cobra.Command {
 		command.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl flare"}
 	}
 	command.PersistentFlags().BoolVar(&verbose, "debug", false, "log what the controllers and the local API server do")
-	addGroup(command, "On this machine:", demoCommand(), runCommand(), upCommand(), backtestCommand(), compareCommand(), inspectCommand())
-	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), triggerCommand(), uiCommand(), serveCommand(), reportCommand(), exportCommand())
+	addGroup(command, "On this machine:", nowCommand(), demoCommand(), runCommand(), upCommand(), backtestCommand(), compareCommand(), inspectCommand())
+	addGroup(command, "Against a cluster, or a running `flare up`:", showCommand(), gateCommand(), planCommand(), explainCommand(), triggerCommand(), uiCommand(), serveCommand(), reportCommand(), exportCommand())
 	return command
 }
 

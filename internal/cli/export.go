@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -174,12 +175,18 @@ func (t *tally) count(name string, parts export.Parts) export.Parts {
 	}
 }
 
-// withParts lets use read a ledger, from --store or else from the cluster.
+// withParts lets use read the period of a ledger.
 func (e *exporter) withParts(ctx context.Context, name string, use func(export.Parts) error) error {
 	period, err := e.period.period()
 	if err != nil {
 		return err
 	}
+	stored := func(from ledger.Ledger) export.Parts { return export.Stream(ctx, e.namespace(), from, period) }
+	return e.withLedger(ctx, name, periodQuery(period), stored, use)
+}
+
+// withLedger lets use read what the cluster gives for a query or, with --store, what stored gives.
+func (e *exporter) withLedger(ctx context.Context, name string, query url.Values, stored func(ledger.Ledger) export.Parts, use func(export.Parts) error) error {
 	if e.store != "" {
 		return e.inStore(ctx, func(space store.Space) error {
 			names, err := ledger.Names(ctx, space)
@@ -187,14 +194,14 @@ func (e *exporter) withParts(ctx context.Context, name string, use func(export.P
 				return cmp.Or(err, fmt.Errorf("the store has no ledger named %s in the namespace %s, which has %.200s; check the name and -n",
 					name, e.namespace(), cmp.Or(strings.Join(names, ", "), "none")))
 			}
-			return use(export.Stream(ctx, e.namespace(), ledger.Ledger{Space: space, Name: name}, period))
+			return use(stored(ledger.Ledger{Space: space, Name: name}))
 		})
 	}
 	reached, object, err := e.get(ctx, v1alpha1.KindForecast, name)
 	if err != nil {
 		return err
 	}
-	return reached.follow(ctx, object.(*v1alpha1.FlareForecast).Status.LedgerURL, periodQuery(period), func(body io.Reader) error {
+	return reached.follow(ctx, object.(*v1alpha1.FlareForecast).Status.LedgerURL, query, func(body io.Reader) error {
 		return use(export.Receive(body))
 	})
 }

@@ -20,14 +20,14 @@ import (
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 
-func mustSucceed(t *testing.T, err error) {
+func mustSucceed(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func runFlare(t *testing.T, arguments ...string) (printed string, err error) {
+func runFlare(t testing.TB, arguments ...string) (printed string, err error) {
 	var out bytes.Buffer
 	command := root()
 	command.SetArgs(arguments)
@@ -51,11 +51,16 @@ func serveLedger(t *testing.T, dir string, wrap func(http.Handler) http.Handler)
 	}
 	links, err := artifacts.New(t.Context(), kept, "")
 	mustSucceed(t, err)
+	var object v1alpha1.FlareForecast
+	object.Status.LedgerURL = links.LedgerLink("default", "hourly", time.Now())
+	return serveObject(t, object, wrap(links.Handler()))
+}
+
+// serveObject returns the kubeconfig of a stand-in for a cluster that has one forecast.
+func serveObject(t *testing.T, object v1alpha1.FlareForecast, links http.Handler) string {
 	routes := http.NewServeMux()
-	routes.Handle("/ledger/", wrap(links.Handler()))
-	routes.HandleFunc("/apis/", func(w http.ResponseWriter, _ *http.Request) {
-		var object v1alpha1.FlareForecast
-		object.Status.LedgerURL = links.LedgerLink("default", "hourly", time.Now())
+	routes.Handle("/ledger/", links)
+	routes.HandleFunc("/apis/flare-operator.io/v1alpha1/namespaces/default/flareforecasts/", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(object)
 	})

@@ -41,7 +41,7 @@ func TestGate(t *testing.T) {
 			if test.change != nil {
 				test.change(object)
 			}
-			err := (&gate{work: duration(test.work)}).judge(object, issued.Add(test.after))
+			_, err := (&gate{work: duration(test.work)}).judge(object, issued.Add(test.after))
 			exit, _ := errors.AsType[exitError](err)
 			if (err == nil) != (test.want == "") || err != nil && !strings.HasPrefix(err.Error(), test.want) || exit.status != test.status {
 				t.Errorf("got %v with status %d, want %q with %d", err, exit.status, test.want, test.status)

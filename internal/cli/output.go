@@ -51,7 +51,12 @@ func (o outputFormat) print(ctx context.Context, out io.Writer, reached *cluster
 		object.GetObjectKind().SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindOf(object)))
 		object.SetManagedFields(nil)
 	}
-	text, err := json.MarshalIndent(list, "", "  ")
+	return o.encode(out, list)
+}
+
+// encode writes a value as JSON or YAML.
+func (o outputFormat) encode(out io.Writer, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
 	if text = append(text, '\n'); err == nil && o == "yaml" {
 		text, err = yaml.JSONToYAML(text)
 	}

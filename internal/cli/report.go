@@ -36,7 +36,7 @@ func reportCommand() *cobra.Command {
 			return append(forecasts, models...), directive
 		},
 		RunE: func(command *cobra.Command, names []string) error {
-			reached, err := flags.connect()
+			reached, _, err := flags.connectAt(clock)
 			if err := cmp.Or(checkOutput(path), err); err != nil {
 				return err
 			}

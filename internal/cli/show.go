@@ -13,7 +13,7 @@ func showCommand() *cobra.Command {
 	var output outputFormat
 	command := &cobra.Command{
 		Use:   "show [FORECAST | KIND/NAME]...",
-		Short: "Print the newest forecast for each active region",
+		Short: "Print the newest outlook, and the forecast for each active region",
 		Example: `  flare show
   flare show hourly -n space-weather
   flare show model/m-class -o yaml`,

@@ -30,10 +30,15 @@ type Feeds struct {
 	Require outlook.Basis
 }
 
+// Asked completes the Target from a model's own.
+func (f Feeds) Asked(own solar.Target) solar.Target {
+	return solar.Target{Class: cmp.Or(f.Target.Class, own.Class), Horizon: cmp.Or(f.Target.Horizon, own.Horizon), Scale: own.Scale}
+}
+
 // TargetFor is the question that a model is to answer. One that it cannot is an invalid error.
 func (f Feeds) TargetFor(serving *model.Model) (solar.Target, error) {
 	own := serving.Target
-	target := solar.Target{Class: cmp.Or(f.Target.Class, own.Class), Horizon: cmp.Or(f.Target.Horizon, own.Horizon), Scale: own.Scale}
+	target := f.Asked(own)
 	switch cell := outlook.CellOf(target); {
 	case cell.Is(outlook.CellOf(own)):
 		return own, nil

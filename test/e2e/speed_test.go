@@ -45,6 +45,7 @@ func BenchmarkLocalCommands(b *testing.B) {
 	timeCommand(b, "version", "--version")
 	timeCommand(b, "demo", "demo")
 	timeCommand(b, "pretrained", with("run", testcluster.Repository("config", "samples", "live.yaml"), append(fake.Flags(), "--at", "2025-06-01")...)...)
+	timeCommand(b, "now", append([]string{"now", "--at", "2025-06-01"}, fake.Flags()...)...)
 	timeCommand(b, "paper", with("run", shared("paper.yaml"))...)
 	timeCommand(b, "paper-sampling", with("run", shared("paper-sampling.yaml"))...)
 	timeCommand(b, "operational", with("run", shared("operational.yaml"), "--at", benchmarkTime)...)
@@ -69,6 +70,7 @@ func BenchmarkClusterCommands(b *testing.B) {
 
 	timeCommand(b, "show", "show")
 	timeCommand(b, "gate", "gate", "hourly", "--for", "1h")
+	timeCommand(b, "explain", "explain", "hourly")
 	timeCommand(b, "trigger", "trigger", "hourly")
 	timeCommand(b, "report", "report", "-o", state+"/report.html")
 	timeCommand(b, "export-ledger", "export", "hourly")

@@ -11,13 +11,25 @@ groups:
           summary: '{{ $labels.object_namespace }}/{{ $labels.name }} gives {{ $labels.target }} a chance of {{ $value | humanizePercentage }}.'
       - alert: FlareForecastStale
         expr: |
-          max by (object_namespace, name) (flare_condition{type="DataFresh", status!="True"} or flare_forecast_lateness_seconds > 0)
+          max by (object_namespace, name) (
+            (flare_condition{type="DataFresh", status!="True"} unless on (object_namespace, name) flare_forecast_probability)
+            or flare_forecast_lateness_seconds > 0
+          )
           unless on (object_namespace, name) flare_forecast_suspended == 1
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: '{{ $labels.object_namespace }}/{{ $labels.name }} has no current forecast. Do not take that for a quiet Sun.'
+      - alert: FlareSourceLost
+        expr: |
+          max by (object_namespace, name, source) (flare_forecast_source_lost) == 1
+          unless on (object_namespace, name) flare_forecast_suspended == 1
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.object_namespace }}/{{ $labels.name }} has had no fresh {{ $labels.source }} for an hour.'
       - alert: FlareOperatorDown
         expr: |
           absent(up{job="flare-operator"} == 1)

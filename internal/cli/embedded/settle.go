@@ -84,7 +84,8 @@ func settled(object v1alpha1.Object) bool {
 // Problem says why an object has not succeeded, or is nil if it has.
 func Problem(object v1alpha1.Object) error {
 	conditions := []string{v1alpha1.ConditionReady}
-	if _, ok := object.(*v1alpha1.FlareForecast); ok {
+	// Sunspots can stand in for magnetograms. Flares alone cannot.
+	if forecast, ok := object.(*v1alpha1.FlareForecast); ok && !slices.Contains(forecast.Status.Basis, v1alpha1.EvidenceSunspots) {
 		conditions = append(conditions, v1alpha1.ConditionDataFresh)
 	}
 	for _, conditionType := range conditions {

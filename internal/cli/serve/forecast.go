@@ -29,7 +29,7 @@ func describeForecast(object *v1alpha1.FlareForecast, history report.PastForecas
 	for _, u := range status.Unscored {
 		f.Unscored = append(f.Unscored, forecast.Unscored{Region: region(u.Region), Reason: solar.Reason(u.Reason)})
 	}
-	if !v1alpha1.Holds(object, v1alpha1.ConditionDataFresh) || status.IssuedAt == nil {
+	if !object.HasForecast() {
 		return f
 	}
 	f.Horizon = solar.Period{Start: convert.When(status.IssuedAt), End: convert.When(status.ValidUntil)}

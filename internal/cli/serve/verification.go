@@ -3,15 +3,12 @@ package serve
 import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/report"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
-
-func estimate(e v1alpha1.Estimate) skill.Estimate {
-	return skill.Estimate{Value: e.Value, Low: e.Low, High: e.High}
-}
 
 func verification(object *v1alpha1.FlareForecast) report.Verification {
 	skillful, status := v1alpha1.Condition(object, v1alpha1.ConditionSkillful), object.Status.Verification
@@ -28,20 +25,17 @@ func verification(object *v1alpha1.FlareForecast) report.Verification {
 	}
 	if s := status.Regions; s != nil {
 		c := skill.Confusion(s.Confusion)
-		add := func(name string, value, low, high *float64) {
-			if value != nil && low != nil && high != nil && c.Positives() > 0 && c.Negatives() > 0 {
-				v.Scores = append(v.Scores, report.Score{Scope: verify.PerRegion, Name: name, Estimate: skill.Estimate{Value: *value, Low: *low, High: *high},
+		for _, score := range convert.ReadScores(*s) {
+			if c.Positives() > 0 && c.Negatives() > 0 {
+				v.Scores = append(v.Scores, report.Score{Scope: verify.PerRegion, Name: score.Name, Estimate: score.Estimate,
 					Cases: c.Positives() + c.Negatives(), Flaring: c.Positives()})
 			}
 		}
-		add("TSS", &s.TSS, &s.Low.TSS, &s.High.TSS)
-		add("BSS", s.BSS, s.Low.BSS, s.High.BSS)
-		add("AUC", s.AUC, s.Low.AUC, s.High.AUC)
 	}
 	if disk := status.WholeDisk; disk != nil {
 		add := func(name string, e *v1alpha1.Estimate) {
 			if e != nil {
-				v.Scores = append(v.Scores, report.Score{Scope: verify.WholeDisk, Name: name, Estimate: estimate(*e), Cases: disk.Forecasts, Flaring: disk.Flaring})
+				v.Scores = append(v.Scores, report.Score{Scope: verify.WholeDisk, Name: name, Estimate: convert.ReadEstimate(*e), Cases: disk.Forecasts, Flaring: disk.Flaring})
 			}
 		}
 		add("BSS", disk.BSS)
@@ -53,7 +47,7 @@ func verification(object *v1alpha1.FlareForecast) report.Verification {
 	for _, b := range status.Baselines {
 		v.Baselines = append(v.Baselines, verify.Baseline{
 			Name: verify.Forecaster(b.Name), Scope: verify.Scope(b.Scope), Metric: verify.Metric(b.Metric), Cases: b.Cases,
-			Ours: estimate(b.Ours), Theirs: estimate(b.Theirs),
+			Ours: convert.ReadEstimate(b.Ours), Theirs: convert.ReadEstimate(b.Theirs),
 		})
 	}
 	return v

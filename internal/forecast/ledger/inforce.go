@@ -45,14 +45,16 @@ func (l Ledger) lastIssued(ctx context.Context, period solar.Period, by time.Tim
 	return last, found, nil
 }
 
-// replaces orders two entries of one slot. Within a second, a scheduled one comes first. The order of others is
-// not recorded, so an all-clear gives way.
+// replaces orders two entries of one slot. Within a second, a scheduled one comes first and an amendment last.
+// The order of others is not recorded, so an all-clear gives way.
 func (e Entry) replaces(other Entry) bool {
 	switch {
 	case !e.IssuedAt.Equal(other.IssuedAt):
 		return e.IssuedAt.After(other.IssuedAt)
 	case e.Trigger == OnSchedule || other.Trigger == OnSchedule:
 		return other.Trigger == OnSchedule
+	case e.Trigger == other.Trigger && e.Inputs == other.Inputs:
+		return e.Amendment > other.Amendment
 	}
 	return other.Clearance.Answer == forecast.Clear
 }

@@ -24,10 +24,16 @@ const (
 	unwatchedFlare = time.Hour + Lateness
 )
 
-// Question asks about work that starts now.
+// Question asks about some planned work.
 type Question struct {
 	Now  time.Time
 	Work time.Duration
+	// Below, if it is set, is a limit for the outlook's probability of Class in the very window of the work. Otherwise
+	// the forecast's own answer counts, and must reach to the end of work that starts now.
+	Below float64
+	// Class defaults to the forecast's, and Start to Now.
+	Class solar.Class
+	Start time.Time
 	// AllowSimulated accepts a forecast of a simulated Sun.
 	AllowSimulated bool
 }
@@ -43,6 +49,10 @@ type Verdict struct {
 	Current bool
 	// Stale says how the forecast is out of date. It is empty if it is not, or if the first is still to come.
 	Stale string
+	// Risk is set if a question with a limit could be put to a Current outlook.
+	Risk *Risk
+	// Err says why such a question could not be. It is an invalid error if the question is at fault.
+	Err error
 }
 
 // Judge gives the verdict.
@@ -52,15 +62,20 @@ func Judge(object *v1alpha1.FlareForecast, q Question) Verdict {
 	early, ended := issued.After(q.Now.Add(ClockSkew)), !validUntil.IsZero() && !q.Now.Before(validUntil)
 	v := Verdict{
 		Answer: forecast.Unknown, Reason: allClear.Reason, Why: allClear.Message,
-		Current: v1alpha1.Holds(object, v1alpha1.ConditionDataFresh) && !validUntil.IsZero() && !early && !ended,
+		Current: object.HasForecast() && !validUntil.IsZero() && !early && !ended,
 	}
 	unknown := func(reason, format string, args ...any) { v.Reason, v.Why = reason, fmt.Sprintf(format, args...) }
-	switch until, workEnds := lapsesAt(status, allClear), q.Now.Add(q.Work); {
+	clearUntil := status.AllClearUntil
+	if q.Below > 0 {
+		allClear, v.Risk, v.Err = forWindow(status, allClear, q, v.Current)
+		v.Reason, v.Why, clearUntil = allClear.Reason, allClear.Message, convert.AllClearUntil(status.Forecast)
+	}
+	switch until, workEnds := lapsesAt(status, allClear, clearUntil), q.Now.Add(q.Work); {
 	case ended:
 		unknown(v1alpha1.ReasonExpired, "The last forecast expired at %s", stamp(validUntil))
-	case allClear.Status != metav1.ConditionTrue && allClear.Status != metav1.ConditionFalse:
 	case early:
 		unknown(v1alpha1.ReasonLapsed, "The forecast was issued at %s, which is still to come by this machine's clock", stamp(issued))
+	case allClear.Status != metav1.ConditionTrue && allClear.Status != metav1.ConditionFalse:
 	case until.IsZero():
 		unknown(v1alpha1.ReasonLapsed, "The status does not say how long its answer lasts")
 	case !q.Now.Before(until):
@@ -69,7 +84,7 @@ func Judge(object *v1alpha1.FlareForecast, q Question) Verdict {
 		v.Answer, v.Until = forecast.NotClear, until
 	case status.Simulated && !q.AllowSimulated:
 		unknown(v1alpha1.ReasonSimulated, "The forecast is SIMULATED, and says nothing of the real Sun")
-	case workEnds.After(validUntil):
+	case q.Below == 0 && workEnds.After(validUntil):
 		unknown(v1alpha1.ReasonExpired, "The work would end at %s, and the forecast reaches only to %s; use one with a longer horizon",
 			stamp(workEnds), stamp(validUntil))
 	default:
@@ -80,14 +95,14 @@ func Judge(object *v1alpha1.FlareForecast, q Question) Verdict {
 }
 
 // lapsesAt is zero if the status does not say.
-func lapsesAt(status *v1alpha1.FlareForecastStatus, allClear metav1.Condition) time.Time {
+func lapsesAt(status *v1alpha1.FlareForecastStatus, allClear metav1.Condition, clearUntil *metav1.Time) time.Time {
 	switch {
 	case allClear.Reason == v1alpha1.ReasonFlareInProgress && status.WatchedUntil != nil:
 		return convert.When(status.WatchedUntil)
 	case status.IssuedAt == nil || status.ValidUntil == nil:
 		return time.Time{}
 	case allClear.Status == metav1.ConditionTrue:
-		return convert.When(status.AllClearUntil)
+		return convert.When(clearUntil)
 	case allClear.Reason == v1alpha1.ReasonFlareInProgress:
 		return status.IssuedAt.Add(unwatchedFlare)
 	}
@@ -98,7 +113,7 @@ func whyLapsed(status *v1alpha1.FlareForecastStatus, allClear metav1.Condition, 
 	switch {
 	case allClear.Status == metav1.ConditionFalse:
 		return fmt.Sprintf("A flare was under way, but nothing has been heard of it since %s", stamp(at))
-	case status.AllClearUntil.Equal(status.WatchedUntil):
+	case at.Equal(convert.When(status.WatchedUntil)):
 		return fmt.Sprintf("The all-clear lapsed at %s, as its lease was not renewed: SWPC's feeds or the operator have stopped", stamp(at))
 	}
 	return fmt.Sprintf("The all-clear lapsed at %s, when its data grew stale", stamp(at))
@@ -108,12 +123,12 @@ func whyStale(object *v1alpha1.FlareForecast, now time.Time, early, ended, lapse
 	status := &object.Status
 	due := cmp.Or(status.PendingSlot, status.NextRunAt)
 	ago := func(t *metav1.Time) string { return solar.FormatDuration(now.Sub(t.Time)) + " ago" }
-	switch fresh := v1alpha1.Condition(object, v1alpha1.ConditionDataFresh); {
-	case fresh.Status == metav1.ConditionFalse:
+	switch {
+	case status.IssuedAt == nil && v1alpha1.Condition(object, v1alpha1.ConditionDataFresh).Status == metav1.ConditionFalse:
 		return "there is no forecast from fresh data"
 	case status.IssuedAt == nil:
 		return ""
-	case fresh.Status != metav1.ConditionTrue:
+	case !object.HasForecast():
 		return "the last forecast was for an earlier spec"
 	case early:
 		return "this forecast is dated after this machine's clock; one of the clocks is wrong"

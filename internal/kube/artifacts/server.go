@@ -61,7 +61,7 @@ func (s *Server) Link(namespace string, kind store.Kind, digest store.Digest) st
 }
 
 // LedgerLink is the path of a forecast's ledger, as far as it reaches at the given time. The query may add
-// from and to, or at for the one forecast in force, in RFC 3339, and outline. The reply is for export.Receive.
+// outline, and in RFC 3339: issuedBy, and from and to or else at, for the one forecast in force. The reply is for export.Receive.
 func (s *Server) LedgerLink(namespace, name string, until time.Time) string {
 	if s == nil {
 		return ""
@@ -152,8 +152,12 @@ func (s *Server) serveLedger(w *reply, r *http.Request) error {
 	from, fromErr := v1alpha1.Timestamp(r.FormValue("from")).Parse()
 	to, toErr := v1alpha1.Timestamp(r.FormValue("to")).Parse()
 	at, atErr := v1alpha1.Timestamp(r.FormValue("at")).Parse()
-	if err := errors.Join(fromErr, toErr, atErr); err != nil {
+	issuedBy, byErr := v1alpha1.Timestamp(r.FormValue("issuedBy")).Parse()
+	if err := errors.Join(fromErr, toErr, atErr, byErr); err != nil {
 		return invalid.Errorf("%w", err)
+	}
+	if !issuedBy.IsZero() {
+		until = min(until, issuedBy.Unix())
 	}
 	limit := time.Unix(until+1, 0)
 	if to.IsZero() || to.After(limit) {

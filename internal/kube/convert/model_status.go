@@ -96,19 +96,18 @@ func wholeDisk(disk *model.DiskSkill) *v1alpha1.WholeDisk {
 	return status
 }
 
-func estimate(measured skill.Estimate) v1alpha1.Estimate {
-	return v1alpha1.Estimate{Value: score(measured.Value), Low: score(measured.Low), High: score(measured.High)}
-}
-
 func validation(protocol model.Protocol, measured model.Validation) v1alpha1.Skill {
-	return v1alpha1.Skill{
+	status := v1alpha1.Skill{
 		Protocol:  string(protocol),
 		Scores:    scores(measured.Scores, value),
 		Spread:    scores(measured.Scores, func(e skill.Estimate) float64 { return e.Spread }),
-		Low:       scores(measured.Scores, func(e skill.Estimate) float64 { return e.Low }),
-		High:      scores(measured.Scores, func(e skill.Estimate) float64 { return e.High }),
 		Confusion: v1alpha1.Confusion(measured.Confusion), FlaringRegions: measured.FlaringTestRegions, Tested: span(measured.Tested),
 	}
+	if !measured.TSS.TooFew {
+		status.Low = new(scores(measured.Scores, func(e skill.Estimate) float64 { return e.Low }))
+		status.High = new(scores(measured.Scores, func(e skill.Estimate) float64 { return e.High }))
+	}
+	return status
 }
 
 func value(estimate skill.Estimate) float64 { return estimate.Value }

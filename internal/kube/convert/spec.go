@@ -18,7 +18,7 @@ const day = 24 * time.Hour
 
 // Target reads what a dataset's labels stand for.
 func Target(spec v1alpha1.FlareDatasetSpec) (solar.Target, error) {
-	class, err := solar.ParseTargetClass(spec.Target.Class)
+	class, err := solar.ParseTargetClass(string(spec.Target.Class))
 	if err != nil {
 		return solar.Target{}, invalid.Errorf("spec.target.class: %w", err)
 	}

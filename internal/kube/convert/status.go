@@ -14,9 +14,10 @@ import (
 
 // Limits that keep a status small.
 const (
-	maxGaps    = 20
-	maxNotes   = 20
-	maxRegions = 100
+	maxGaps        = 20
+	maxNotes       = 20
+	maxRegions     = 100
+	maxWithDrivers = 2
 )
 
 func first[T any](items []T, limit int) []T { return items[:min(limit, len(items))] }

@@ -6,6 +6,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 // Verification describes the skill of issued forecasts.
@@ -36,4 +37,41 @@ func cellSkill(cell verify.CellSkill) v1alpha1.CellSkill {
 		status.SWPC = new(baseline(*cell.SWPC))
 	}
 	return status
+}
+
+func estimate(measured skill.Estimate) v1alpha1.Estimate {
+	status := v1alpha1.Estimate{Value: score(measured.Value)}
+	if !measured.TooFew {
+		status.Low, status.High = new(score(measured.Low)), new(score(measured.High))
+	}
+	return status
+}
+
+// ReadEstimate reads a score from a status.
+func ReadEstimate(status v1alpha1.Estimate) skill.Estimate {
+	if status.Low == nil || status.High == nil {
+		return skill.Estimate{Value: status.Value, Low: status.Value, High: status.Value, TooFew: true}
+	}
+	return skill.Estimate{Value: status.Value, Low: *status.Low, High: *status.High}
+}
+
+// NamedScore is a score with its interval.
+type NamedScore struct {
+	Name string
+	skill.Estimate
+}
+
+// ReadScores lists the main scores that a status has.
+func ReadScores(status v1alpha1.Skill) (named []NamedScore) {
+	var low, high [5]*float64
+	main := func(s *v1alpha1.Scores) [5]*float64 { return [...]*float64{&s.TSS, &s.SSW, &s.CSW, s.BSS, s.AUC} }
+	if status.Low != nil && status.High != nil {
+		low, high = main(status.Low), main(status.High)
+	}
+	for i, name := range []string{"TSS", "SSW", "CSW", "BSS", "AUC"} {
+		if value := main(&status.Scores)[i]; value != nil {
+			named = append(named, NamedScore{name, ReadEstimate(v1alpha1.Estimate{Value: *value, Low: low[i], High: high[i]})})
+		}
+	}
+	return named
 }

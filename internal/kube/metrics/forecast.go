@@ -3,12 +3,16 @@ package metrics
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/kube/allclear"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 )
 
 // maxRegions bounds a forecast's series.
@@ -24,8 +28,15 @@ func (s series) forecast(object *v1alpha1.FlareForecast, now time.Time) {
 	if status.DataObservedAt != nil {
 		s.add(dataAge, now.Sub(status.DataObservedAt.Time).Seconds())
 	}
+	if status.Target != "" || status.Lost != nil {
+		s.evidence(sourceLost, status.Lost)
+	}
 	if !verdict.Current {
 		return
+	}
+	s.evidence(basis, status.Basis)
+	if status.Outlook != nil {
+		s.outlook(status.Outlook.Grid)
 	}
 	if status.Probability != nil {
 		s.add(probability, *status.Probability, status.Target)
@@ -39,6 +50,25 @@ func (s series) forecast(object *v1alpha1.FlareForecast, now time.Time) {
 		if region.Probability != nil && !seen[labels] {
 			seen[labels] = true
 			s.add(regionChance, *region.Probability, status.Target, labels[0], labels[1])
+		}
+	}
+}
+
+func (s series) evidence(desc *prometheus.Desc, listed []v1alpha1.Evidence) {
+	for _, source := range v1alpha1.AllEvidence {
+		s.add(desc, number(slices.Contains(listed, source)), string(source))
+	}
+}
+
+func (s series) outlook(grid []v1alpha1.OutlookRow) {
+	for _, class := range outlook.Classes { // whatever the status holds, no series comes twice
+		i := slices.IndexFunc(grid, func(row v1alpha1.OutlookRow) bool { return row.Class == class.String() })
+		if i < 0 {
+			continue
+		}
+		row := grid[i]
+		for window, chance := range map[string]float64{"0h-1h": row.Next1h, "0h-6h": row.Next6h, "0h-24h": row.Day1, "24h-48h": row.Day2, "48h-72h": row.Day3} {
+			s.add(outlookChance, chance, row.Class, window)
 		}
 	}
 }

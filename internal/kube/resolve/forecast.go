@@ -26,6 +26,12 @@ type Feeds struct {
 func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err error) {
 	sharp, flares := orEmpty(spec.Sharp), orEmpty(spec.Flares)
 	feeds.AllClearBelow = spec.AllClearBelow
+	if feeds.Target, err = convert.ForecastTarget(spec.Target); err != nil {
+		return feeds, err
+	}
+	if feeds.Require, err = convert.Require(spec.Require); err != nil {
+		return feeds, err
+	}
 	if feeds.MaxDataAge, err = convert.MaxDataAge(spec); err != nil {
 		return feeds, err
 	}

@@ -659,12 +659,13 @@ spec:
                   class:
                     default: M1.0
                     description: Class is the smallest GOES class that counts, such
-                      as C1.0, M or X2.5.
+                      as C1.0, M or X2.5. R1, R2 and R3 mean M1.0, M5.0 and X1.0.
                     maxLength: 8
                     type: string
                     x-kubernetes-validations:
-                    - message: must be a GOES class such as C1.0, M or X2.5
-                      rule: self.matches('^[ABCMXabcmx]([0-9]{1,2}([.][0-9])?)?$')
+                    - message: must be a GOES class such as C1.0, M or X2.5, or R1
+                        to R5
+                      rule: self.matches('^([ABCMXabcmx]([0-9]{1,2}([.][0-9])?)?|[Rr][1-5])$')
                   horizon:
                     default: 24h
                     description: Horizon is how far ahead a forecast looks, from 1h

@@ -203,7 +203,7 @@ spec:
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[dhms])+$')
               modelRef:
                 description: ModelRef names the FlareModel whose serving revision
-                  is used. One model has one target.
+                  is used.
                 properties:
                   digest:
                     description: |-
@@ -282,6 +282,20 @@ spec:
                 - message: columns and dateOrder describe files; a service knows its
                     own
                   rule: has(self.files) || !(has(self.columns) || has(self.dateOrder))
+              require:
+                description: Require lists the evidence without which nothing is forecast.
+                  By default a forecast goes on with what is fresh.
+                items:
+                  description: 'Evidence is a kind of input: Flares (spec.flares),
+                    Sunspots (spec.regions) or Magnetograms (spec.sharp).'
+                  enum:
+                  - Flares
+                  - Sunspots
+                  - Magnetograms
+                  type: string
+                maxItems: 3
+                type: array
+                x-kubernetes-list-type: set
               schedule:
                 default: 0 * * * *
                 description: |-
@@ -362,6 +376,31 @@ spec:
                   Suspend stops new forecasts. The last one stays in the status until it expires. On resuming, one is
                   issued at once, and the slots in between do not count as missed.
                 type: boolean
+              target:
+                description: |-
+                  Target is the question that status.probability, the condition AllClear and verification answer. The default
+                  is the model's.
+                properties:
+                  class:
+                    description: Class is the smallest that counts, from C1.0 to X10.
+                      R1, R2 and R3 mean M1.0, M5.0 and X1.0. The default is the model's.
+                    maxLength: 8
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a GOES class such as C1.0, M or X2.5, or R1
+                        to R5
+                      rule: self.matches('^([ABCMXabcmx]([0-9]{1,2}([.][0-9])?)?|[Rr][1-5])$')
+                  horizon:
+                    description: 'Horizon is how far ahead to look: from 1h to 96h,
+                      or to the model''s horizon if that is longer. The default is
+                      the model''s.'
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration with a unit, such as 24h, 1d or
+                        1h30m
+                      rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[dhms])+$')
+                type: object
               timeZone:
                 default: UTC
                 description: |-
@@ -387,6 +426,18 @@ spec:
                   A condition stays as it was if the operator dies, so pipelines should run `flare gate`, which checks this.
                 format: date-time
                 type: string
+              basis:
+                description: Basis is the evidence that the probabilities rest on.
+                  Flares alone give no all-clear.
+                items:
+                  description: 'Evidence is a kind of input: Flares (spec.flares),
+                    Sunspots (spec.regions) or Magnetograms (spec.sharp).'
+                  enum:
+                  - Flares
+                  - Sunspots
+                  - Magnetograms
+                  type: string
+                type: array
               conditions:
                 description: |-
                   Conditions follow kstatus. Ready says whether the object can be used, Reconciling that work is
@@ -463,8 +514,8 @@ spec:
                 format: date-time
                 type: string
               freshUntil:
-                description: FreshUntil is when the data behind an all-clear grows
-                  stale.
+                description: FreshUntil is when the data behind an all-clear, for
+                  the target or any window of the outlook, grows stale.
                 format: date-time
                 type: string
               inputs:
@@ -496,6 +547,17 @@ spec:
                       Meanwhile a target from M5.0 up is held to its default limit, if that is stricter.
                     type: number
                 type: object
+              lost:
+                description: Lost is the evidence whose source gave nothing fresh.
+                items:
+                  description: 'Evidence is a kind of input: Flares (spec.flares),
+                    Sunspots (spec.regions) or Magnetograms (spec.sharp).'
+                  enum:
+                  - Flares
+                  - Sunspots
+                  - Magnetograms
+                  type: string
+                type: array
               missedSlots:
                 description: MissedSlots counts the slots that passed without a forecast.
                 type: integer
@@ -530,6 +592,98 @@ spec:
                 description: ObservedSchedule is the schedule and time zone that nextRunAt
                   was worked out from.
                 type: string
+              outlook:
+                description: Outlook has the same chance for other classes and windows.
+                  A revision stored by version 0.1.0 gives none.
+                properties:
+                  curve:
+                    description: Curve gives any other class and window.
+                    properties:
+                      cPerM:
+                        description: CPerM is how many C1.0+ flares come for each
+                          M1.0+.
+                        type: number
+                      clustering:
+                        description: Clustering is the relative variance of the rate,
+                          since flares come in runs.
+                        type: number
+                      fast:
+                        description: Fast is the part of the daily rate of M1.0+ flares
+                          that fades within hours.
+                        type: number
+                      mPerX:
+                        description: MPerX is how many M1.0+ flares come for each
+                          X1.0+.
+                        type: number
+                      slow:
+                        description: Slow is the part that fades within days.
+                        type: number
+                      steady:
+                        description: Steady is the part that stays.
+                        type: number
+                    required:
+                    - cPerM
+                    - clustering
+                    - fast
+                    - mPerX
+                    - slow
+                    - steady
+                    type: object
+                  doubt:
+                    description: Doubt is a reason of the condition AllClear. While
+                      there is one, no window is clear, however low its probability.
+                    type: string
+                  doubtMessage:
+                    description: DoubtMessage explains it.
+                    type: string
+                  grid:
+                    description: Grid has the usual classes and windows.
+                    items:
+                      description: OutlookRow has the probabilities of a flare of
+                        at least one class.
+                      properties:
+                        class:
+                          description: Class is the smallest that counts.
+                          type: string
+                        day1:
+                          description: Day1 is for hours 0 to 24.
+                          type: number
+                        day2:
+                          description: Day2 is for hours 24 to 48.
+                          type: number
+                        day3:
+                          description: Day3 is for hours 48 to 72.
+                          type: number
+                        next1h:
+                          description: Next1h is for the first hour.
+                          type: number
+                        next6h:
+                          description: Next6h is for the first six hours.
+                          type: number
+                      required:
+                      - class
+                      - day1
+                      - day2
+                      - day3
+                      - next1h
+                      - next6h
+                      type: object
+                    type: array
+                  inProgress:
+                    description: |-
+                      InProgress is the class of the largest flare under way, or of the X-ray flux, from C1.0 up. No window is
+                      clear for that class or a smaller one.
+                    type: string
+                  reachHours:
+                    description: ReachHours is how long after issuedAt a window may
+                      end.
+                    type: number
+                required:
+                - curve
+                - grid
+                - reachHours
+                type: object
+                x-kubernetes-map-type: atomic
               pendingSlot:
                 description: PendingSlot is a slot that is due and has not been issued
                   yet.
@@ -545,9 +699,14 @@ spec:
                       description: Alarm is the model's yes-or-no forecast, at the
                         threshold that its skill was measured with.
                       type: boolean
+                    c:
+                      description: C is the chance of a flare of at least C1.0 from
+                        this region within 24 h.
+                      type: number
                     drivers:
-                      description: Drivers are the few features that move this prediction
-                        most, strongest first.
+                      description: |-
+                        Drivers are the few features that move this prediction most, strongest first. Only the most dangerous
+                        patches have them here; `flare explain` and exports have all.
                       items:
                         description: Driver is one feature's part in a prediction.
                         properties:
@@ -586,10 +745,23 @@ spec:
                         and definitive series number theirs differently.
                       format: int32
                       type: integer
+                    implausible:
+                      description: Implausible lists the features whose values could
+                        not be believed. They are among the estimated ones.
+                      items:
+                        description: Feature is the name of a SHARP keyword, a magnetogram
+                          feature or a table's column, in any letter case.
+                        maxLength: 64
+                        minLength: 1
+                        type: string
+                      type: array
                     location:
                       description: Location is where the region was observed, such
                         as S16E22, if the source has positions.
                       type: string
+                    m:
+                      description: M is the same for M1.0.
+                      type: number
                     noaa:
                       description: NOAA lists the five-digit NOAA regions in the patch.
                         A new region has none yet.
@@ -608,6 +780,17 @@ spec:
                     score:
                       description: Score replaces the probability for a model that
                         is not calibrated. Above 0 raises the alarm.
+                      type: number
+                    spots:
+                      description: Spots is the McIntosh and magnetic class of its
+                        largest group of sunspots, such as Ekc βγδ.
+                      type: string
+                    why:
+                      description: Why says in plain words what the prediction rests
+                        on.
+                      type: string
+                    x:
+                      description: X is the same for X1.0.
                       type: number
                   required:
                   - alarm
@@ -654,6 +837,11 @@ spec:
                   if the trigger is Schedule.
                 format: date-time
                 type: string
+              sunspotsReportedAt:
+                description: SunspotsReportedAt is when NOAA's newest sunspot report
+                  came out.
+                format: date-time
+                type: string
               target:
                 description: Target is the event forecast, such as M1.0+/24h.
                 type: string
@@ -677,6 +865,16 @@ spec:
                         and definitive series number theirs differently.
                       format: int32
                       type: integer
+                    implausible:
+                      description: Implausible lists the features whose values could
+                        not be believed.
+                      items:
+                        description: Feature is the name of a SHARP keyword, a magnetogram
+                          feature or a table's column, in any letter case.
+                        maxLength: 64
+                        minLength: 1
+                        type: string
+                      type: array
                     location:
                       description: Location is where the region was observed, such
                         as S16E22, if the source has positions.
@@ -694,8 +892,8 @@ spec:
                       type: string
                     reason:
                       description: |-
-                        Reason is BeyondMaxAngle, BadQuality, NoPosition, MissingValue, NoMagnetogram, StaleRecord, or
-                        NoRecord (NOAA lists the region, but SHARP does not).
+                        Reason is BeyondMaxAngle, BadQuality, NoPosition, MissingValue, ImplausibleValue, NoMagnetogram, StaleRecord,
+                        or NoRecord (NOAA lists the region, but SHARP does not).
                       type: string
                   required:
                   - observedAt
@@ -735,14 +933,13 @@ spec:
                               description: High is the interval's upper end.
                               type: number
                             low:
-                              description: Low is the interval's lower end.
+                              description: Low is the interval's lower end. It is
+                                absent if the cases are too few for an interval.
                               type: number
                             value:
                               description: Value is the score.
                               type: number
                           required:
-                          - high
-                          - low
                           - value
                           type: object
                         scope:
@@ -755,14 +952,13 @@ spec:
                               description: High is the interval's upper end.
                               type: number
                             low:
-                              description: Low is the interval's lower end.
+                              description: Low is the interval's lower end. It is
+                                absent if the cases are too few for an interval.
                               type: number
                             value:
                               description: Value is the score.
                               type: number
                           required:
-                          - high
-                          - low
                           - value
                           type: object
                       required:
@@ -801,14 +997,13 @@ spec:
                               description: High is the interval's upper end.
                               type: number
                             low:
-                              description: Low is the interval's lower end.
+                              description: Low is the interval's lower end. It is
+                                absent if the cases are too few for an interval.
                               type: number
                             value:
                               description: Value is the score.
                               type: number
                           required:
-                          - high
-                          - low
                           - value
                           type: object
                         class:
@@ -848,14 +1043,13 @@ spec:
                                   description: High is the interval's upper end.
                                   type: number
                                 low:
-                                  description: Low is the interval's lower end.
+                                  description: Low is the interval's lower end. It
+                                    is absent if the cases are too few for an interval.
                                   type: number
                                 value:
                                   description: Value is the score.
                                   type: number
                               required:
-                              - high
-                              - low
                               - value
                               type: object
                             scope:
@@ -868,14 +1062,13 @@ spec:
                                   description: High is the interval's upper end.
                                   type: number
                                 low:
-                                  description: Low is the interval's lower end.
+                                  description: Low is the interval's lower end. It
+                                    is absent if the cases are too few for an interval.
                                   type: number
                                 value:
                                   description: Value is the score.
                                   type: number
                               required:
-                              - high
-                              - low
                               - value
                               type: object
                           required:
@@ -995,6 +1188,7 @@ spec:
                         type: object
                       low:
                         description: Low is the lower end of each score's 95% interval.
+                          It is absent if the cases are too few for one.
                         properties:
                           auc:
                             description: AUC is the area under the ROC curve.
@@ -1110,8 +1304,6 @@ spec:
                     - bias
                     - confusion
                     - csw
-                    - high
-                    - low
                     - mac
                     - protocol
                     - spread
@@ -1159,14 +1351,13 @@ spec:
                             description: High is the interval's upper end.
                             type: number
                           low:
-                            description: Low is the interval's lower end.
+                            description: Low is the interval's lower end. It is absent
+                              if the cases are too few for an interval.
                             type: number
                           value:
                             description: Value is the score.
                             type: number
                         required:
-                        - high
-                        - low
                         - value
                         type: object
                       bss:
@@ -1177,14 +1368,13 @@ spec:
                             description: High is the interval's upper end.
                             type: number
                           low:
-                            description: Low is the interval's lower end.
+                            description: Low is the interval's lower end. It is absent
+                              if the cases are too few for an interval.
                             type: number
                           value:
                             description: Value is the score.
                             type: number
                         required:
-                        - high
-                        - low
                         - value
                         type: object
                       flaring:

@@ -588,6 +588,7 @@ spec:
                           type: object
                         low:
                           description: Low is the lower end of each score's 95% interval.
+                            It is absent if the cases are too few for one.
                           properties:
                             auc:
                               description: AUC is the area under the ROC curve.
@@ -706,8 +707,6 @@ spec:
                       - bias
                       - confusion
                       - csw
-                      - high
-                      - low
                       - mac
                       - protocol
                       - spread
@@ -997,6 +996,7 @@ spec:
                     type: object
                   low:
                     description: Low is the lower end of each score's 95% interval.
+                      It is absent if the cases are too few for one.
                     properties:
                       auc:
                         description: AUC is the area under the ROC curve.
@@ -1112,8 +1112,6 @@ spec:
                 - bias
                 - confusion
                 - csw
-                - high
-                - low
                 - mac
                 - protocol
                 - spread
@@ -1362,6 +1360,7 @@ spec:
                     type: object
                   low:
                     description: Low is the lower end of each score's 95% interval.
+                      It is absent if the cases are too few for one.
                     properties:
                       auc:
                         description: AUC is the area under the ROC curve.
@@ -1477,8 +1476,6 @@ spec:
                 - bias
                 - confusion
                 - csw
-                - high
-                - low
                 - mac
                 - protocol
                 - spread
@@ -1634,14 +1631,13 @@ spec:
                         description: High is the interval's upper end.
                         type: number
                       low:
-                        description: Low is the interval's lower end.
+                        description: Low is the interval's lower end. It is absent
+                          if the cases are too few for an interval.
                         type: number
                       value:
                         description: Value is the score.
                         type: number
                     required:
-                    - high
-                    - low
                     - value
                     type: object
                   bss:
@@ -1652,14 +1648,13 @@ spec:
                         description: High is the interval's upper end.
                         type: number
                       low:
-                        description: Low is the interval's lower end.
+                        description: Low is the interval's lower end. It is absent
+                          if the cases are too few for an interval.
                         type: number
                       value:
                         description: Value is the score.
                         type: number
                     required:
-                    - high
-                    - low
                     - value
                     type: object
                   flaring:

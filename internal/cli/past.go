@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/operator"
+	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+)
+
+// connectAt gives the clock of --at, and a cluster that shows no forecast issued after it.
+func (f *clusterFlags) connectAt(clock operator.Options) (*cluster, func() time.Time, error) {
+	now, clockErr := clock.Clock()
+	reached, clusterErr := f.connect()
+	err := errors.Join(clockErr, clusterErr)
+	if err == nil && clock.At != "" {
+		reached.WithWatch = pastClient{reached.WithWatch, reached, now}
+	}
+	return reached, now, err
+}
+
+// pastClient reads forecasts as they stood at an earlier time.
+type pastClient struct {
+	client.WithWatch
+	reached *cluster
+	now     func() time.Time
+}
+
+func (c pastClient) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+	err := c.WithWatch.Get(ctx, key, object, options...)
+	if forecast, ok := object.(*v1alpha1.FlareForecast); ok && err == nil {
+		c.rewind(ctx, forecast)
+	}
+	return err
+}
+
+func (c pastClient) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	err := c.WithWatch.List(ctx, list, options...)
+	if forecasts, ok := list.(*v1alpha1.FlareForecastList); ok {
+		for i := range forecasts.Items {
+			c.rewind(ctx, &forecasts.Items[i])
+		}
+	}
+	return err
+}
+
+// rewind takes out of a status what came later, and puts in the forecast that was in force.
+func (c pastClient) rewind(ctx context.Context, object *v1alpha1.FlareForecast) {
+	status, now := &object.Status, c.now().UTC()
+	later := func(t *metav1.Time) bool { return convert.When(t).After(now.Add(allclear.ClockSkew)) }
+	if status.Verification != nil && later(&status.Verification.CheckedAt) {
+		status.Verification = nil
+		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionSkillful)
+	}
+	if !later(status.IssuedAt) {
+		return
+	}
+	var book export.Book
+	err := c.reached.follow(ctx, status.LedgerURL, inForceQuery(now), func(body io.Reader) (err error) {
+		book, err = export.Collect(export.Receive(body))
+		return err
+	})
+	status.ScheduleStatus, status.Limit, object.Spec.Suspend = v1alpha1.ScheduleStatus{}, nil, false
+	if status.LedgerURL != "" {
+		status.LedgerURL += "&issuedBy=" + now.Format(time.RFC3339)
+	}
+	message := "No forecast had been issued by " + now.Format(time.RFC3339)
+	if err != nil {
+		message = "The forecast in the status was issued later, and the ledger cannot be read: " + err.Error()
+	} else if len(book.Entries) == 1 {
+		convert.Show(object, book.Entries[0])
+		return
+	}
+	status.Forecast = v1alpha1.Forecast{Simulated: status.Simulated}
+	for _, condition := range []string{v1alpha1.ConditionDataFresh, v1alpha1.ConditionAllClear} {
+		reconcile.Mark(object, condition, metav1.ConditionUnknown, v1alpha1.ReasonNoData, message)
+	}
+}
+
+func inForceQuery(at time.Time) url.Values { return url.Values{"at": {at.UTC().Format(time.RFC3339)}} }
+
+// forecasts finds objects that must be FlareForecasts.
+func (c *cluster) forecasts(ctx context.Context, names []string) (forecasts []*v1alpha1.FlareForecast, _ error) {
+	objects, err := c.find(ctx, v1alpha1.KindForecast, names)
+	for _, object := range objects {
+		forecast, ok := object.(*v1alpha1.FlareForecast)
+		if !ok {
+			return nil, fmt.Errorf("%s is not a forecast", shortName(object))
+		}
+		forecasts = append(forecasts, forecast)
+	}
+	return forecasts, err
+}
