@@ -59,7 +59,7 @@ func TestLayoutsOfFlareLists(t *testing.T) {
 			{"max_datetime":"2011-02-13T00:00:00","type":"RSP","particulars1":"III/1"},
 			{"max_datetime":"2011-02-14T00:05:00","type":"XRA","particulars1":"X2.2","region":1160,"status_code":5}]`,
 		"SWPC's JSON, saved again": `[{"max_datetime":"2011-02-12T03:10:00","type":"xra","particulars1":"M6.6","region":1158.0},
-			{"max_datetime":"2011-02-14T00:05:00","type":"XRA ","particulars1":"X2.2","region":"1160"}]`,
+			{"max_datetime":"2011-02-14 00:05:00","type":"XRA ","particulars1":"X2.2","region":"1160"}]`,
 		"yearly report": yearlyLine("110212", "0301 0321 0310", "M 66", "11158") + yearlyLine("110213", "2355 0020 0005", "X 22", "11160"),
 		"event reports": eventsOf12th + ":Product: 20110213events.txt\n4200 + 2355 0005 A0020 G15 5 XRA 1-8A X2.2 1.6E-01 1160\n:Date: 2011 02 14\nNO EVENT REPORTS.\n",
 	} {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
@@ -52,12 +53,13 @@ func BenchmarkScale(b *testing.B) {
 		Sampling: dataset.Operational, Cadence: time.Hour, MaxAngle: solar.DefaultMaxAngle,
 		Target: solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},
 	}
-	var smallest time.Duration
+	var firstWall, firstCPU time.Duration
 	for _, rows := range []int{1_000_000, 10_000_000} {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			folder := b.TempDir()
 			writeArchive(b, folder, rows)
 			b.ReportAllocs()
+			before := cpuTime(b)
 			for b.Loop() {
 				reader := readerAt(b, folder)
 				built, err := dataset.Build(b.Context(), spec, source.Set{
@@ -67,12 +69,19 @@ func BenchmarkScale(b *testing.B) {
 				_, err = built.Encode()
 				check(b, err)
 			}
-			each := b.Elapsed() / time.Duration(b.N)
-			smallest = cmp.Or(smallest, each)
-			b.ReportMetric(float64(each)/float64(smallest), "times-the-first")
+			wall, cpu := b.Elapsed()/time.Duration(b.N), (cpuTime(b)-before)/time.Duration(b.N)
+			firstWall, firstCPU = cmp.Or(firstWall, wall), cmp.Or(firstCPU, cpu)
+			b.ReportMetric(float64(wall)/float64(firstWall), "times-the-first")
+			b.ReportMetric(float64(cpu)/float64(firstCPU), "times-its-CPU")
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.Sys>>20), "peak-MiB") // of the process: use -benchtime 1x
 		})
 	}
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

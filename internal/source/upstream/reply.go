@@ -33,9 +33,9 @@ func CheckShape(bad, total int) error {
 	return nil
 }
 
-// ParseTime reads a UTC time as HEK and SWPC write it, with or without a final Z. It is zero if unreadable.
+// ParseTime reads a UTC time as HEK and SWPC write it, with or without its T and Z. It is zero if unreadable.
 func ParseTime(text string) time.Time {
-	t, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(text, "Z"))
+	t, err := time.Parse("2006-01-02T15:04:05", strings.Replace(strings.TrimSuffix(text, "Z"), " ", "T", 1))
 	if err != nil || t.Year() < 1970 {
 		return time.Time{}
 	}
