@@ -31,7 +31,10 @@ type ForecastTarget struct {
 type Outlook struct {
 	// Grid has the usual classes and windows.
 	Grid []OutlookRow `json:"grid"`
-	// Curve gives any other class and window.
+	// Curve gives any other class and window. For the hours a to b after issuedAt, and a class of flux F in W/m², let
+	// fade(T) = T/24 × (exp(-a/T) - exp(-b/T)) and d = log10(F/1e-5). The expected number of flares is
+	// n = (fast × fade(3) + slow × fade(30) + steady × (b-a)/24) × (cPerM if d < 0, else mPerX)^-d,
+	// and the probability is 1 - (1 + clustering × n)^(-1/clustering).
 	Curve Curve `json:"curve"`
 	// ReachHours is how long after issuedAt a window may end.
 	ReachHours float64 `json:"reachHours"`
@@ -63,10 +66,7 @@ type OutlookRow struct {
 	Day3 float64 `json:"day3"`
 }
 
-// Curve holds the numbers that every whole-disk probability comes from. For the hours a to b after issuedAt, and a
-// class of flux F in W/m², let fade(T) = T/24 × (exp(-a/T) - exp(-b/T)) and d = log10(F/1e-5). The expected number
-// of flares is n = (fast × fade(3) + slow × fade(30) + steady × (b-a)/24) × (cPerM if d < 0, else mPerX)^-d.
-// The probability is 1 - (1 + clustering × n)^(-1/clustering).
+// Curve holds the numbers that every whole-disk probability comes from.
 type Curve struct {
 	// Fast is the part of the daily rate of M1.0+ flares that fades within hours.
 	Fast float64 `json:"fast"`

@@ -597,7 +597,11 @@ spec:
                   A revision stored by version 0.1.0 gives none.
                 properties:
                   curve:
-                    description: Curve gives any other class and window.
+                    description: |-
+                      Curve gives any other class and window. For the hours a to b after issuedAt, and a class of flux F in W/m², let
+                      fade(T) = T/24 × (exp(-a/T) - exp(-b/T)) and d = log10(F/1e-5). The expected number of flares is
+                      n = (fast × fade(3) + slow × fade(30) + steady × (b-a)/24) × (cPerM if d < 0, else mPerX)^-d,
+                      and the probability is 1 - (1 + clustering × n)^(-1/clustering).
                     properties:
                       cPerM:
                         description: CPerM is how many C1.0+ flares come for each
