@@ -24,28 +24,33 @@ const (
 	LastDay
 	LastDays
 	LastMonth
-	// LargeLately counts only flares from C5.0 up, each as one.
+	// Count takes every flare as one, and LargeLately only those from C5.0 up.
+	Count
 	LargeLately
 )
 
 // fading is the age at which each entry gives a flare a quarter of its weight, in days.
-var fading = [...]float64{LastHours: 0.25, LastDay: 1.5, LastDays: 6, LastMonth: 54, LargeLately: 3}
+var fading = [...]float64{LastHours: 0.25, LastDay: 1.5, LastDays: 6, LastMonth: 54, Count: 0.5, LargeLately: 3}
 
-// weigh gives nothing for a flare under C1.0, since an active Sun hides those and lists differ on them.
-func weigh(class solar.Class) (weight, large float64) {
+// tally is what one flare, or an average day's, adds to an Activity.
+type tally struct{ weight, count, large float64 }
+
+// tallyOf gives nothing for a flare under C1.0, since an active Sun hides those and lists differ on them.
+func tallyOf(class solar.Class) tally {
 	const power = 0.75
-	if class.AtLeast(solar.ClassC) {
-		weight = math.Pow(float64(min(class, solar.ClassX)/solar.ClassC), power)
+	if !class.AtLeast(solar.ClassC) {
+		return tally{}
 	}
-	return weight, truth(class.AtLeast(5 * solar.ClassC))
+	return tally{math.Pow(float64(min(class, solar.ClassX)/solar.ClassC), power), 1, truth(class.AtLeast(5 * solar.ClassC))}
 }
 
-func (a *Activity) add(flare *listedFlare, age time.Duration) {
+func (a *Activity) add(flare *tally, age time.Duration) {
 	days := float64(age) * (1 / float64(day))
 	kernel := func(span float64) float64 { return span / ((span + days) * (span + days)) }
-	for i, span := range fading[:LargeLately] {
+	for i, span := range fading[:Count] {
 		a[i] += flare.weight * kernel(span)
 	}
+	a[Count] += flare.count * kernel(fading[Count])
 	if flare.large > 0 {
 		a[LargeLately] += flare.large * kernel(fading[LargeLately])
 	}
@@ -59,20 +64,20 @@ func (a Activity) Plus(share float64, other Activity) Activity {
 	return a
 }
 
-// An average day has about so much weight in flares, and so many large ones.
-const usualWeight, usualLarge = 10, 0.6
+// usualDay is about the average of a solar cycle.
+var usualDay = tally{weight: 10, count: 3, large: 0.6}
 
 // Activity is that of the whole Sun. A stretch that the list does not cover is not taken for quiet: it counts
 // like the rest of the month, and at least like an average one.
 func (s *Sun) Activity(at time.Time) Activity {
 	var activity Activity
-	var weight, large float64
+	var month tally
 	now := solar.InstantOf(at)
 	flares := s.flaresSince(now.Add(-flareMemory), now)
 	for i := range flares {
 		if flare := &flares[i]; flare.weight > 0 {
-			activity.add(flare, time.Duration(now-flare.peak)*time.Second)
-			weight, large = weight+flare.weight, large+flare.large
+			activity.add(&flare.tally, time.Duration(now-flare.peak)*time.Second)
+			month = tally{month.weight + flare.weight, month.count + flare.count, month.large + flare.large}
 		}
 	}
 	if s.Flares.Coverage.Covers(solar.Period{Start: at.Add(-flareMemory), End: at.Add(-day)}) {
@@ -85,11 +90,27 @@ func (s *Sun) Activity(at time.Time) Activity {
 		}
 	}
 	covered := float64(flareMemory/day) - float64(len(holes))
-	filler := listedFlare{weight: max(weight/covered, usualWeight), large: max(large/covered, usualLarge)}
+	filler := tally{max(month.weight/covered, usualDay.weight), max(month.count/covered, usualDay.count), max(month.large/covered, usualDay.large)}
 	for _, age := range holes {
 		activity.add(&filler, age)
 	}
 	return activity
+}
+
+// Background is the weight of the last day's smallest flare from C1.0 up, or 1 if there were too few to tell. It rises
+// with the Sun's steady glow, which hides smaller ones.
+func (s *Sun) Background(at time.Time) float64 {
+	const fewest = 4
+	now, least, count := solar.InstantOf(at), math.Inf(1), 0.0
+	for _, flare := range s.flaresSince(now.Add(-day), now) {
+		if flare.count > 0 {
+			least, count = min(least, flare.weight), count+1
+		}
+	}
+	if count < fewest {
+		return 1
+	}
+	return least
 }
 
 // Silence is how long ago the last flare of any class peaked. It reports false, and the list's whole memory, if there was none.

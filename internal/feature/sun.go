@@ -44,8 +44,8 @@ type Sun struct {
 // listedFlare is a flare with what it adds to Activity.
 type listedFlare struct {
 	*solar.Flare
-	peak          solar.Instant
-	weight, large float64
+	peak solar.Instant
+	tally
 }
 
 // NewSun indexes the evidence that bears on the times of a closed period.
@@ -54,8 +54,7 @@ func NewSun(evidence Evidence, period solar.Period) *Sun {
 	flares := evidence.Flares.Flares.Within(solar.Period{Start: period.Start.Add(-flareMemory), End: period.End.Add(LongestFlare)})
 	s.flares = make([]listedFlare, len(flares))
 	for i := range flares {
-		s.flares[i] = listedFlare{Flare: &flares[i], peak: solar.InstantOf(flares[i].Peak)}
-		s.flares[i].weight, s.flares[i].large = weigh(flares[i].ClassOn(evidence.Scale))
+		s.flares[i] = listedFlare{&flares[i], solar.InstantOf(flares[i].Peak), tallyOf(flares[i].ClassOn(evidence.Scale))}
 	}
 	if evidence.Archive == nil {
 		s.Archive = &solar.Archive{}

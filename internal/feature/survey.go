@@ -175,7 +175,7 @@ func (s *Survey) addFlares(flares []listedFlare) {
 		}
 		// An older flare with a number that nothing holds is that of a region which has gone.
 		if age < OriginDelay || len(sources) == 0 && flare.Region == 0 {
-			s.Untied.add(flare, age)
+			s.Untied.add(&flare.tally, age)
 			continue
 		}
 		for _, r := range sources {
@@ -188,7 +188,7 @@ func (s *Survey) addFlares(flares []listedFlare) {
 }
 
 func (o *OwnFlares) add(flare *listedFlare, age time.Duration) {
-	o.Activity.add(flare, age)
+	o.Activity.add(&flare.tally, age)
 	o.Lately = o.Lately || age <= flaringMemory
 	if flare.weight > 0 && age <= day {
 		o.Today++

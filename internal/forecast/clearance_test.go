@@ -147,6 +147,25 @@ func TestAnOutlookGoesOnWhereFormat1CannotOrDoubts(t *testing.T) {
 	}
 }
 
+func TestOneAlarmingSignIsNeverOverruled(t *testing.T) {
+	for name, alter := range map[string]func(*scene){
+		"an X flare out of the blue":  func(s *scene) { s.flare(solar.Flare{Peak: ago(0.4), End: ago(0.1), Class: 9.3 * solar.ClassX}) },
+		"the same, half a day ago":    func(s *scene) { s.flare(solar.Flare{Peak: ago(12), Class: 9.3 * solar.ClassX}) },
+		"a giant that has not flared": func(s *scene) { s.listed(1, group(75, giant)) },
+		"the same over a tiny patch":  func(s *scene) { s.patch(0, 40, small, 1); s.listed(1, group(40, giant)) },
+	} {
+		for _, view := range pretrained.Names {
+			s := newScene()
+			alter(s)
+			feeds := s.feeds()
+			feeds.AllClearBelow = 0
+			if f := must(Issue(t.Context(), builtIn(t, view), feeds, now))(t); f.Clearance.Reason != OverLimit {
+				t.Errorf("%s, for %s: %s", name, view, f.Clearance.Message)
+			}
+		}
+	}
+}
+
 func TestRequiredEvidence(t *testing.T) {
 	down := errors.New("503")
 	for name, c := range map[string]struct {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
@@ -87,11 +88,16 @@ func (d *draft) flaresFault() (Reason, string) {
 	return "", ""
 }
 
+// omission judges weeks of the list at once, since the glare of a great storm hides C flares for days. A live list
+// is checked against the X-ray flux instead.
 func (fc *Forecaster) omission(at time.Time) *solar.Omission {
+	if fc.Sun.Flares.Flux != nil {
+		return nil
+	}
 	midnight := at.Truncate(24 * time.Hour)
 	found, judged := fc.omissions.Load(midnight.Unix())
 	if !judged {
-		found = fc.Sun.Flares.Flares.Omission(outlook.NeededFlares, solar.Period{Start: midnight.Add(-outlook.CompleteFlares), End: midnight})
+		found = fc.Sun.Flares.Flares.Omission(outlook.NeededFlares, solar.Period{Start: midnight.Add(-feature.FlareHistory{}.Memory()), End: midnight})
 		fc.omissions.Store(midnight.Unix(), found)
 	}
 	return found.(*solar.Omission)

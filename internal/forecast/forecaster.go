@@ -21,8 +21,8 @@ type Forecaster struct {
 	Sun *feature.Sun
 
 	model *model.Model
-	// question is the Target's.
-	question outlook.Question
+	// question is the Target's, and ownQuestion that of the model's.
+	question, ownQuestion outlook.Question
 	// outlook is empty for a model that is not calibrated.
 	outlook *outlook.Model
 	feeds   Feeds
@@ -78,7 +78,7 @@ func Replay(ctx context.Context, serving *model.Model, feeds Feeds, period solar
 func newForecaster(serving *model.Model, feeds Feeds) (fc *Forecaster, err error) {
 	fc = &Forecaster{model: serving, outlook: cmp.Or(serving.Outlook(), &outlook.Model{}), feeds: feeds}
 	fc.Target, err = feeds.TargetFor(serving)
-	fc.question = outlook.CellOf(fc.Target).Question()
+	fc.question, fc.ownQuestion = outlook.CellOf(fc.Target).Question(), outlook.CellOf(serving.Target).Question()
 	fc.feeds.AllClearBelow = cmp.Or(feeds.AllClearBelow, DefaultLimit(fc.Target))
 	switch {
 	case err != nil:

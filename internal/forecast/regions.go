@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -86,9 +87,19 @@ func (d *draft) predict(scene *outlook.Scene, i int, own outlook.RegionOutlook) 
 		p.Probability = new(chance(d.question))
 	}
 	p.Probability = new(min(*p.Probability, d.f.Disk.Probability))
-	// The alarm keeps the model's meaning whatever is asked: the classifier's, or that of a probability as high.
-	p.Alarm = p.Alarm || own.Curve.Probability(outlook.CellOf(d.model.Target)) > d.model.AlarmProbability()
+	p.Alarm = p.Alarm || own.Curve.Answer(d.ownQuestion) > d.alarmAbove(p.Basis)
 	return p
+}
+
+// alarmAbove is the probability of the model's own target that raises an alarm, whatever the forecast asks. A patch has
+// the classifier's alarm, which the gate has judged, unless its other evidence is far more alarming.
+func (d *draft) alarmAbove(basis outlook.Basis) float64 {
+	const farMore = 4
+	usual := d.model.AlarmProbability()
+	if basis.Has(outlook.Magnetograms) {
+		return 1 - math.Pow(1-usual, farMore)
+	}
+	return usual
 }
 
 // regionRate is known only for the model's own target.

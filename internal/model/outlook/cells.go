@@ -1,6 +1,7 @@
 package outlook
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -50,6 +51,18 @@ const dayOfC, dayOfM = 0, 4
 
 func (p Past) regionCells() []Cell {
 	return p.withTarget(Grid([]solar.Class{solar.ClassC, solar.ClassM, solar.ClassX}, []Window{Hours(0, 24), Hours(0, 6), Hours(24, 48), Hours(0, 72)}))
+}
+
+// emphasis says how much each cell counts in a fit. A short window counts more, since its few flares would otherwise
+// be lost among the others'. The target counts half as much as all the cells, since the answer rests on it and would
+// otherwise follow the many more C flares.
+func (p Past) emphasis(cells []Cell) []float64 {
+	emphasis := make([]float64, len(cells))
+	for i, cell := range cells {
+		emphasis[i] = math.Pow(float64(day)/float64(cell.To-cell.From), 0.4)
+	}
+	emphasis[p.proofs(cells)[0]] *= float64(len(cells)) / 2
+	return emphasis
 }
 
 // proofs are the places among cells of those on which an outlook can show skill: its target and, since that may be

@@ -19,6 +19,8 @@ type view struct {
 	// setting grows as the region nears the west limb.
 	setting float64
 	flares  feature.Activity
+	// sunsMonth is the whole Sun's activity over the last month.
+	sunsMonth float64
 	// flaring says that a recent flare is known to be the region's own.
 	flaring bool
 }
@@ -32,7 +34,7 @@ func (m *Model) views(scene *Scene) []view {
 	total := float64(claimOfElsewhere)
 	for i := range scene.Regions {
 		region, v := &scene.Regions[i], &views[i]
-		v.seen = scene.Basis
+		v.seen, v.sunsMonth = scene.Basis, scene.activity[feature.LastMonth]
 		var probability float64
 		if scores, ok := m.Spots.score(region); ok && scene.Basis.Has(Sunspots) {
 			v.basis, v.spots, probability = Sunspots, scores, 1/(1+math.Exp(-scores[largeFlares]))
@@ -55,9 +57,14 @@ func (m *Model) views(scene *Scene) []view {
 
 func (v *view) inputs(dst []float64, basis Basis) []float64 {
 	a := &v.flares
-	dst = append(dst, math.Log1p(a[feature.LastHours]), math.Log1p(a[feature.LastDay]), math.Log1p(a[feature.LastDays]), math.Log1p(3*a[feature.LargeLately]))
+	for _, entry := range [...]int{feature.LastHours, feature.LastDay, feature.LastDays, feature.LargeLately} {
+		dst = append(dst, math.Log(0.3+a[entry]))
+	}
+	dst = append(dst, math.Log1p(v.sunsMonth))
 	if basis.Has(Magnetograms) {
-		dst = append(dst, min(max(math.Log(v.patch/(1-v.patch)), -12), 4))
+		// The second input lets the dangerous patches have a slope of their own.
+		logOdds := min(math.Log(v.patch/(1-v.patch)), 4)
+		dst = append(dst, max(logOdds, -12), max(logOdds, -3))
 	}
 	if basis.Has(Sunspots) {
 		dst = append(dst, v.spots[smallFlares], v.spots[largeFlares], v.setting, max(v.setting-1.5, 0))
@@ -76,14 +83,20 @@ func truth(is bool) float64 {
 	return 0
 }
 
-var diskInputNames = []string{"flaresLastHours", "flaresLastDay", "flaresLastMonth", "largeFlaresLately", "regionsRate", "sunspotArea"}
+// diskInputNames starts with the Echo's, and ends with those that need a sunspot report.
+var diskInputNames = []string{
+	"flaresLastHours", "flaresLastDay", "flaresLastMonth", "flareCount", "largeFlaresLately", "smallestFlare", "regionsRate",
+	"sunspotArea", "sunspotGroups", "returningArea",
+}
+
+const inputsOfEcho, inputsOfSunspots = 2, 3
 
 // InputNames names the inputs of the whole Sun's model for a basis. Each is a logarithm. The caller must not change the list.
 func InputNames(basis Basis) []string {
 	if basis.Has(Sunspots) {
 		return diskInputNames
 	}
-	return diskInputNames[:len(diskInputNames)-1]
+	return diskInputNames[:len(diskInputNames)-inputsOfSunspots]
 }
 
 func diskInputs(dst []float64, scene *Scene, regions []RegionOutlook) []float64 {
@@ -98,11 +111,16 @@ func diskInputs(dst []float64, scene *Scene, regions []RegionOutlook) []float64 
 			}
 		}
 	}
-	a := &scene.Activity
-	dst = append(dst, math.Log1p(a[feature.LastHours]), math.Log1p(a[feature.LastDay]), math.Log1p(a[feature.LastMonth]),
-		math.Log1p(3*a[feature.LargeLately]), math.Log(0.01+rate))
+	// Each offset is about the least that the quantity can be told from none.
+	a := &scene.activity
+	for _, entry := range [...]int{feature.LastHours, feature.LastDay, feature.LastMonth, feature.Count} {
+		dst = append(dst, math.Log(0.1+a[entry]))
+	}
+	// New regions come at a pace that follows the month's activity.
+	unseen := 0.001 + 0.005*a[feature.LastMonth]
+	dst = append(dst, math.Log(0.3+a[feature.LargeLately]), math.Log(scene.background), math.Log(unseen+rate))
 	if scene.Basis.Has(Sunspots) {
-		dst = append(dst, math.Log1p(area/50))
+		dst = append(dst, math.Log(10+area), math.Log(0.3+float64(len(scene.Report.Groups))), math.Log(100+scene.returning))
 	}
 	return dst
 }

@@ -21,6 +21,8 @@ type Model struct {
 	Regions map[Basis]*RateModel `json:"regions"`
 	// Disk has one for each basis that is served.
 	Disk map[Basis]*RateModel `json:"disk"`
+	// Echo forecasts the whole Sun from the flares of the last hours and day alone.
+	Echo *RateModel `json:"echo"`
 	// Climate is the forecast for the whole Sun that knows only the training period's averages.
 	Climate Curve `json:"climate"`
 }
@@ -62,9 +64,9 @@ func (m *Model) ScoreRegions(scene *Scene) []RegionOutlook {
 	return scored
 }
 
-// leastOfSpots is the share of the rate by its sunspots that a region keeps, however quiet its patch looks. It
-// guards against a group that was matched to the wrong patch.
-const leastOfSpots = 0.25
+// So much of the rate by sunspots alone, or by recent flares alone, is kept however quiet the rest looks. Training
+// has no giant sunspot without flares, and no X flare out of the blue, so the fits alone would make light of them.
+const shareOfSpots, shareOfEcho = 0.2, 0.5
 
 var usualCurve = curveOf(usualTerms)
 
@@ -76,26 +78,37 @@ func (m *Model) scoreRegion(v *view) RegionOutlook {
 		}
 		return RegionOutlook{}
 	}
-	byPatch, bySpots := by(Flares|Magnetograms), by(Flares|Sunspots)
-	if byPatch.Basis == 0 && v.basis.Has(Magnetograms) {
-		byPatch = RegionOutlook{Magnetograms, usualCurve.giving(v.patch, m.Patches.Cell.Question())}
-	}
+	scored := by(Flares | Magnetograms)
 	switch {
-	case byPatch.Basis != 0 && bySpots.Basis != 0:
-		return RegionOutlook{byPatch.Basis | bySpots.Basis, byPatch.Curve.atLeast(bySpots.Curve.times(leastOfSpots))}
-	case byPatch.Basis != 0:
-		return byPatch
-	case bySpots.Basis != 0 || !v.flaring:
-		return bySpots
+	case scored.Basis != 0:
+	case v.basis.Has(Magnetograms):
+		scored = RegionOutlook{Magnetograms, usualCurve.giving(v.patch, m.Patches.Cell.Question())}
+	case v.basis.Has(Sunspots):
+		scored = by(Flares | Sunspots)
+	case v.flaring:
+		scored = by(Flares)
 	}
-	return by(Flares)
+	if scored.Basis != 0 && v.basis.Has(Sunspots) {
+		bySpots := scored.Curve.countFor(math.Log1p(math.Exp(v.spots[largeFlares])))
+		scored = RegionOutlook{scored.Basis | Sunspots, scored.Curve.times(max(1, shareOfSpots*bySpots/scored.Curve.expected(oneDay)))}
+	}
+	return scored
 }
+
+// leastSteady is the rate of M flares that even a blank Sun keeps, a day: a region can come round the limb unseen.
+const leastSteady = 0.004
 
 // ScoreDisk takes what ScoreRegions gave for a scene whose basis is served. It also returns the inputs, in the order
 // of InputNames. The Sun is never rated below one of its regions, or below a patch that was scored within a day.
 func (m *Model) ScoreDisk(scene *Scene, regions []RegionOutlook) (Curve, []float64) {
 	inputs := diskInputs(make([]float64, 0, len(diskInputNames)), scene, regions)
 	disk := m.Disk[scene.Basis].Curve(inputs)
+	if disk.Steady < leastSteady {
+		flaresOfC := disk.expected(oneDay) * disk.CPerM
+		disk.Steady = leastSteady
+		disk.CPerM = max(flaresOfC/disk.expected(oneDay), 1)
+	}
+	disk = disk.atLeast(m.Echo.Curve(inputs[:inputsOfEcho]).times(shareOfEcho))
 	for _, region := range regions {
 		if region.Basis.Has(Flares) {
 			disk = disk.atLeast(region.Curve)
@@ -122,6 +135,6 @@ func (m *Model) Sound() bool {
 		}
 	}
 	cell := m.Patches.Cell
-	return (m.Spots == nil || m.Spots.sound()) && m.Climate.Sound() &&
+	return (m.Spots == nil || m.Spots.sound()) && m.Echo.fits(inputsOfEcho) && m.Climate.Sound() &&
 		math.Abs(cell.Question().decades) <= 6 && cell.From == 0 && cell.To > 0 && m.Patches.Rate >= 0
 }

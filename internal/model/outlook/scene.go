@@ -51,16 +51,16 @@ type Moment struct {
 	Patches []Patch
 	// Report may be nil.
 	Report *solar.SpotReport
-	// Activity is the whole Sun's, and Returning the area of the sunspots that are due back.
-	Activity  feature.Activity
-	Returning float64
 
 	sun *feature.Sun
+	// These are the whole Sun's.
+	activity              feature.Activity
+	background, returning float64
 }
 
 // NewMoment gathers what was known at a time.
 func NewMoment(sun *feature.Sun, at time.Time, patches []Patch) Moment {
-	return Moment{At: at, Patches: patches, Report: sun.Report(at), Activity: sun.Activity(at), Returning: sun.Returning(at), sun: sun}
+	return Moment{at, patches, sun.Report(at), sun, sun.Activity(at), sun.Background(at), sun.Returning(at)}
 }
 
 // Scene is the Sun as a model of one basis sees it. Evidence outside the basis is not scored, but still shows

@@ -2,15 +2,11 @@ package outlook
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
-
-// fewestExamples is how many flaring examples, and how many quiet ones, anything is fitted to.
-const fewestExamples = 10
 
 // Train learns from a period, and from no flare after it. The model has a basis only if the period shows enough of it.
 // The rate is that of the classifier's training rows.
@@ -26,22 +22,35 @@ func Train(ctx context.Context, past Past, period solar.Period, rate float64, sc
 		regions[b] = past.regionExamples(examples, b, past.regionCells(), coverage)
 		return nil
 	})
-	m := &Model{Patches: PatchScale{CellOf(past.Target), rate}, Climate: usualCurve}
+	m := &Model{Patches: PatchScale{CellOf(past.Target), rate}}
 	if err == nil {
 		m.Spots, err = fitSpots(ctx, regions[slices.Index(Bases[:], Flares|Sunspots)])
 	}
 	if err == nil {
-		m.Regions, err = fitEach(ctx, m.regionTables(regions[:]), past.regionCells())
+		m.Regions, err = past.fitEach(ctx, m.regionTables(regions[:]), past.regionCells())
 	}
 	if err == nil {
-		m.Disk, err = fitEach(ctx, m.diskTables(ctx, past, examples), past.cells())
-	}
-	// The table without any evidence has no inputs, and so gives the averages.
-	if climate := m.Disk[0]; climate != nil {
-		m.Climate = climate.Curve(nil)
-		delete(m.Disk, 0)
+		err = m.fitDisk(ctx, past, examples)
 	}
 	return m, err
+}
+
+// fitDisk leaves the model without a basis unless it also has the Echo and the Climate.
+func (m *Model) fitDisk(ctx context.Context, past Past, examples []example) (err error) {
+	sorted, cells := m.diskTables(ctx, past, examples), past.cells()
+	if !sorted[Flares].enough() {
+		return ctx.Err()
+	}
+	var plain [2]*RateModel
+	err = parallel.For(ctx, len(plain), func(i int) (err error) {
+		plain[i], err = fit(ctx, sorted[Flares].first(i*inputsOfEcho), cells, past.emphasis(cells))
+		return err
+	})
+	if err == nil {
+		m.Climate, m.Echo = plain[0].Curve(nil), plain[1]
+		m.Disk, err = past.fitEach(ctx, sorted, cells)
+	}
+	return err
 }
 
 func (p Past) dropScenesAfterGaps(examples []example) {
@@ -70,7 +79,7 @@ func (m *Model) regionTables(regions [][]regionExample) *tables {
 			views = m.views(scene)
 		}
 		v, patch := &views[example.index], scene.PatchOf(example.index)
-		if v.basis == Flares && v.flaring || v.basis == scene.Basis && bits.OnesCount8(uint8(v.basis)) == 2 && (patch == nil || patch.Flaw == "") {
+		if v.basis == Flares && v.flaring || v.basis == scene.Basis && v.basis != Flares && v.basis != Bases[0] && (patch == nil || patch.Flaw == "") {
 			sorted[v.basis].add(v.inputs(buffer[:0], v.basis), example.labels)
 		}
 	}
@@ -92,16 +101,15 @@ func (m *Model) diskTables(ctx context.Context, past Past, examples []example) *
 		}
 		return nil
 	})
-	sorted[0].labels = sorted[Flares].labels
 	return &sorted
 }
 
 // fitEach leaves out a table with too few of either outcome.
-func fitEach(ctx context.Context, sorted *tables, cells []Cell) (map[Basis]*RateModel, error) {
+func (p Past) fitEach(ctx context.Context, sorted *tables, cells []Cell) (map[Basis]*RateModel, error) {
 	var fitted [len(sorted)]*RateModel
 	err := parallel.For(ctx, len(sorted), func(basis int) (err error) {
 		if data := &sorted[basis]; data.enough() {
-			fitted[basis], err = fit(ctx, data, cells)
+			fitted[basis], err = fit(ctx, data, cells, p.emphasis(cells))
 		}
 		return err
 	})
@@ -112,12 +120,4 @@ func fitEach(ctx context.Context, sorted *tables, cells []Cell) (map[Basis]*Rate
 		}
 	}
 	return models, err
-}
-
-func (t *table) enough() bool {
-	var flaring, quiet int
-	for _, outcome := range t.labels {
-		flaring, quiet = flaring+min(bits.OnesCount64(outcome.flared), 1), quiet+min(bits.OnesCount64(outcome.known&^outcome.flared), 1)
-	}
-	return min(flaring, quiet) >= fewestExamples
 }

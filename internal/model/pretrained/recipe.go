@@ -21,7 +21,7 @@ const (
 
 var (
 	// Learnt is the period of the built-in model.
-	Learnt = solar.Period{Start: time.Date(2010, time.January, 1, 0, 0, 0, 0, time.UTC), End: time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)}
+	Learnt = solar.Period{Start: time.Date(1996, time.September, 1, 0, 0, 0, 0, time.UTC), End: time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)}
 	// TestFrom starts the years on which its recipe was tested.
 	TestFrom = time.Date(2020, time.January, 1, 0, 0, 0, 0, time.UTC)
 
@@ -31,9 +31,11 @@ var (
 
 // Archive names the sources in a data directory.
 func Archive(reader *files.Reader) source.Set {
+	// The early list has no flare under C1.0, so its silences are the Sun's and not holes.
+	listed := solar.Period{Start: Learnt.Start.AddDate(0, -1, 0), End: Learnt.End}
 	return source.Set{
 		Sharp:  reader.Sharp([]string{SharpFile, "sharp-cycle25/mornings_2020_2023.csv.gz"}),
-		Flares: reader.Flares([]string{FlaresFile}, files.FlareOptions{}),
+		Flares: reader.Flares([]string{"flares/goes_events_1996_2009.csv.gz", FlaresFile}, files.FlareOptions{Coverage: []solar.Period{listed}}),
 		Spots:  reader.Spots([]string{RegionsFile}),
 	}
 }

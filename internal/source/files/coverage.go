@@ -3,7 +3,6 @@ package files
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/catalog"
@@ -36,35 +35,28 @@ func joinFlares(parts []flarePart, declared []solar.Period) (solar.FlareList, er
 	return list, nil
 }
 
-// unbroken runs from a file's first event to its last, but for silences that are out of all proportion to its
-// usual interval. Those are more likely rows that were lost than a quiet Sun.
+// unbroken runs from a file's first event to its last, but for silences that are out of all proportion to the pace of
+// the events on both sides. Those are more likely rows that were lost than a quiet Sun.
 func unbroken(flares []solar.Flare) []solar.Period {
-	const fewestToJudge, usualIntervals = 100, 200
-	if len(flares) == 0 {
-		return nil
-	}
+	const fewestToJudge, neighbors, usualIntervals = 100, 30, 40
 	peaks := make([]solar.Instant, len(flares))
 	for i, flare := range flares {
 		peaks[i] = solar.InstantOf(flare.Peak)
 	}
 	slices.Sort(peaks)
 	peaks = slices.Compact(peaks)
-	longest := peaks[len(peaks)-1] - peaks[0]
-	if len(peaks) >= fewestToJudge {
-		intervals := make([]solar.Instant, len(peaks)-1)
-		for i := range intervals {
-			intervals[i] = peaks[i+1] - peaks[i]
+	last := len(peaks) - 1
+	holeAfter := func(i int) bool {
+		silence := peaks[i+1] - peaks[i]
+		quick := func(from, to int) bool {
+			return from < 0 || to > last || silence > usualIntervals*(peaks[to]-peaks[from])/neighbors
 		}
-		slices.Sort(intervals)
-		longest = max(solar.Instant(catalog.MaxSilence/time.Second), usualIntervals*intervals[len(intervals)/2])
+		return len(peaks) >= fewestToJudge && peaks[i].Add(catalog.MaxSilence) < peaks[i+1] && quick(i-neighbors, i) && quick(i+1, i+1+neighbors)
 	}
 	var periods []solar.Period
-	start := peaks[0]
-	for i, peak := range peaks {
-		if i == len(peaks)-1 {
-			periods = append(periods, solar.Period{Start: start.Time(), End: peak.Time()})
-		} else if peaks[i+1]-peak > longest {
-			periods, start = append(periods, solar.Period{Start: start.Time(), End: peak.Time()}), peaks[i+1]
+	for start, i := 0, 0; i <= last; i++ {
+		if i == last || holeAfter(i) {
+			periods, start = append(periods, solar.Period{Start: peaks[start].Time(), End: peaks[i].Time()}), i+1
 		}
 	}
 	return periods
