@@ -178,7 +178,7 @@ func TestEveryReasonIsInTheAPIAndTheDocs(t *testing.T) {
 		}
 		return string(text)
 	}
-	constants, docs := read("../api/v1alpha1/conditions.go"), read("../docs/conditions.md")
+	constants, docs := read("../api/v1alpha1/conditions.go"), read("../docs/reference/conditions.md")
 	_, ofAllClear, _ := strings.Cut(constants, "// Reasons of the condition AllClear")
 	declared := func(text string) (reasons []domain.Reason) {
 		for _, match := range regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(text, -1) {
@@ -198,7 +198,7 @@ func TestEveryReasonIsInTheAPIAndTheDocs(t *testing.T) {
 	}
 	for _, reason := range declared(constants) {
 		if !strings.Contains(docs, "`"+string(reason)+"`") {
-			t.Errorf("docs/conditions.md does not explain %s", reason)
+			t.Errorf("docs/reference/conditions.md does not explain %s", reason)
 		}
 	}
 }

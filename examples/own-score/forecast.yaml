@@ -1,4 +1,4 @@
-# Calibrates, gates and schedules the column MY_SCORE, which score.py adds. See docs/own-score.md.
+# Calibrates, gates and schedules the column MY_SCORE, which score.py adds. See docs/how-to/own-score.md.
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareDataset
 metadata:

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	card       = "docs/pretrained.md"
+	card       = "docs/explanation/pretrained.md"
 	tableStart = "<!-- hack/pretrain writes from here -->\n"
 	tableEnd   = "<!-- to here -->\n"
 

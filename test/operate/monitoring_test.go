@@ -112,7 +112,7 @@ func read(t *testing.T, path string) string {
 const files = "charts/flare-operator/files/"
 
 func TestAlertsDashboardAndDocsNameRealMetrics(t *testing.T) {
-	served, docs, metric := scrape(t, "True", 0, true), read(t, "docs/monitoring.md"), regexp.MustCompile(`\bflare_\w+`)
+	served, docs, metric := scrape(t, "True", 0, true), read(t, "docs/reference/monitoring.md"), regexp.MustCompile(`\bflare_\w+`)
 	for _, name := range metric.FindAllString(read(t, files+"alerts.yaml")+read(t, files+"dashboard.json")+docs, -1) {
 		if !strings.Contains(served, "\n"+name+"{") {
 			t.Errorf("there is no metric %s", name)
