@@ -141,6 +141,7 @@ func TestServeShowsItsNamespaceFromOneWatch(t *testing.T) {
 		"forecast/default/hourly":              "200 SIMULATED",
 		"model/default/built-in":               "200 pretrained",
 		"api/v1/forecasts":                     `200 "name":"hourly"`,
+		servedPath + "/risk?class=X1&for=6h":   `200 "probability":`,
 		servedPath + "/history":                `200 "scope":"WholeDisk"`,
 		"hapi/catalog":                         "200 default_hourly_REGIONS",
 		"api/v1/forecasts/private/hourly":      "404 no such forecast",

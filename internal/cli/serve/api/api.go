@@ -65,6 +65,7 @@ func New(cluster Cluster, now func() time.Time, log func(error)) *API {
 		jsonRoot + "v1/openapi.yaml": serveOpenAPI,
 		forecastsPath:                a.list,
 		one:                          a.present,
+		one + "/risk":                a.risk,
 		one + "/history":             a.history,
 		jsonRoot:                     unknownPath,
 		hapiRoot:                     a.hapi,
@@ -178,6 +179,10 @@ func parameters(r *http.Request, known ...string) (url.Values, error) {
 		}
 		if len(query[name]) > 1 {
 			return nil, invalid.Errorf("%s is given more than once", name)
+		}
+		// A client's unset variable must not become the default.
+		if query.Get(name) == "" && !isHAPI(r.URL.Path) {
+			return nil, invalid.Errorf("%s is empty", name)
 		}
 	}
 	return query, nil

@@ -13,13 +13,14 @@ import (
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -40,6 +41,11 @@ func (s *site) ask(path, schema string, want int) string {
 
 func TestOnlyACurrentForecastShowsItsNumbers(t *testing.T) {
 	type object = v1alpha1.FlareForecast
+	showing := func(change func(*ledger.Entry)) func(*object) {
+		entry := entryAt(issued)
+		change(&entry)
+		return func(f *object) { convert.Show(f, entry) }
+	}
 	simulated := func(f *object) { f.Status.Simulated = true }
 	for name, test := range map[string]struct {
 		after   time.Duration
@@ -56,9 +62,12 @@ func TestOnlyACurrentForecastShowsItsNumbers(t *testing.T) {
 		"clock behind":   {after: -time.Hour, answer: forecast.Unknown},
 		"new spec":       {change: func(f *object) { f.Generation++ }, answer: forecast.Unknown},
 		"new object":     {change: func(f *object) { f.Status = v1alpha1.FlareForecastStatus{} }, answer: forecast.Unknown},
-		"not clear":      {change: func(f *object) { f.Status.Conditions[0].Status = metav1.ConditionFalse }, answer: forecast.NotClear, current: true},
+		"not clear":      {change: showing(func(e *ledger.Entry) { e.Clearance.Answer = forecast.NotClear }), answer: forecast.NotClear, current: true},
 		"simulated":      {change: simulated, answer: forecast.Unknown, current: true},
 		"rehearsed":      {change: simulated, query: "?allowSimulated=true", answer: forecast.Clear, current: true},
+		"from flares alone": {answer: forecast.Unknown, current: true, change: showing(func(e *ledger.Entry) {
+			e.Data, e.Basis, e.Lost, e.Clearance.Answer = forecast.Outage, outlook.Flares, outlook.Magnetograms|outlook.Sunspots, forecast.Unknown
+		})},
 		"lease ran out": {after: 20 * time.Minute, answer: forecast.Unknown, change: func(f *object) {
 			f.Status.WatchedUntil, f.Status.AllClearUntil = convert.Time(issued.Add(15*time.Minute)), convert.Time(issued.Add(15*time.Minute))
 		}},
@@ -89,6 +98,12 @@ func TestBadRequestsAreNamed(t *testing.T) {
 		hourly + "?allowSimulated=perhaps":                "400 true or false",
 		hourly + "?allowSimulated=0&allowSimulated=1":     "400 more than once",
 		hourly + "?a=%zz":                                 "400 cannot be read",
+		hourly + "/risk?class=X1":                         "400 for must be",
+		hourly + "/risk?for=6h&class=":                    "400 class is empty",
+		hourly + "/risk?for=6h&class=B1":                  "400 outside the outlook's classes",
+		hourly + "/risk?for=6h&below=NaN":                 "400 not a probability",
+		hourly + "/risk?for=6h&start=4d":                  "400 the outlook reaches 96h",
+		hourly + "/risk?for=6h&start=2025-02-01":          "400 which is past",
 		hourly + "/history?from=yesterday":                "400 is not a date",
 		hourly + "/history?from=2025-02-02&to=2025-02-01": "400 to must be after from",
 		hourly + "/history?format=xls":                    "400 json or csv",
@@ -106,7 +121,7 @@ func TestBadRequestsAreNamed(t *testing.T) {
 func TestALostClusterIsUnknown(t *testing.T) {
 	s := newSite(t)
 	s.down = true
-	paths := []string{forecastsPath, hourly, hourly + "/history"}
+	paths := []string{forecastsPath, hourly, hourly + "/history", hourly + "/risk?for=1h"}
 	for _, path := range paths {
 		s.ask(path, "Error", http.StatusServiceUnavailable)
 	}

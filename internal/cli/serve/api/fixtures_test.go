@@ -76,11 +76,8 @@ func newSite(t testing.TB) *site {
 	s := &site{t: t, now: issued.Add(5 * time.Minute), first: issued.AddDate(0, 0, -60), edit: func(*export.Book) error { return nil }}
 	s.object = &v1alpha1.FlareForecast{ObjectMeta: metav1.ObjectMeta{Namespace: "ops", Name: "hourly"}}
 	s.object.Spec.Schedule, s.object.Spec.TimeZone = "0 * * * *", "UTC"
-	s.object.Status.Forecast, s.object.Status.LedgerURL = convert.Forecast(entryAt(issued)), "/ledger?signature=secret"
-	s.object.Status.AllClearUntil = convert.Time(issued.Add(3 * time.Hour))
-	s.object.Status.Conditions = []metav1.Condition{
-		{Type: v1alpha1.ConditionAllClear, Status: metav1.ConditionTrue}, {Type: v1alpha1.ConditionDataFresh, Status: metav1.ConditionTrue},
-	}
+	s.object.Status.LedgerURL = "/ledger?signature=secret"
+	convert.Show(s.object, entryAt(issued))
 	s.Server = httptest.NewServer(New(s, func() time.Time { return s.now }, func(err error) { s.logged = append(s.logged, err) }))
 	t.Cleanup(s.Close)
 	return s

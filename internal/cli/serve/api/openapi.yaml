@@ -51,10 +51,10 @@ paths:
       parameters:
         - {name: for, in: query, required: true, schema: {type: string}, example: 6h, description: The length of the window.}
         - {name: start, in: query, schema: {type: string}, example: 10h, description: A delay or a time. The default is now.}
-        - {name: class, in: query, schema: {type: string}, example: X1, description: "From C1.0 to X10, or R1 to R4. The default is the target's."}
+        - {name: class, in: query, schema: {type: string}, example: X1, description: "From C1.0 to X10, or R1 to R3. The default is the target's."}
         - name: below
           in: query
-          schema: {type: number, exclusiveMinimum: 0, maximum: 0.5}
+          schema: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
           description: The probability under which the window can be Clear. Without it, the reply has the probability but is never Clear.
         - $ref: "#/components/parameters/allowSimulated"
       responses:
@@ -154,7 +154,7 @@ components:
         alarm: {type: boolean}
     Risk:
       $ref: "#/components/schemas/Answer"
-      required: [from, to]
+      description: While `current`, it has these fields, and its `probability` is the window's.
       properties:
         class: {type: string, description: The smallest class that counts.}
         from: {$ref: "#/components/schemas/Time"}

@@ -35,7 +35,7 @@ func New(ctx context.Context, cluster client.WithWatch, namespaces []string) *Mi
 	for _, kind := range v1alpha1.Kinds {
 		m.copies[kind] = map[string]*watched{}
 		for _, namespace := range namespaces {
-			w := &watched{cluster: cluster, kind: kind, namespace: namespace, tried: make(chan struct{})}
+			w := &watched{cluster: cluster, kind: kind, namespace: namespace, pending: make(chan struct{})}
 			w.start = sync.OnceFunc(func() { go w.run(ctx) })
 			m.copies[kind][namespace] = w
 		}

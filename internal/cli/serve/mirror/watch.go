@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// firstWait is how long a reader waits for the first copy.
-	firstWait = 10 * time.Second
-	// longestGap is how long a copy is trusted between two watches. The server ends each after some minutes.
+	// longestWait is how long a reader waits for a copy.
+	longestWait = 10 * time.Second
+	// longestGap is how long a new watch may take to follow the last. The server ends each after some minutes.
 	longestGap   = 2 * time.Second
 	longestPause = 5 * time.Second
 )
@@ -32,28 +32,34 @@ type watched struct {
 	cluster         client.WithWatch
 	kind, namespace string
 	start           func()
-	// tried is closed once there is a copy, or a reason why there is none.
-	tried chan struct{}
 
 	mu sync.RWMutex
-	// Either objects or lost is set, once tried is closed.
+	// pending is there before the first copy and between two watches. It is closed when there is news.
+	pending chan struct{}
+	// Without it, either objects or lost is set.
 	objects map[client.ObjectKey]v1alpha1.Object
 	lost    error
 }
 
 func (w *watched) read(ctx context.Context, use func(map[client.ObjectKey]v1alpha1.Object)) error {
 	w.start()
-	select {
-	case <-w.tried:
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(firstWait):
-		return errors.New("the cluster has not answered yet")
+	for {
+		w.mu.RLock()
+		pending := w.pending
+		if pending == nil {
+			defer w.mu.RUnlock()
+			use(w.objects)
+			return w.lost
+		}
+		w.mu.RUnlock()
+		select {
+		case <-pending:
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(longestWait):
+			return errors.New("the cluster has not answered yet")
+		}
 	}
-	w.mu.RLock()
-	defer w.mu.RUnlock()
-	use(w.objects)
-	return w.lost
 }
 
 func (w *watched) run(ctx context.Context) {
@@ -92,7 +98,8 @@ func (w *watched) follow(ctx context.Context) error {
 			changes, err := w.cluster.Watch(ctx, w.emptyList(), &client.ListOptions{Namespace: w.namespace, Raw: &options})
 			if err == nil {
 				gap.Stop()
-				return timedWatch{changes, gap}, nil
+				w.setWatching(true)
+				return endingWatch{changes, func() { w.setWatching(false); gap.Reset(longestGap) }}, nil
 			}
 			// An older server refuses to send the first copy through a watch, and the reflector then lists it.
 			if older := options.SendInitialEvents != nil && errors.As(err, new(*apierrors.StatusError)); !older {
@@ -105,15 +112,15 @@ func (w *watched) follow(ctx context.Context) error {
 	return cmp.Or(context.Cause(ctx), err, errors.New("the watch on the cluster has ended"))
 }
 
-// timedWatch starts a timer when it ends.
-type timedWatch struct {
+// endingWatch tells when it is over.
+type endingWatch struct {
 	watch.Interface
-	gap *time.Timer
+	ended func()
 }
 
-func (t timedWatch) Stop() {
-	t.gap.Reset(longestGap)
-	t.Interface.Stop()
+func (e endingWatch) Stop() {
+	e.ended()
+	e.Interface.Stop()
 }
 
 func (w *watched) emptyList() client.ObjectList {
@@ -124,10 +131,28 @@ func (w *watched) emptyList() client.ObjectList {
 func (w *watched) set(objects map[client.ObjectKey]v1alpha1.Object, lost error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.objects == nil && w.lost == nil {
-		close(w.tried)
-	}
 	w.objects, w.lost = objects, lost
+	w.release()
+}
+
+// setWatching holds readers back from a copy while nothing keeps it up to date.
+func (w *watched) setWatching(watching bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case w.objects == nil:
+	case watching:
+		w.release()
+	case w.pending == nil:
+		w.pending = make(chan struct{})
+	}
+}
+
+func (w *watched) release() {
+	if w.pending != nil {
+		close(w.pending)
+		w.pending = nil
+	}
 }
 
 func keep(in map[client.ObjectKey]v1alpha1.Object, item any) {
