@@ -12,14 +12,14 @@ apt_get() {
     { apt-get --quiet update && DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes "$@"; }
 }
 
-# conda-forge's prometheus has no promtool. Debian's is unpacked, since installing it would start a server.
-install_promtool() (
+# Takes one program from a Debian package. Installing the package would start a server.
+unpack() (
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
   cd "$scratch"
-  apt_get download prometheus
-  dpkg -x prometheus_*.deb unpacked
-  install unpacked/usr/bin/promtool "$prefix/bin/"
+  apt_get download "$1"
+  dpkg -x "$1"_*.deb unpacked
+  install "unpacked/usr/bin/$2" "$prefix/bin/"
 )
 
 mkdir -p "$(dirname "$prefix")"
@@ -30,9 +30,10 @@ flock 9
   if [ ! -e "$prefix/complete" ]; then
     rm -rf "$prefix"
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "${packages[@]}"
-    install_promtool
     touch "$prefix/complete"
   fi
+  [ -x "$prefix/bin/promtool" ] || unpack prometheus promtool
+  [ -x "$prefix/bin/prometheus-alertmanager" ] || unpack prometheus-alertmanager prometheus-alertmanager
   for pair in chromium:chromium pdftotext:poppler-utils; do
     program=${pair%:*}
     if [ ! -x "$prefix/bin/$program" ]; then
