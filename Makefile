@@ -62,7 +62,7 @@ bench-commands: ## Time each command of flare, start-up included.
 bench-serve: ## Count the JSON requests that flare serve answers in a second.
 	$(BENCH) ./test/e2e -bench Serve -benchtime 200000x
 
-bench-scale: ## Time 5,000 forecasts beside 5,000 CronJobs.
+bench-scale: ## Time 5,000 forecasts beside 5,000 CronJobs, and a flare between their slots.
 	$(WITH_TOOLS) $(BENCH) ./test/scale -bench . -benchtime 1x
 
 include hack/packaging.mk

@@ -16,6 +16,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/notify"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -39,6 +40,7 @@ type forecastSteps struct {
 	verifications task.Runner[client.ObjectKey, verify.Summary]
 	verifying     *task.Lane
 	watchers      *watchers
+	courier       *notify.Courier
 	revisions
 }
 
@@ -50,6 +52,11 @@ func newForecastSteps(env Environment) *forecastSteps {
 }
 
 func (s *forecastSteps) Forget(key client.ObjectKey) {
+	s.stopWork(key)
+	s.courier.Forget(key)
+}
+
+func (s *forecastSteps) stopWork(key client.ObjectKey) {
 	s.runs.Forget(key)
 	s.verifications.Forget(key)
 	s.watchers.forget(key)
@@ -86,17 +93,18 @@ func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast,
 	if after.allClear.reason != before.allClear.reason && after.allClear.reason != v1alpha1.ReasonProgressing {
 		decision = decision.Urgent()
 	}
-	return decision.Announce(after.sourceEvents(before)...).WakeAt(lapsesAt).WakeAt(convert.When(object.Status.NextRunAt))
+	decision = decision.Announce(after.sourceEvents(before)...).WakeAt(lapsesAt).WakeAt(convert.When(object.Status.NextRunAt))
+	return s.courier.Tell(ctx, object, now, decision)
 }
 
 func (p *forecastPass) decide(ctx context.Context, d display) (display, reconcile.Decision) {
 	if p.object.Spec.Suspend {
-		p.Forget(p.key)
+		p.stopWork(p.key)
 		pause(&p.object.Status.ScheduleStatus)
 		return d.suspended(), reconcile.Suspended(true, "Suspended; nothing is issued until spec.suspend is removed")
 	}
 	if reason, err := p.prepare(ctx); err != nil {
-		p.Forget(p.key)
+		p.stopWork(p.key)
 		return withdrawn(metav1.ConditionUnknown, reason, err.Error()), reconcile.Failed(reason, err)
 	}
 	events := setLimit(p.object, p.target)
@@ -134,7 +142,7 @@ func (p *forecastPass) prepare(ctx context.Context) (reason string, err error) {
 // nextRun says which run is due, if any.
 func (p *forecastPass) nextRun(d display) (next run, due bool) {
 	spec, status := p.object.Spec, &p.object.Status
-	spec.Schedule, spec.TimeZone, spec.AllClearBelow = "", "", status.Limit.Below
+	spec.Schedule, spec.TimeZone, spec.Notify, spec.AllClearBelow = "", "", nil, status.Limit.Below
 	next = run{key: p.key, feeds: p.feeds, model: store.Digest(p.serving.Digest), state: p.state(), inputs: hash(spec, p.serving.Digest, answerRules)}
 	switch _, requested := v1alpha1.Request(p.object); {
 	case status.PendingSlot != nil:

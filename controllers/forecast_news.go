@@ -30,13 +30,15 @@ func (p *forecastPass) afterNews(d display) display {
 	flux, issuedAt := p.news.Flux, convert.When(d.forecast.IssuedAt)
 	switch {
 	case flux.Class.AtLeast(p.target.Class) && p.now.Sub(flux.At) < solar.FluxLife:
-		if d.allClear.reason != v1alpha1.ReasonFlareInProgress {
+		if d.allClear.reason != v1alpha1.ReasonFlareInProgress || fluxLevel(flux.Class) > levelOf(d.forecast) {
 			d.allClear = statement{metav1.ConditionFalse, v1alpha1.ReasonFlareInProgress,
 				convert.Labelled(d.forecast.Simulated, fmt.Sprintf("A flare is in progress: the X-ray flux has reached %s", flux.Class))}
+			// The forecast's own reason goes, so that the next one is issued even if it gives the same.
+			d.forecast.XRayFlux, d.forecast.Reason = flux.Class.String(), ""
 		}
 		return p.renewed(d, solar.Earlier(flux.At, p.now).Add(solar.FluxLife))
 	case !d.hasForecast():
-		d.forecast.WatchedUntil = nil
+		d.forecast.WatchedUntil, d.forecast.XRayFlux = nil, ""
 		return d.answering(unknown(d.fresh.reason, d.fresh.message))
 	case p.checked == p.state() && d.forecast.WatchedUntil != nil:
 		return p.renewed(d, p.news.Until)
@@ -81,12 +83,8 @@ func unsettled(shown v1alpha1.Forecast, now time.Time) bool {
 // change nothing, and thousands of forecasts should not be stored and written again for each.
 func (d display) outdatedBy(fresh v1alpha1.Forecast) bool {
 	shown := d.forecast
-	level := func(f v1alpha1.Forecast) int {
-		flux, _ := solar.ParseClass(f.XRayFlux) // zero without one
-		return fluxLevel(flux)
-	}
 	switch {
-	case d.allClear.reason != shown.Reason, fresh.Reason != shown.Reason, level(fresh) != level(shown), *fresh.Alarms != *shown.Alarms:
+	case d.allClear.reason != shown.Reason, fresh.Reason != shown.Reason, levelOf(fresh) != levelOf(shown), *fresh.Alarms != *shown.Alarms:
 		return true
 	case !slices.Equal(fresh.Lost, shown.Lost), !slices.Equal(fresh.Basis, shown.Basis), caveatsDiffer(fresh.Outlook, shown.Outlook):
 		return true
@@ -100,4 +98,9 @@ func (d display) outdatedBy(fresh v1alpha1.Forecast) bool {
 // caveatsDiffer reports whether two outlooks could answer differently for some class, at equal probabilities.
 func caveatsDiffer(a, b *v1alpha1.Outlook) bool {
 	return a != nil && b != nil && (a.Doubt != b.Doubt || a.InProgress != b.InProgress)
+}
+
+func levelOf(shown v1alpha1.Forecast) int {
+	flux, _ := solar.ParseClass(shown.XRayFlux) // zero without one
+	return fluxLevel(flux)
 }

@@ -30,6 +30,7 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli/embedded/apiserver"
+	"github.com/flare-operator/flare-operator/internal/kube/notify"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -93,10 +94,12 @@ type harness struct {
 	*testing.T
 	namespace         string
 	dataDir, storeDir string
-	services          *fakesun.Server
-	env               Environment
-	controllers       *Controllers
-	objects           []v1alpha1.Object
+	// receivers is the file of them, if there is one.
+	receivers   string
+	services    *fakesun.Server
+	env         Environment
+	controllers *Controllers
+	objects     []v1alpha1.Object
 
 	mu     sync.Mutex
 	now    time.Time
@@ -147,6 +150,8 @@ func (h *harness) useServices(options upstream.Options) {
 			h.events = append(h.events, v1alpha1.KindOf(object)+" "+event.Condition+" "+event.Reason)
 		},
 	}
+	h.env.Receivers, err = notify.Load(h.receivers)
+	h.must(err)
 	h.controllers = New(h.env)
 }
 

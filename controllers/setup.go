@@ -21,6 +21,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/kube/artifacts"
 	"github.com/flare-operator/flare-operator/internal/kube/batch"
+	"github.com/flare-operator/flare-operator/internal/kube/notify"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
 	"github.com/flare-operator/flare-operator/internal/store"
@@ -44,6 +45,8 @@ type Environment struct {
 	Notify reconcile.Notifier
 	// Version is the release, which each revision's report records.
 	Version string
+	// Receivers are those that spec.notify may name.
+	Receivers notify.Receivers
 	// Owns picks the objects that this operator handles. Nil means all.
 	Owns func(v1alpha1.Object) bool
 }
@@ -69,6 +72,8 @@ func New(env Environment) *Controllers {
 	}
 	forecasts.verifications.Now, forecasts.verifications.Finished = env.Now, c.forecasts.Wake
 	forecasts.runs.Finished, forecasts.watchers.wake = forecasts.watchers.finished, c.forecasts.WakeFirst
+	forecasts.courier = notify.NewCourier(env.Receivers, env.Now, c.forecasts.Wake)
+	c.stopJobs = append(c.stopJobs, forecasts.courier.Close)
 	return c
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the programs that lint and the tests need, and prints the folder that holds them.
-# It needs micromamba and Debian's apt. Only Chromium and pdftotext are installed system-wide (as root), and only if PATH lacks them.
+# It needs micromamba and Debian's apt. Only Chromium, pdftotext and the templates of Alertmanager are installed
+# system-wide (as root), and only if they are missing.
 set -euo pipefail
 
 packages=(kubernetes-server=1.34 kubernetes-client=1.34 etcd golangci-lint=2.12 kubernetes-helm=4 kustomize=5 seaweedfs=4 ko=0.18 crane=0.21)
@@ -12,7 +13,7 @@ apt_get() {
     { apt-get --quiet update && DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes "$@"; }
 }
 
-# Takes one program from a Debian package. Installing the package would start a server.
+# Takes one program from a Debian package, and any folder that it needs in place. Installing the package would start a server.
 unpack() (
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
@@ -20,6 +21,9 @@ unpack() (
   apt_get download "$1"
   dpkg -x "$1"_*.deb unpacked
   install "unpacked/usr/bin/$2" "$prefix/bin/"
+  if [ -n "${3:-}" ] && [ ! -d "$3" ]; then
+    mkdir -p "$3" && cp -R "unpacked$3/." "$3"
+  fi
 )
 
 mkdir -p "$(dirname "$prefix")"
@@ -33,7 +37,10 @@ flock 9
     touch "$prefix/complete"
   fi
   [ -x "$prefix/bin/promtool" ] || unpack prometheus promtool
-  [ -x "$prefix/bin/prometheus-alertmanager" ] || unpack prometheus-alertmanager prometheus-alertmanager
+  templates=/usr/share/prometheus/alertmanager
+  if [ ! -x "$prefix/bin/prometheus-alertmanager" ] || [ ! -d "$templates" ]; then
+    unpack prometheus-alertmanager prometheus-alertmanager "$templates"
+  fi
   for pair in chromium:chromium pdftotext:poppler-utils; do
     program=${pair%:*}
     if [ ! -x "$prefix/bin/$program" ]; then

@@ -14,6 +14,8 @@ const (
 	ConditionAllClear = "AllClear"
 	// ConditionSkillful says whether verified forecasts still meet the model's gate.
 	ConditionSkillful = "Skillful"
+	// ConditionNotified says whether the receivers in a FlareForecast's spec.notify accept its messages.
+	ConditionNotified = "Notified"
 )
 
 // Reasons that any kind can give.
@@ -61,6 +63,12 @@ const (
 	ReasonSourceLost      = "SourceLost"
 	ReasonSourceReturned  = "SourceReturned"
 	ReasonLimitHeld       = "LimitHeld"
+)
+
+// Reasons of the condition Notified.
+const (
+	ReasonDelivered      = "Delivered"
+	ReasonDeliveryFailed = "DeliveryFailed"
 )
 
 // Reasons of the condition DataFresh. Without a forecast, AllClear repeats them.

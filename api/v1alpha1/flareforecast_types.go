@@ -60,6 +60,13 @@ type FlareForecastSpec struct {
 	// +optional
 	AllClearBelow float64 `json:"allClearBelow,omitempty"`
 
+	// Notify names the receivers that are told when the all-clear starts or ends, a flare begins, a region enters
+	// alarm, or a source or skill is lost. The operator's administrator defines them.
+	// +kubebuilder:validation:MaxItems=8
+	// +listType=set
+	// +optional
+	Notify []ReceiverName `json:"notify,omitempty"`
+
 	// Suspend stops new forecasts. The last one stays in the status until it expires. On resuming, one is
 	// issued at once, and the slots in between do not count as missed.
 	// +optional
@@ -92,6 +99,10 @@ type FlareForecastStatus struct {
 	// ObservedFiles is a hash of the source files as they were when the answer was last checked against them.
 	// +optional
 	ObservedFiles string `json:"observedFiles,omitempty"`
+
+	// Notifications is what has been told of this forecast, and to whom.
+	// +optional
+	Notifications Notifications `json:"notifications,omitzero"`
 
 	// Verification scores past forecasts against the flares that came.
 	// +optional
@@ -182,11 +193,12 @@ type Forecast struct {
 	// Outlook has the same chance for other classes and windows. A revision stored by version 0.1.0 gives none.
 	// +optional
 	Outlook *Outlook `json:"outlook,omitempty"`
-	// XRayFlux is the GOES class of the Sun's X-ray flux at the time of issue, if the flares come from a service.
+	// XRayFlux is the GOES class of the Sun's X-ray flux at the time of issue, or when a flare overtook the forecast.
+	// It is absent if the flares come from files.
 	// +optional
 	XRayFlux string `json:"xRayFlux,omitempty"`
-	// Reason is the forecast's own reason for its answer. The condition AllClear repeats it until time or a
-	// flare overtakes the forecast.
+	// Reason is the forecast's own reason for its answer. The condition AllClear repeats it until it lapses.
+	// It is absent once a flare has overtaken the forecast.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 	// FreshUntil is when the data behind an all-clear, for the target or any window of the outlook, grows stale.

@@ -77,6 +77,17 @@ sources:
 # Further hosts, or host:port pairs, that manifests may name.
 allowedHosts: []
 
+notifications:
+  # Where people reach `flare serve`. Messages link to it.
+  pagesURL: ""
+  # What a FlareForecast's spec.notify may name. Secrets must be in the release's namespace.
+  receivers: []
+  # - name: control-room
+  #   type: Slack                # or CloudEvents, or Alertmanager
+  #   namespaces: [operations]   # or ["*"]
+  #   urlFrom: {name: slack, key: url}   # or url, for an address that is no secret
+  #   secretFrom: {name: hook, key: key}   # the key that signs CloudEvents, or Alertmanager's bearer token
+
 proxy:
   # Such as http://proxy.example.com:3128. It is used for HTTP and HTTPS.
   url: ""
@@ -193,7 +204,7 @@ networkPolicy:
   # Peers that may reach `flare serve`. The default is anyone.
   serveFrom: []
   # TCP ports open to any address, for the API server and the public services. DNS is added, and so is any
-  # port named in sources, allowedHosts, proxy.url or store.s3.endpoint.
+  # port named in sources, allowedHosts, a receiver's url, proxy.url or store.s3.endpoint.
   egressPorts: [80, 443, 6443, 8443]
   # Further egress rules.
   extraEgress: []

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,11 +18,13 @@ import (
 func triggerCommand() *cobra.Command {
 	var flags clusterFlags
 	var timeout time.Duration
+	var testMessage bool
 	command := &cobra.Command{
 		Use:   "trigger FORECAST | KIND/NAME",
 		Short: "Issue a forecast, retrain a model or rebuild a dataset now, and print the result",
 		Example: `  flare trigger hourly
-  flare trigger dataset/cycle25 --timeout 0`,
+  flare trigger dataset/cycle25 --timeout 0
+  flare trigger hourly --test-message`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: flags.completeNames(v1alpha1.KindForecast),
 		RunE: func(command *cobra.Command, names []string) error {
@@ -31,6 +35,9 @@ func triggerCommand() *cobra.Command {
 			objects, err := reached.find(command.Context(), v1alpha1.KindForecast, names)
 			if err != nil {
 				return err
+			}
+			if testMessage {
+				return reached.sendTestMessage(command, objects[0], timeout)
 			}
 			if err := reached.request(command.Context(), objects[0]); err != nil || timeout == 0 {
 				return err
@@ -46,6 +53,7 @@ func triggerCommand() *cobra.Command {
 	}
 	flags.add(command)
 	command.Flags().DurationVar(&timeout, "timeout", 5*time.Minute, "how long to wait for the result; 0 only asks")
+	command.Flags().BoolVar(&testMessage, "test-message", false, "instead, send a test message to the forecast's receivers")
 	return command
 }
 
@@ -53,9 +61,14 @@ func (c *cluster) request(ctx context.Context, object v1alpha1.Object) error {
 	if v1alpha1.Condition(object, v1alpha1.ConditionReady).Reason == v1alpha1.ReasonSuspended {
 		return fmt.Errorf("%s is suspended; remove spec.suspend first", shortName(object))
 	}
+	return c.annotate(ctx, object, v1alpha1.ReconcileAnnotation)
+}
+
+// annotate gives an annotation a new value.
+func (c *cluster) annotate(ctx context.Context, object v1alpha1.Object, name string) error {
 	patch := client.MergeFrom(object.DeepCopyObject().(client.Object))
 	annotated := metav1.ObjectMeta{Annotations: object.GetAnnotations()}
-	metav1.SetMetaDataAnnotation(&annotated, v1alpha1.ReconcileAnnotation, time.Now().UTC().Format(time.RFC3339Nano))
+	metav1.SetMetaDataAnnotation(&annotated, name, time.Now().UTC().Format(time.RFC3339Nano))
 	object.SetAnnotations(annotated.Annotations)
 	return c.Patch(ctx, object, patch)
 }
@@ -74,6 +87,34 @@ func (c *cluster) awaitRequest(command *cobra.Command, object v1alpha1.Object, t
 	if wait.Interrupted(err) {
 		return fmt.Errorf("the request stands, but the operator has not finished it; %s last said: %s",
 			shortName(object), v1alpha1.Condition(object, v1alpha1.ConditionReady).Message)
+	}
+	return err
+}
+
+// sendTestMessage waits until each receiver has accepted the message or failed.
+func (c *cluster) sendTestMessage(command *cobra.Command, object v1alpha1.Object, timeout time.Duration) error {
+	forecast, ok := object.(*v1alpha1.FlareForecast)
+	if !ok || len(forecast.Spec.Notify) == 0 {
+		return fmt.Errorf("%s has no receivers; name some in a forecast's spec.notify", shortName(object))
+	}
+	if err := c.annotate(command.Context(), object, v1alpha1.TestMessageAnnotation); err != nil || timeout == 0 {
+		return err
+	}
+	state := &forecast.Status.Notifications
+	waiting := func(to v1alpha1.Delivery) bool { return to.Delivered < state.Sequence && to.Error == "" }
+	err := wait.PollUntilContextTimeout(command.Context(), 500*time.Millisecond, timeout, false, func(ctx context.Context) (bool, error) {
+		err := c.Get(ctx, client.ObjectKeyFromObject(object), object)
+		return state.LastHandledTest == forecast.Annotations[v1alpha1.TestMessageAnnotation] && !slices.ContainsFunc(state.Receivers, waiting), err
+	})
+	if err != nil {
+		return fmt.Errorf("the request stands, but the message has not been delivered yet: %w", err)
+	}
+	for _, to := range state.Receivers {
+		if to.Error != "" {
+			err = errors.Join(err, fmt.Errorf("%s: %s", to.Name, to.Error))
+		} else {
+			fmt.Fprintf(command.OutOrStdout(), "%s: delivered\n", printable(string(to.Name)))
+		}
 	}
 	return err
 }

@@ -28,6 +28,8 @@ func upCommand() *cobra.Command {
 	}
 	options.AddFlags(command.Flags())
 	options.AddRetentionFlags(command.Flags())
+	options.AddReceiversFlag(command.Flags())
+	command.Flags().StringVar(&options.MetricsAddress, "metrics-bind-address", "", "serve /metrics over plain HTTP at this address, such as 127.0.0.1:8080")
 	command.Flags().StringVar(&options.StateDir, "state-dir", "flare-state", "directory for the objects, the store and the kubeconfig")
 	command.Flags().StringVar(&options.Store, "store", "", "directory or blob URL for artifacts (default: store in the state directory)")
 	command.Flags().StringVar(&options.At, "at", "", "start the clock at this past time")

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
+	"github.com/flare-operator/flare-operator/internal/kube/notify"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
@@ -27,12 +29,16 @@ type history struct {
 	writes []write
 	// stored is what the ledgers held when they were last read. It is nil until then.
 	stored map[string]store.Digest
+	// heard is what the webhook has accepted, in order. It is complete only in an audit.
+	heard []notify.Event
 	// passed has every model that was trained, and whether it met its gate.
 	passed map[string]bool
 }
 
 type sighting struct {
-	name   string
+	name string
+	// uid tells a restored object from the one before it.
+	uid    types.UID
 	at     time.Time // on the operator's clock
 	status v1alpha1.FlareForecastStatus
 	shown  store.Digest
@@ -46,8 +52,8 @@ type write struct {
 	shown store.Digest
 }
 
-func (h *history) see(name string, at time.Time, status v1alpha1.FlareForecastStatus) {
-	h.sightings = append(h.sightings, sighting{name, at, status, content(name, status.Forecast)})
+func (h *history) see(name string, uid types.UID, at time.Time, status v1alpha1.FlareForecastStatus) {
+	h.sightings = append(h.sightings, sighting{name, uid, at, status, content(name, status.Forecast)})
 }
 
 func (h *history) wrote(key string, body store.Digest, entry ledger.Entry) {
@@ -57,9 +63,9 @@ func (h *history) wrote(key string, body store.Digest, entry ledger.Entry) {
 // ledgerOf takes the name out of ledger/NAME/MONTH/SLOT.json.
 func ledgerOf(key string) string { return strings.Split(key, "/")[1] }
 
-// content leaves out the lease, which is renewed or dropped later.
+// content leaves out what the watcher changes later.
 func content(name string, shown v1alpha1.Forecast) store.Digest {
-	shown.AllClearUntil, shown.WatchedUntil = nil, nil
+	shown.AllClearUntil, shown.WatchedUntil, shown.XRayFlux, shown.Reason = nil, nil, "", ""
 	encoded, _ := json.Marshal(shown) // it is made for JSON
 	return store.DigestOf(append(encoded, name...))
 }
@@ -69,6 +75,7 @@ var invariants = map[string]func(*history) error{
 	"a slot is issued once":                 (*history).slotsAreIssuedOnce,
 	"the ledger never changes":              (*history).ledgerNeverChanges,
 	"only gated models serve":               (*history).onlyGatedModelsServe,
+	"no change of answer goes untold":       (*history).changesAreTold,
 	"an all-clear needs a current forecast": (*history).allClearIsCurrent,
 }
 

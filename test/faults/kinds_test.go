@@ -44,6 +44,7 @@ var kinds = []kind{
 	{"store's replies to writes lost", 4, func(w *world) bool { return w.failStore(forgetful) }},
 	{"artifact or promotion corrupted", 8, func(w *world) bool { return w.damage(false) }},
 	{"artifact or promotion deleted", 8, func(w *world) bool { return w.damage(true) }},
+	{"flare between slots, with the receiver down and the leader killed", 4, (*world).flareUnheard},
 	{"clock forwards", 8, (*world).jumpForwards},
 	{"clock back", 8, (*world).jumpBack},
 	{"objects restored without status", 10, (*world).restore},

@@ -111,11 +111,11 @@ func (w *world) install() {
 	w.apply(steady, modelSpec(0, passes))
 	w.apply(doomed, modelSpec(-1, fails))
 	w.apply(orphan, modelSpec(-2, passes))
-	w.apply(working[0], minutely+"allClearBelow: 0.5, modelRef: {name: steady}")
-	w.apply(working[1], minutely+"allClearBelow: 0.1, modelRef: {name: steady}")
-	w.apply(working[2], "allClearBelow: 0.5, modelRef: {name: steady}")
-	w.apply(onDoomed, minutely+"allClearBelow: 0.5, modelRef: {name: doomed}")
-	w.apply(onOrphan, minutely+"allClearBelow: 0.5, modelRef: {name: orphan}")
+	w.apply(working[0], minutely+"allClearBelow: 0.5, notify: [hook], modelRef: {name: steady}")
+	w.apply(working[1], minutely+"allClearBelow: 0.1, notify: [hook], modelRef: {name: steady}")
+	w.apply(working[2], "allClearBelow: 0.5, notify: [hook], modelRef: {name: steady}")
+	w.apply(onDoomed, minutely+"allClearBelow: 0.5, notify: [hook], modelRef: {name: doomed}")
+	w.apply(onOrphan, minutely+"allClearBelow: 0.5, notify: [hook], modelRef: {name: orphan}")
 	w.eventually("the first all-clear", func() bool {
 		return v1alpha1.Holds(w.get(working[0]), v1alpha1.ConditionAllClear) && w.model(orphan).Serving != nil
 	})
@@ -132,7 +132,7 @@ func (w *world) unrecovered(since time.Time) string {
 		{orphan, "Serving=False/ArtifactLost"}, {onOrphan, "AllClear=Unknown/ModelNotServing"},
 	}
 	for _, id := range working {
-		wanted = append(wanted, [2]string{id, "Ready=True"}, [2]string{id, "DataFresh=True"})
+		wanted = append(wanted, [2]string{id, "Ready=True"}, [2]string{id, "DataFresh=True"}, [2]string{id, "Notified=True"})
 	}
 	for _, want := range wanted {
 		conditionType, _, _ := strings.Cut(want[1], "=")
@@ -164,7 +164,7 @@ func (w *world) unrecovered(since time.Time) string {
 func (w *world) summarize() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	counts := map[string]int{"statuses": len(w.history.sightings), "ledger entries": len(w.history.writes)}
+	counts := map[string]int{"statuses": len(w.history.sightings), "ledger entries": len(w.history.writes), "notices": len(w.receivers.Events())}
 	for _, seen := range w.history.sightings {
 		if seen.allClear() {
 			counts["statuses with an all-clear"]++
@@ -178,7 +178,7 @@ func (w *world) summarize() {
 	for _, passed := range w.history.passed {
 		counts[map[bool]string{true: "models that passed", false: "models that failed"}[passed]]++
 	}
-	for _, what := range []string{"statuses", "statuses with an all-clear", "ledger entries", "slots", "models that passed", "models that failed"} {
+	for _, what := range []string{"statuses", "statuses with an all-clear", "ledger entries", "slots", "notices", "models that passed", "models that failed"} {
 		if w.Logf("%4d %s", counts[what], what); counts[what] == 0 {
 			w.Errorf("the run saw no %s", what)
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -33,6 +34,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/store"
 	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
+	"github.com/flare-operator/flare-operator/internal/testutil/testreceiver"
 	"github.com/flare-operator/flare-operator/internal/testutil/tests3"
 )
 
@@ -44,10 +46,12 @@ const (
 // world is two replicas of the operator and all that they talk to, on loopback.
 type world struct {
 	*testing.T
-	cluster  *testcluster.Restartable
-	api      client.WithWatch
-	proxy    *storeProxy
-	services *fakesun.Server
+	cluster   *testcluster.Restartable
+	api       client.WithWatch
+	proxy     *storeProxy
+	services  *fakesun.Server
+	sun       fakesun.Data
+	receivers *testreceiver.Receivers
 	// bucket is the namespace's part of the store, reached past the proxy.
 	bucket   *blob.Bucket
 	command  []string
@@ -88,7 +92,8 @@ func newWorld(t *testing.T) *world {
 
 	sun, dataDir := simulate.New(0, solar.Period{Start: day(2023, time.June, 1), End: day(2025, time.December, 1)}), t.TempDir()
 	w.must(sun.WriteFiles(dataDir))
-	w.services = fakesun.Start(t, fakesun.Data{Definitive: sun.Archive, NearRealTime: sun.Archive, Flares: sun.List})
+	w.sun, w.receivers = fakesun.Data{Definitive: sun.Archive, NearRealTime: sun.Archive, Flares: sun.List}, testreceiver.Start(t)
+	w.services = fakesun.Start(t, w.sun)
 	w.services.SetClock(w.now)
 
 	// A copy, so that every restart runs the same build.
@@ -97,7 +102,7 @@ func newWorld(t *testing.T) *world {
 	w.must(errors.Join(err, os.WriteFile(binary, built, 0o700)))
 	w.command = []string{
 		binary, "--kubeconfig", w.cluster.InstallOperatorRights(), "--data-dir", dataDir, "--store", tests3.URL(w.proxy.address, "run"),
-		"--leader-elect", "--leader-election-namespace", "flare-system",
+		"--leader-elect", "--leader-election-namespace", "flare-system", "--receivers", w.receivers.File(namespace),
 	}
 	for _, service := range []string{"jsoc", "hek", "swpc", "ncei", "ncei-legacy"} {
 		w.command = append(w.command, "--"+service+"-url="+w.services.URL)
@@ -227,7 +232,7 @@ func (w *world) saw(changed v1alpha1.Object, modified bool) {
 		// The test's own edits repeat a status that was written under an earlier clock.
 		before := w.latest[changed.Name]
 		if modified && changed.Annotations[v1alpha1.ReconcileAnnotation] == before.Annotations[v1alpha1.ReconcileAnnotation] {
-			w.history.see(changed.Name, w.now(), changed.Status)
+			w.history.see(changed.Name, changed.UID, w.now(), changed.Status)
 		}
 		w.latest[changed.Name] = changed
 	}
@@ -289,6 +294,7 @@ func (w *world) check() {
 	w.Helper()
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.history.heard = w.receivers.Events()
 	w.must(w.history.check())
 }
 
@@ -304,8 +310,10 @@ func (w *world) audit() {
 		stored[key] = store.DigestOf(body)
 	}
 	w.mu.Lock()
-	defer w.mu.Unlock()
 	audited := w.history
-	audited.stored = stored
+	audited.stored, audited.passed = stored, maps.Clone(audited.passed)
+	w.mu.Unlock()
+	// The newest notices may still be on their way.
+	w.within(aim, func() bool { audited.heard = w.receivers.Events(); return audited.changesAreTold() == nil })
 	w.must(audited.check())
 }

@@ -44,7 +44,7 @@ func (o objects) List(_ context.Context, list client.ObjectList, _ ...client.Lis
   conditions: [{type: DataFresh, status: "True"}, {type: AllClear, status: %q}], probability: 0.02, alarms: 0,
   issuedAt: "2015-01-01T00:00:00Z", dataObservedAt: "2014-12-31T23:00:00Z", nextRunAt: "2015-01-01T01:00:00Z",
   allClearUntil: "2015-01-01T02:00:00Z", validUntil: "2015-01-02T00:00:00Z",
-  verification: {regions: {tss: 0.6}}, predictions: [%s]}}]`, o.allClear, regions), list)
+  notifications: {concerns: [{topic: Alarm, subject: "12297"}]}, verification: {regions: {tss: 0.6}}, predictions: [%s]}}]`, o.allClear, regions), list)
 	}
 	return nil
 }

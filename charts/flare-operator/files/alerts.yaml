@@ -3,12 +3,49 @@ groups:
     rules:
       - alert: FlareLikely
         expr: |
-          max by (object_namespace, name, target) (flare_forecast_probability) >= 0.5
+          max by (object_namespace, name, target) (
+            flare_forecast_probability{target=~"X.*"} >= 0.1
+            or flare_forecast_probability{target=~"M[5-9].*"} >= 0.25
+            or flare_forecast_probability{target=~"M[1-4].*"} >= 0.5
+            or flare_forecast_probability{target=~"C[5-9].*"} >= 0.8
+            or flare_forecast_probability >= 0.99
+          )
           unless on (object_namespace, name) flare_simulated{kind="FlareForecast"} == 1
         labels:
           severity: warning
         annotations:
           summary: '{{ $labels.object_namespace }}/{{ $labels.name }} gives {{ $labels.target }} a chance of {{ $value | humanizePercentage }}.'
+      - alert: FlareNoAllClear
+        expr: |
+          max by (object_namespace, name, subject) (flare_forecast_concern{topic="AllClear"})
+          unless on (object_namespace, name) flare_simulated{kind="FlareForecast"} == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.object_namespace }}/{{ $labels.name }} gives no all-clear.'
+      - alert: FlareInProgress
+        expr: |
+          max by (object_namespace, name, subject) (flare_forecast_concern{topic="Flare"})
+          unless on (object_namespace, name) flare_simulated{kind="FlareForecast"} == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.object_namespace }}/{{ $labels.name }}: a flare of class {{ $labels.subject }} is in progress.'
+      - alert: FlareRegionInAlarm
+        expr: |
+          max by (object_namespace, name, subject) (flare_forecast_concern{topic="Alarm"})
+          unless on (object_namespace, name) flare_simulated{kind="FlareForecast"} == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.object_namespace }}/{{ $labels.name }}: region {{ $labels.subject }} is in alarm.'
+      - alert: FlareNotificationsFailing
+        expr: max by (object_namespace, name) (flare_condition{type="Notified", status="False"})
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.object_namespace }}/{{ $labels.name }} cannot reach one of its receivers.'
       - alert: FlareForecastStale
         expr: |
           max by (object_namespace, name) (

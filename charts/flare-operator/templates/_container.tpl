@@ -35,6 +35,9 @@
 {{- if .Values.jobs.enabled }}
 {{ include "flare.jobArgs" . }}
 {{- end }}
+{{- if .Values.notifications.receivers }}
+- --receivers=/etc/flare/receivers/{{ include "flare.receiversFile" . }}
+{{- end }}
 {{- range .Values.extraArgs }}
 - {{ quote . }}
 {{- end }}
@@ -76,6 +79,9 @@ ca-secret: {path: /etc/flare/ca/secret, source: {secret: {secretName: {{ quote .
 {{- end }}
 {{- if .Values.jobs.enabled }}
 job-template: {path: /etc/flare/jobs, source: {configMap: {name: {{ include "flare.jobsName" . }}}}}
+{{- end }}
+{{- if .Values.notifications.receivers }}
+receivers: {path: /etc/flare/receivers, source: {{ include "flare.receiversVolume" . }}}
 {{- end }}
 {{- with .Values.metrics.certSecret }}
 metrics-cert: {path: /etc/flare/metrics, source: {secret: {secretName: {{ quote . }}}}}

@@ -17,6 +17,9 @@ spec:
 {{- range concat (values $.Values.sources) (list $.Values.proxy.url $.Values.store.s3.endpoint) }}
 {{- $hosts = append $hosts (urlParse .).host }}
 {{- end }}
+{{- range $.Values.notifications.receivers }}
+{{- $hosts = append $hosts (urlParse (.url | default "")).host }}
+{{- end }}
 {{- $ports := toStrings .egressPorts }}
 {{- range $hosts }}
 {{- $ports = append $ports (regexFind ":[0-9]+$" . | trimPrefix ":") }}

@@ -223,6 +223,19 @@ spec:
                 required:
                 - name
                 type: object
+              notify:
+                description: |-
+                  Notify names the receivers that are told when the all-clear starts or ends, a flare begins, a region enters
+                  alarm, or a source or skill is lost. The operator's administrator defines them.
+                items:
+                  description: ReceiverName names a receiver that the operator's administrator
+                    has defined.
+                  maxLength: 63
+                  minLength: 1
+                  type: string
+                maxItems: 8
+                type: array
+                x-kubernetes-list-type: set
               regions:
                 description: |-
                   Regions is where the sunspot reports come from. The default is NOAA's SWPC, or none if sharp and flares
@@ -579,6 +592,136 @@ spec:
                 items:
                   type: string
                 type: array
+              notifications:
+                description: Notifications is what has been told of this forecast,
+                  and to whom.
+                properties:
+                  concerns:
+                    description: Concerns are the bad news that still stands, as far
+                      as receivers know.
+                    items:
+                      description: Concern is bad news that has been told, and not
+                        yet taken back.
+                      properties:
+                        heldUntil:
+                          description: HeldUntil is the earliest time at which its
+                            end is told, so that an answer which flaps does not flood.
+                          format: date-time
+                          type: string
+                        message:
+                          description: Message says what happened.
+                          type: string
+                        over:
+                          description: Over says that it has ended, and is only being
+                            held.
+                          type: boolean
+                        subject:
+                          description: Subject is the region, the source or the flare's
+                            letter, where the topic has one.
+                          type: string
+                        topic:
+                          description: Topic is AllClear, Flare, Alarm, Source, Skill
+                            or Test.
+                          type: string
+                      required:
+                      - message
+                      - topic
+                      type: object
+                    type: array
+                  lastHandledTest:
+                    description: LastHandledTest is the last handled value of the
+                      annotation flare-operator.io/test-message.
+                    type: string
+                  outbox:
+                    description: Outbox has the notices that some receiver still lacks,
+                      oldest first, and at most 100 of them.
+                    items:
+                      description: Notice is one message, with the forecast's numbers
+                        at the time.
+                      properties:
+                        answer:
+                          description: 'Answer is what `flare gate` would have said:
+                            Clear, NotClear or Unknown.'
+                          type: string
+                        bad:
+                          description: Bad is true when a concern begins, and false
+                            when it ends.
+                          type: boolean
+                        limit:
+                          description: Limit is the all-clear limit.
+                          type: number
+                        message:
+                          description: Message says what happened.
+                          type: string
+                        probability:
+                          description: Probability is its whole-disk chance, if a
+                            current one was known.
+                          type: number
+                        sequence:
+                          description: Sequence counts this object's notices from
+                            1.
+                          format: int64
+                          type: integer
+                        simulated:
+                          description: Simulated is true if the forecast is not of
+                            the real Sun.
+                          type: boolean
+                        subject:
+                          description: Subject is the region, the source or the flare's
+                            letter, where the topic has one.
+                          type: string
+                        target:
+                          description: Target is the event forecast.
+                          type: string
+                        time:
+                          description: Time is when the operator saw the change.
+                          format: date-time
+                          type: string
+                        topic:
+                          description: Topic is AllClear, Flare, Alarm, Source, Skill
+                            or Test.
+                          type: string
+                      required:
+                      - answer
+                      - message
+                      - sequence
+                      - time
+                      - topic
+                      type: object
+                    type: array
+                  receivers:
+                    description: Receivers says how far each name in spec.notify has
+                      been told.
+                    items:
+                      description: Delivery is how far one receiver has been told.
+                      properties:
+                        delivered:
+                          description: Delivered is the number of the last notice
+                            that it accepted, or that was not meant for it.
+                          format: int64
+                          type: integer
+                        dropped:
+                          description: Dropped counts the notices that it missed because
+                            the outbox was full.
+                          format: int64
+                          type: integer
+                        error:
+                          description: Error says why the last attempt failed.
+                          type: string
+                        name:
+                          description: Name is the receiver's.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  sequence:
+                    description: Sequence is the number of the newest notice.
+                    format: int64
+                    type: integer
+                type: object
               observedFiles:
                 description: ObservedFiles is a hash of the source files as they were
                   when the answer was last checked against them.
@@ -829,8 +972,8 @@ spec:
                 type: object
               reason:
                 description: |-
-                  Reason is the forecast's own reason for its answer. The condition AllClear repeats it until time or a
-                  flare overtakes the forecast.
+                  Reason is the forecast's own reason for its answer. The condition AllClear repeats it until it lapses.
+                  It is absent once a flare has overtaken the forecast.
                 type: string
               simulated:
                 description: Simulated is true if the data or the model does not come
@@ -1403,8 +1546,9 @@ spec:
                 format: date-time
                 type: string
               xRayFlux:
-                description: XRayFlux is the GOES class of the Sun's X-ray flux at
-                  the time of issue, if the flares come from a service.
+                description: |-
+                  XRayFlux is the GOES class of the Sun's X-ray flux at the time of issue, or when a flare overtook the forecast.
+                  It is absent if the flares come from files.
                 type: string
             type: object
         required:

@@ -2,6 +2,7 @@
 package embedded
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -22,8 +23,10 @@ type Options struct {
 	operator.Options
 	// StateDir keeps the objects across restarts. If it is empty, they are thrown away.
 	StateDir string
-	Now      func() time.Time
-	Notify   reconcile.Notifier
+	// MetricsAddress is where /metrics is served, or empty for nowhere.
+	MetricsAddress string
+	Now            func() time.Time
+	Notify         reconcile.Notifier
 }
 
 // Installation is running until it is closed.
@@ -40,6 +43,7 @@ type Installation struct {
 
 // Start returns once objects can be applied.
 func Start(ctx context.Context, options Options) (*Installation, error) {
+	measure := options.CountRequests()
 	env, err := options.Environment(ctx, options.Now, apiserver.LinkBase)
 	if err != nil {
 		return nil, err
@@ -50,17 +54,17 @@ func Start(ctx context.Context, options Options) (*Installation, error) {
 		return nil, errors.Join(err, env.Store.Close())
 	}
 	installation.Server.HandleLinks(env.Links.Handler())
-	if err := installation.startControllers(ctx, options); err != nil {
+	if err := installation.startControllers(ctx, options, measure); err != nil {
 		return nil, errors.Join(err, installation.Server.Close(), env.Store.Close())
 	}
 	return installation, nil
 }
 
-func (i *Installation) startControllers(ctx context.Context, options Options) error {
+func (i *Installation) startControllers(ctx context.Context, options Options, measure operator.Measure) error {
 	access := i.Server.Config
 	mgr, err := ctrl.NewManager(access, ctrl.Options{
 		Scheme:     operator.Scheme(),
-		Metrics:    metricsserver.Options{BindAddress: "0"},
+		Metrics:    metricsserver.Options{BindAddress: cmp.Or(options.MetricsAddress, "0")},
 		Controller: config.Controller{SkipNameValidation: new(true)}, // a process may start several in turn
 	})
 	if err != nil {
@@ -68,6 +72,11 @@ func (i *Installation) startControllers(ctx context.Context, options Options) er
 	}
 	if i.Client, err = client.NewWithWatch(access, client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()}); err != nil {
 		return err
+	}
+	if options.MetricsAddress != "" {
+		if err := measure(mgr, operator.Scope{}, options.Now); err != nil {
+			return err
+		}
 	}
 	i.Env.Client = mgr.GetClient()
 	if err := errors.Join(controllers.New(i.Env).Register(ctx, mgr), mgr.Add(options.Pruner(mgr, i.Env.Store, operator.Scope{}))); err != nil {

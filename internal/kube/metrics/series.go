@@ -27,6 +27,7 @@ var (
 	outlookChance = describe("forecast_outlook_probability", "Chance of at least a class, in a window after the time of issue.", "class", "window")
 	basis         = describe("forecast_basis", "1 for each kind of evidence that the probabilities rest on.", "source")
 	sourceLost    = describe("forecast_source_lost", "1 for each kind of evidence whose source gives nothing fresh.", "source")
+	concern       = describe("forecast_concern", "1 for each piece of bad news that notifications have told and not taken back.", "topic", "subject")
 	alarms        = describe("forecast_alarms", "Regions in alarm. Absent if unknown.")
 	allClear      = describe("forecast_all_clear", "1 for all clear, 0 for not, and -1 for unknown or lapsed.")
 	dataAge       = describe("forecast_data_age_seconds", "Present age of the newest SHARP record that was seen.")
@@ -79,6 +80,12 @@ func (s series) write(now time.Time) {
 		s.add(simulated, number(object.Status.Simulated), kind)
 		s.forecast(object, now)
 		s.schedule(object, now)
+		for _, told := range object.Status.Notifications.Concerns {
+			s.add(concern, 1, string(told.Topic), told.Subject)
+		}
+		if len(object.Spec.Notify) > 0 {
+			conditions = append(conditions, v1alpha1.ConditionNotified)
+		}
 		s.verification(object.Status.Verification)
 	}
 	for _, name := range conditions {

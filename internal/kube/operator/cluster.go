@@ -14,11 +14,9 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/controllers"
-	"github.com/flare-operator/flare-operator/internal/kube/metrics"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 )
 
@@ -45,6 +43,7 @@ type ClusterOptions struct {
 func (o *ClusterOptions) AddFlags(flags *pflag.FlagSet) {
 	o.Options.AddFlags(flags)
 	o.AddRetentionFlags(flags)
+	o.AddReceiversFlag(flags)
 	o.Scope.addFlags(flags)
 	o.Metrics.addFlags(flags)
 	o.Jobs.addFlags(flags)
@@ -78,8 +77,7 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	if err := errors.Join(clockErr, linkErr, o.Scope.check(), o.Metrics.check()); err != nil {
 		return err
 	}
-	requests := metrics.NewRequests()
-	o.observe = requests.Observe
+	measure := o.CountRequests()
 	env, err := o.awaitEnvironment(ctx, now, linkBase)
 	if err != nil {
 		return err
@@ -111,8 +109,7 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	if err := errors.Join(err,
 		controllers.New(env).Register(ctx, mgr),
 		mgr.Add(o.Pruner(mgr, env.Store, o.Scope)),
-		ctrlmetrics.Registry.Register(requests),
-		ctrlmetrics.Registry.Register(metrics.Objects{Cache: mgr.GetCache(), Shard: o.Scope.Shard, Owns: o.Scope.owns, Elected: mgr.Elected(), Now: now}),
+		measure(mgr, o.Scope, now),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", cacheSynced(mgr)),
 	); err != nil {

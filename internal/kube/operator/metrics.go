@@ -2,12 +2,18 @@ package operator
 
 import (
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/pflag"
+	ctrl "sigs.k8s.io/controller-runtime"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/flare-operator/flare-operator/internal/kube/metrics"
 )
 
 // MetricsOptions say how /metrics is served.
@@ -40,4 +46,17 @@ func (m *MetricsOptions) server() metricsserver.Options {
 		options.FilterProvider = filters.WithAuthenticationAndAuthorization
 	}
 	return options
+}
+
+// Measure registers all the metrics. A process can do so once.
+type Measure func(mgr ctrl.Manager, scope Scope, now func() time.Time) error
+
+// CountRequests must come before Environment, which makes the client whose requests are counted.
+func (o *Options) CountRequests() Measure {
+	requests := metrics.NewRequests()
+	o.observe = requests.Observe
+	return func(mgr ctrl.Manager, scope Scope, now func() time.Time) error {
+		objects := metrics.Objects{Cache: mgr.GetCache(), Shard: scope.Shard, Owns: scope.owns, Elected: mgr.Elected(), Now: now}
+		return errors.Join(ctrlmetrics.Registry.Register(requests), ctrlmetrics.Registry.Register(objects))
+	}
 }

@@ -3,6 +3,7 @@ package operator
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -11,6 +12,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/controllers"
 	"github.com/flare-operator/flare-operator/internal/kube/artifacts"
+	"github.com/flare-operator/flare-operator/internal/kube/notify"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
@@ -26,6 +28,9 @@ func Scheme() *runtime.Scheme {
 // API server at which the caller will serve artifacts, or empty if it will not. The caller closes the store.
 func (o *Options) Environment(ctx context.Context, now func() time.Time, linkBase string) (env controllers.Environment, err error) {
 	env.Now, env.Version = now, Version
+	if env.Receivers, err = notify.Load(o.ReceiversFile); err != nil {
+		return env, fmt.Errorf("--receivers: %w", err)
+	}
 	if env.Store, err = store.Open(ctx, o.Store); err != nil {
 		return env, err
 	}

@@ -29,6 +29,8 @@ type Options struct {
 	At           string
 	URLs         resolve.URLs
 	AllowedHosts []string
+	// ReceiversFile defines the receivers of notifications.
+	ReceiversFile string
 	// ArtifactRetention and LedgerRetention are the ages at which things are pruned. Zero keeps them for ever.
 	ArtifactRetention, LedgerRetention time.Duration
 
@@ -45,6 +47,11 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.URLs.NCEILegacy, "ncei-legacy-url", ncei.DefaultLegacyURL, "address of NCEI's legacy flare reports")
 	flags.StringVar(&o.URLs.NCEIRegions, "ncei-regions-url", "", "address of NCEI's Solar Region Summaries (default: on the host of --ncei-legacy-url)")
 	flags.StringSliceVar(&o.AllowedHosts, "allow-host", nil, "a host or host:port that manifests may name, besides those of the addresses above")
+}
+
+// AddReceiversFlag is for installations that stay running.
+func (o *Options) AddReceiversFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&o.ReceiversFile, "receivers", "", "YAML file that defines the receivers which spec.notify may name")
 }
 
 // Start reads --at. It is zero if the flag was not given.

@@ -36,6 +36,7 @@ type Decision struct {
 	// held writes nothing, because work has only just begun and may end at once.
 	held   bool
 	wakeAt time.Time
+	soon   bool
 	events []Event
 }
 
@@ -112,6 +113,12 @@ func (o Decision) Busy() Decision {
 // Urgent has the status written now, even if a job is about to change it again.
 func (o Decision) Urgent() Decision {
 	o.held = false
+	return o
+}
+
+// Soon asks for another pass as soon as this one has been written.
+func (o Decision) Soon() Decision {
+	o.soon = true
 	return o
 }
 

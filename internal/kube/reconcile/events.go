@@ -52,7 +52,7 @@ func changes(before, after v1alpha1.Object) []Event {
 // startsQuietly picks out what every new object says of itself, and what Ready reports already.
 func startsQuietly(reason string) bool {
 	return slices.Contains([]string{
-		v1alpha1.ReasonNoRevision, v1alpha1.ReasonModelNotServing, v1alpha1.ReasonInvalidInput, v1alpha1.ReasonNotVerified,
+		v1alpha1.ReasonNoRevision, v1alpha1.ReasonModelNotServing, v1alpha1.ReasonInvalidInput, v1alpha1.ReasonNotVerified, v1alpha1.ReasonDelivered,
 	}, reason)
 }
 
@@ -64,5 +64,5 @@ func expected(reason string) bool {
 // notYet reports whether a condition only says that there is no model or all-clear so far. Losing one is a warning.
 func notYet(condition metav1.Condition, old *metav1.Condition) bool {
 	return (condition.Reason == v1alpha1.ReasonModelNotServing || condition.Type == v1alpha1.ConditionAllClear) &&
-		(old == nil || old.Status != metav1.ConditionTrue)
+		condition.Reason != v1alpha1.ReasonFlareInProgress && (old == nil || old.Status != metav1.ConditionTrue)
 }

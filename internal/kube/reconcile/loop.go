@@ -27,7 +27,7 @@ const (
 	checkInterval = time.Minute
 	// ProgressInterval is how often an object with a running job is looked at.
 	ProgressInterval = 500 * time.Millisecond
-	// cacheCatchUp is the wait after a write was refused because the object had changed.
+	// cacheCatchUp is the wait for the cache to show a write.
 	cacheCatchUp = 20 * time.Millisecond
 )
 
@@ -111,7 +111,10 @@ func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Decision)
 }
 
 func (o Decision) delay(now time.Time) time.Duration {
-	if o.running {
+	switch {
+	case o.soon && !o.held:
+		return cacheCatchUp
+	case o.running:
 		return ProgressInterval
 	}
 	return max(o.WakeAt(now.Add(checkInterval)).wakeAt.Sub(now), time.Millisecond)

@@ -21,6 +21,11 @@ sources:
   nceiLegacy: https://mirror.example.com:8444/ncei/
   nceiRegions: https://mirror.example.com:8444/regions/
 allowedHosts: ["other.example.com:8445"]
+notifications:
+  pagesURL: https://flare.example.com
+  receivers:
+    - {name: hook, type: CloudEvents, namespaces: ["*"], url: "https://hook.example.com/", secretFrom: {name: hook, key: key}}
+    - {name: room, type: Slack, namespaces: [default], urlFrom: {name: slack, key: url}}
 proxy:
   url: http://proxy.example.com:3128
   except: [s3.example.com]
