@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +22,6 @@ import (
 type comparer struct {
 	replay
 	cluster clusterFlags
-	asJSON  bool
 }
 
 func compareCommand() *cobra.Command {
@@ -45,7 +43,7 @@ func compareCommand() *cobra.Command {
 	}
 	options.addFlags(command)
 	options.cluster.add(command)
-	command.Flags().BoolVar(&options.asJSON, "json", false, "print JSON instead of a table")
+	command.Flags().VarP(&options.output, "output", "o", "print the numbers, as json or yaml")
 	return command
 }
 
@@ -77,8 +75,8 @@ func (c *comparer) compare(command *cobra.Command, names []string, enter func(co
 	if err != nil {
 		return err
 	}
-	if c.asJSON {
-		return json.NewEncoder(command.OutOrStdout()).Encode(compared)
+	if c.output != "" {
+		return c.output.encode(command.OutOrStdout(), compared)
 	}
 	_, err = io.WriteString(command.OutOrStdout(), describeComparison(compared))
 	return err

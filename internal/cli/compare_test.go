@@ -53,7 +53,7 @@ func TestLedgersAreCompared(t *testing.T) {
 			t.Errorf("compare %s printed\n%s\nwant %q", arguments, printed, want)
 		}
 	}
-	printed, err := runFlare(t, "compare", "coin", "seer", "--store", dir, "--json")
+	printed, err := runFlare(t, "compare", "coin", "seer", "--store", dir, "-o", "json")
 	mustSucceed(t, err)
 	var compared verify.Comparison
 	if mustSucceed(t, json.Unmarshal([]byte(printed), &compared)); compared.Scores[0].Results[1].Finding != verify.Better {
