@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -31,7 +30,8 @@ func decide(won bool, format string, args ...any) Contest {
 // the regions of the data that were first seen after both models' training. There is no allowance for
 // noise: losing a toss-up costs little, while allowances would add up over many promotions.
 //
-// A challenger that was refit on all its rows has seen every region, so its own validation stands in for them.
+// Each model's own validation stands in for those regions if the challenger was refit on them all, or if the data
+// lacks a feature of the serving model.
 //
 // The data is the challenger's operational dataset. It is not read for uncalibrated models.
 func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Dataset) (Contest, error) {
@@ -48,7 +48,10 @@ func Challenge(ctx context.Context, serving, challenger *Model, data *dataset.Da
 		return Contest{}, fmt.Errorf("models of %s cannot be compared on %s rows labelled for %s", challenger.Target, data.Sampling, data.Target)
 	}
 	if challenger.Refit {
-		return checkDisk(compareRefit(serving, challenger), serving, challenger), nil
+		return compareOwnTests(serving, challenger, "the challenger was refit on all rows"), nil
+	}
+	if at := slices.Index(solar.Indexes(serving.Features, data.Features), -1); at >= 0 {
+		return compareOwnTests(serving, challenger, fmt.Sprintf("the dataset lacks the serving model's %s", serving.Features[at])), nil
 	}
 	seen := slices.MaxFunc([]time.Time{serving.Trained.End, challenger.Trained.End}, time.Time.Compare)
 	d, err := duel(ctx, serving, challenger, data, solar.InstantOf(seen))
@@ -86,15 +89,15 @@ func checkDisk(contest Contest, serving, challenger *Model) Contest {
 
 func samePeriod(a, b solar.Period) bool { return a.Start.Equal(b.Start) && a.End.Equal(b.End) }
 
-// compareRefit allows for noise only if the two were tested on different periods.
-func compareRefit(serving, challenger *Model) Contest {
+// compareOwnTests allows for noise only if the two were tested on different periods.
+func compareOwnTests(serving, challenger *Model, why string) Contest {
 	held, offered := *serving.Validation.BSS, *challenger.Validation.BSS
 	if samePeriod(serving.Validation.Tested, challenger.Validation.Tested) {
 		held.Spread = 0
 	}
-	return decide(offered.Value >= held.Value-held.Spread-rounding,
-		"the challenger was refit on all rows, so each model's own test years decide: its BSS is %.3f, "+
-			"and must reach the serving model's %.3f less an allowance of %.3f", offered.Value, held.Value, held.Spread)
+	return checkDisk(decide(offered.Value >= held.Value-held.Spread-rounding,
+		"%s, so each model's own test years decide: the challenger's BSS is %.3f, and must reach the serving model's %.3f less an allowance of %.3f",
+		why, offered.Value, held.Value, held.Spread), serving, challenger)
 }
 
 // comparePaper has no unseen rows to go by, as such models are refits on all of theirs.
@@ -139,10 +142,7 @@ func duel(ctx context.Context, serving, challenger *Model, data *dataset.Dataset
 func (m *Model) predictRow(data *dataset.Dataset, row int) Classification {
 	values := make([]float64, len(m.Features))
 	for i, feature := range m.Features {
-		values[i] = math.NaN()
-		if column := slices.Index(data.Features, feature); column >= 0 {
-			values[i] = data.Row(row)[column]
-		}
+		values[i] = data.Row(row)[slices.Index(data.Features, feature)]
 	}
 	m.Estimate(values)
 	return m.Predict(values)

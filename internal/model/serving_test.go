@@ -169,6 +169,8 @@ func TestChallenge(t *testing.T) {
 	refit, poorRefit := must(Train(t.Context(), rare(), Spec{}))(t), must(Train(t.Context(), rare(), Spec{Features: []solar.Feature{"R_VALUE"}}))(t)
 	stageless, otherTarget := *good, *good
 	stageless.Disk, otherTarget.Target.Class = nil, solar.ClassX
+	otherColumn := *poor
+	otherColumn.Features = []solar.Feature{"GONE"}
 	worseDisk := *good
 	worseDisk.Disk = new(*good.Disk)
 	worseDisk.Disk.BSS.Value -= 1.1 * good.Disk.BSS.Spread
@@ -187,6 +189,7 @@ func TestChallenge(t *testing.T) {
 		"after refit":  {refit, good, false, "too little evidence"},
 		"no stage":     {good, &stageless, false, "does not forecast the whole Sun"},
 		"worse disk":   {good, &worseDisk, false, "worse for the whole Sun"},
+		"other column": {&otherColumn, good, true, "lacks the serving model's GONE"},
 		"other target": {&otherTarget, poor, true, "another target"},
 		"uncalibrated": {poor, paper, false, "gives probabilities"},
 		"calibrated":   {paper, poor, true, "gives probabilities"},
