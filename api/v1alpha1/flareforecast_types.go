@@ -87,6 +87,8 @@ type ModelReference struct {
 }
 
 // FlareForecastStatus holds the newest forecast and the state of the schedule.
+// It has one writer, so the API server is spared the tracking of each field's owner.
+// +structType=atomic
 type FlareForecastStatus struct {
 	CommonStatus   `json:",inline"`
 	ScheduleStatus `json:",inline"`

@@ -27,7 +27,6 @@ type ForecastTarget struct {
 }
 
 // Outlook is the whole Sun's risk for any class, in any window after issuedAt.
-// +structType=atomic
 type Outlook struct {
 	// Grid has the usual classes and windows.
 	Grid []OutlookRow `json:"grid"`

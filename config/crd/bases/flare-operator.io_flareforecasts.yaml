@@ -830,7 +830,6 @@ spec:
                 - grid
                 - reachHours
                 type: object
-                x-kubernetes-map-type: atomic
               pendingSlot:
                 description: PendingSlot is a slot that is due and has not been issued
                   yet.
@@ -1551,6 +1550,7 @@ spec:
                   It is absent if the flares come from files.
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object
