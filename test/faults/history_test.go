@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -186,7 +187,8 @@ func (h *history) allClearIsCurrent() error {
 			continue
 		case entry.Clearance.Answer != forecast.Clear:
 			problem = "no issued forecast that says so"
-		case !meta.IsStatusConditionTrue(seen.status.Conditions, v1alpha1.ConditionDataFresh):
+		case !meta.IsStatusConditionTrue(seen.status.Conditions, v1alpha1.ConditionDataFresh) &&
+			!slices.Equal(seen.status.Basis, []v1alpha1.Evidence{v1alpha1.EvidenceFlares, v1alpha1.EvidenceSunspots}):
 			problem = "data that is not fresh"
 		case seen.status.AllClearUntil == nil || seen.status.AllClearUntil.After(entry.Clearance.Until):
 			problem = "a later end than the one issued"

@@ -42,6 +42,7 @@ func (o objects) List(_ context.Context, list client.ObjectList, _ ...client.Lis
 		}
 		return yaml.Unmarshal(fmt.Appendf(nil, `items: [{metadata: {name: f, namespace: a}, status: {
   conditions: [{type: DataFresh, status: "True"}, {type: AllClear, status: %q}], probability: 0.02, alarms: 0,
+  target: M1.0+/24h, basis: [Flares, Magnetograms], lost: [Sunspots], outlook: {grid: [{class: X1.0, day2: 0.003}, {class: X1.0}]},
   issuedAt: "2015-01-01T00:00:00Z", dataObservedAt: "2014-12-31T23:00:00Z", nextRunAt: "2015-01-01T01:00:00Z",
   allClearUntil: "2015-01-01T02:00:00Z", validUntil: "2015-01-02T00:00:00Z",
   notifications: {concerns: [{topic: Alarm, subject: "12297"}]}, verification: {regions: {tss: 0.6}}, predictions: [%s]}}]`, o.allClear, regions), list)
@@ -84,6 +85,9 @@ func TestMetricsGoByTheClock(t *testing.T) {
 		{"True", 2 * time.Hour, "lateness_seconds" + labels + "3600\n", 1},
 		{"True", time.Hour, "data_age_seconds" + labels + "7200\n", 1},
 		{"True", 0, "region_probability{", 9}, // the first ten, one of them repeated
+		{"True", 0, `outlook_probability{class="X1.0",name="f",object_namespace="a",window="24h-48h"} 0.003`, 1},
+		{"True", 0, `source_lost{name="f",object_namespace="a",source="Sunspots"} 1`, 1},
+		{"True", 0, `basis{name="f",object_namespace="a",source="Sunspots"} 0`, 1},
 		{"True", 24 * time.Hour, "probability", 0},
 	} {
 		if text := scrape(t, test.allClear, test.after, true); strings.Count(text, test.text) != test.count {

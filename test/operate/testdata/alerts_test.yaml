@@ -51,6 +51,19 @@ tests:
           - {labels: '{alertname="FlareInProgress",name="b"}', value: 1}
           - {labels: '{alertname="FlareRegionInAlarm",name="d"}', value: 1}
           - {labels: '{alertname="FlareNotificationsFailing",name="f"}', value: 1}
+  - name: a forecast goes on through an outage
+    interval: 1m
+    input_series:
+      - {series: 'up{job="flare-operator"}', values: 1x70}
+      - {series: 'flare_condition{object_namespace="a",name="f",type="DataFresh",status="False"}', values: 1x70}
+      - {series: 'flare_forecast_probability{object_namespace="a",name="f"}', values: 0.1x70}
+      - {series: 'flare_forecast_source_lost{object_namespace="a",name="f",source="Magnetograms"}', values: 1x70}
+      - {series: 'flare_forecast_source_lost{object_namespace="a",name="f",source="Flares"}', values: 0x70}
+    promql_expr_test:
+      - expr: count by (alertname, source) (ALERTS{alertstate="firing"})
+        eval_time: 65m
+        exp_samples:
+          - {labels: '{alertname="FlareSourceLost",source="Magnetograms"}', value: 1}
   - name: one shard goes down, and then all
     interval: 1m
     input_series:
