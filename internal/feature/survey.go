@@ -154,9 +154,10 @@ func areaIn(earlier *solar.SpotReport, group solar.SpotGroup) int {
 // addFlares goes from the newest flare back, so that a region which only flares show gets all of its own.
 func (s *Survey) addFlares(flares []listedFlare) {
 	now, known := solar.InstantOf(s.At), len(s.Regions)
-	seen, own := make([]solar.Sighting, known, known+1), make([]OwnFlares, known, known+1)
+	const usualRegions = 24 // so many fit on the stack
+	seen, own := make([]solar.Sighting, 0, usualRegions), make([]OwnFlares, known, known+1)
 	for i := range s.Regions {
-		seen[i] = s.Regions[i].Sighting
+		seen = append(seen, s.Regions[i].Sighting)
 	}
 	var sources []int
 	for i := len(flares) - 1; i >= 0; i-- {

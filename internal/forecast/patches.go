@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/feature"
@@ -26,6 +27,8 @@ type patchScorer struct {
 	flux int
 	// unfit is set if the records lack too many of the model's features.
 	unfit error
+	// classified has the outcome for each feature.Patch, since a replay meets a record in many forecasts.
+	classified sync.Map
 }
 
 // reading is the classifier's word on one record.
@@ -165,7 +168,23 @@ func (s *patchScorer) read(ctx context.Context, patch feature.Patch) (r reading,
 	return s.classify(ctx, patch)
 }
 
-func (s *patchScorer) classify(ctx context.Context, patch feature.Patch) (r reading, flaw solar.Reason, err error) {
+type classified struct {
+	reading
+	flaw solar.Reason
+}
+
+func (s *patchScorer) classify(ctx context.Context, patch feature.Patch) (reading, solar.Reason, error) {
+	if kept, found := s.classified.Load(patch); found {
+		return kept.(*classified).reading, kept.(*classified).flaw, nil
+	}
+	r, flaw, err := s.classifyAfresh(ctx, patch)
+	if err == nil {
+		s.classified.Store(patch, &classified{r, flaw})
+	}
+	return r, flaw, err
+}
+
+func (s *patchScorer) classifyAfresh(ctx context.Context, patch feature.Patch) (r reading, flaw solar.Reason, err error) {
 	r = reading{record: patch.Record, values: make([]float64, len(s.model.Features))}
 	if flaw, err = s.columns.Fill(ctx, r.values, new(s.columns.Region(s.sun, patch))); flaw != "" || err != nil {
 		return r, flaw, err

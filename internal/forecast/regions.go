@@ -23,7 +23,7 @@ func dayOf(class solar.Class) outlook.Question {
 // addRegions lists each region once, as a prediction or as unscored. Scored is nil for an uncalibrated model.
 func (d *draft) addRegions(scene *outlook.Scene, scored []outlook.RegionOutlook, blind []int) {
 	f := &d.f
-	f.RegionRate = d.regionRate()
+	f.RegionRate, f.Predictions = d.regionRate(), slices.Grow(f.Predictions, len(scene.Regions))
 	for i := range scene.Regions {
 		region, patch := &scene.Regions[i], scene.PatchOf(i)
 		var own outlook.RegionOutlook
@@ -37,6 +37,9 @@ func (d *draft) addRegions(scene *outlook.Scene, scored []outlook.RegionOutlook,
 		case slices.Contains(blind, i) || patch == nil || f.IssuedAt.Sub(region.ObservedAt) <= d.feeds.MaxDataAge+remembered:
 			f.Unscored = append(f.Unscored, d.unscored(scene, i))
 		}
+	}
+	if len(f.Predictions) == 0 {
+		f.Predictions = nil // as it is when read from the ledger
 	}
 	danger := func(p Prediction) float64 { return *cmp.Or(p.Probability, &p.Score) }
 	slices.SortStableFunc(f.Predictions, func(a, b Prediction) int { return cmp.Compare(danger(b), danger(a)) })

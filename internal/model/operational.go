@@ -87,8 +87,7 @@ func (t *trainer) validate(ctx context.Context, entries int, compete func(train 
 		m.note("Each year was tested on the algorithm that won on the years before it.")
 	}
 	t.noteTuning(m, last)
-	wholeDisk.conclude(m)
-	return m, ctx.Err()
+	return m, wholeDisk.conclude(ctx, m)
 }
 
 func (t *trainer) compete(ctx context.Context, algorithms []Algorithm, train []int) (c contest, err error) {

@@ -161,15 +161,18 @@ func (t *trainer) heldOutScores(ctx context.Context, c contest, rows []int) ([]f
 }
 
 // conclude gives the model each basis that has shown skill, and a note on the others.
-func (o *outlookTrial) conclude(m *Model) {
+func (o *outlookTrial) conclude(ctx context.Context, m *Model) (err error) {
 	const none = "There is no outlook, and so no whole-disk probability and no all-clear, because %s."
 	if m.predictor.Outlook = nil; o.obstacle != "" {
 		m.note(none, o.obstacle)
-		return
+		return ctx.Err()
 	}
-	if m.Bases = o.validation.Conclude(o.latest); !m.HasOutlook() {
+	if m.Bases, err = o.validation.Conclude(ctx, o.latest); err != nil {
+		return err
+	}
+	if !m.HasOutlook() {
 		m.note(none, m.Bases[0].Withheld)
-		return
+		return nil
 	}
 	for _, basis := range m.Bases {
 		if basis.Withheld != "" {
@@ -178,6 +181,7 @@ func (o *outlookTrial) conclude(m *Model) {
 	}
 	m.predictor.Outlook, m.Disk = o.latest, diskSkill(o.validation.Served(o.latest), m.Target, o.t.spec.Seed)
 	m.alsoLearntFrom(o.trained)
+	return nil
 }
 
 func diskSkill(served []outlook.Served, target solar.Target, seed uint64) *DiskSkill {

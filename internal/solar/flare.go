@@ -40,11 +40,22 @@ type Flares []Flare
 // Within returns the flares with Start < peak <= End of a closed period. This is the one rule for
 // what a horizon holds: a flare that peaks at the moment of a forecast is already history.
 func (f Flares) Within(period Period) Flares {
-	after := func(t time.Time) int {
-		return sort.Search(len(f), func(i int) bool { return f[i].Peak.After(t) })
+	f = f[f.countBy(period.Start):]
+	return f[:f.countBy(period.End)]
+}
+
+func (f Flares) countBy(t time.Time) int {
+	return sort.Search(len(f), func(i int) bool { return f[i].Peak.After(t) })
+}
+
+// Any reports whether the target includes one of the flares Within the period.
+func (f Flares) Any(target Target, period Period) bool {
+	for i := f.countBy(period.Start); i < len(f) && !f[i].Peak.After(period.End); i++ {
+		if target.Includes(f[i]) {
+			return true
+		}
 	}
-	first := after(period.Start)
-	return f[first:max(first, after(period.End))]
+	return false
 }
 
 // FlareList is what a source knows of flares.

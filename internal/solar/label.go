@@ -1,7 +1,5 @@
 package solar
 
-import "slices"
-
 // Outcome is what a window turned out to hold.
 type Outcome string
 
@@ -28,9 +26,9 @@ func (f Flaring) Label(target Target, window Period, coverage Coverage) Outcome 
 	switch {
 	case !coverage.Covers(window):
 		return Unverifiable
-	case slices.ContainsFunc(f.Own.Within(window), target.Includes):
+	case f.Own.Any(target, window):
 		return Flared
-	case slices.ContainsFunc(f.Suspected.Within(window), target.Includes):
+	case f.Suspected.Any(target, window):
 		return Uncertain
 	}
 	return Quiet

@@ -120,7 +120,8 @@ func NewLocator(tracks []Track) *Locator {
 func (l *Locator) Locate(flare Flare) Tie {
 	peak := InstantOf(flare.Peak)
 	around := l.around[peak/crossing]
-	indexes, regions := make([]int, 0, len(around)), make([]Sighting, 0, len(around))
+	const usualTracks = 64 // so many fit on the stack
+	indexes, regions := make([]int, 0, usualTracks), make([]Sighting, 0, usualTracks)
 	for _, t := range around {
 		track := &l.tracks[t]
 		if i := track.nearest(peak); track.Times[i].Gap(peak) <= crossing {

@@ -1,7 +1,8 @@
 package backtest
 
 import (
-	"bufio"
+	"cmp"
+	"context"
 	"io"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 // OutlookCells gives the usual classes in the usual windows, and in any others. One out of reach is an invalid error.
@@ -35,19 +37,31 @@ func (r Result) WriteOutlook(w io.Writer, cells []outlook.Cell) error {
 		questions[i], names[i] = cell.Question(), ","+cell.Class.String()+","+hours(cell.From)+","+hours(cell.To)+","
 	}
 	labeller := verify.NewCellLabeller(r.Flares, r.Target.Scale, cells)
-	file := bufio.NewWriterSize(w, 1<<20)
-	_, _ = file.WriteString("issuedAt,class,fromHours,toHours,probability,flared,basis\n") // the first error is kept for Flush
-	for _, c := range r.Cases {
-		if c.Outlook == nil {
-			continue
-		}
-		issuedAt, basis, rows := c.IssuedAt.UTC().Format(time.RFC3339), ","+c.Basis.String()+"\n", file.AvailableBuffer()
-		for i, q := range questions {
+	rowsOf := func(rows []byte, c *verify.Case) []byte {
+		issuedAt, basis := c.IssuedAt.UTC().Format(time.RFC3339), ","+c.Basis.String()+"\n"
+		for i := 0; i < len(cells) && c.Outlook != nil; i++ {
 			rows = append(append(rows, issuedAt...), names[i]...)
-			rows = append(strconv.AppendFloat(rows, c.Outlook.Answer(q), 'g', -1, 64), ',')
-			rows = append(append(rows, flaredCell[labeller.Label(&c, cells[i])]...), basis...)
+			rows = append(strconv.AppendFloat(rows, c.Outlook.Answer(questions[i]), 'g', -1, 64), ',')
+			rows = append(append(rows, flaredCell[labeller.Label(c, cells[i])]...), basis...)
 		}
-		_, _ = file.Write(rows)
+		return rows
 	}
-	return file.Flush()
+	_, err := io.WriteString(w, "issuedAt,class,fromHours,toHours,probability,flared,basis\n")
+	// The cores take turns at a batch of pieces, which are then written in order.
+	const casesPerPiece = 128
+	pieces := make([][]byte, 16)
+	for batch := range slices.Chunk(r.Cases, casesPerPiece*len(pieces)) {
+		parts := slices.Collect(slices.Chunk(batch, casesPerPiece))
+		err = cmp.Or(err, parallel.For(context.Background(), len(parts), func(p int) error {
+			pieces[p] = pieces[p][:0]
+			for i := range parts[p] {
+				pieces[p] = rowsOf(pieces[p], &parts[p][i])
+			}
+			return nil
+		}))
+		for p := 0; p < len(parts) && err == nil; p++ {
+			_, err = w.Write(pieces[p])
+		}
+	}
+	return err
 }

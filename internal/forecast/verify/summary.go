@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/model"
@@ -71,9 +72,13 @@ func Summarize(cases []Case, target solar.Target, list solar.FlareList, noaa []N
 			s.Unverifiable++
 		}
 	}
-	s.scoreRegions(cases)
+	regions := s
+	var scoring sync.WaitGroup
+	scoring.Go(func() { regions.scoreRegions(cases) })
 	s.scoreDisk(cases, noaa)
 	s.scoreCells(cases, list, noaa)
+	scoring.Wait()
+	s.Regions, s.Uncertain, s.Baselines = regions.Regions, regions.Uncertain, append(regions.Baselines, s.Baselines...)
 	if s.Simulated {
 		s.note("These scores include simulated forecasts, and say nothing of skill on the real Sun.")
 	}
@@ -94,9 +99,14 @@ func (s *Summary) scoreRegions(cases []Case) {
 	tracks, trackOf := follow(cases)
 	groups := solar.GroupTracks(tracks)
 	tested, flaring := map[int]bool{}, map[int]bool{}
-	var all []skill.Trial
-	persistence := contest{name: Persistence, scope: PerRegion, metric: ByTSS}
-	climatology := contest{name: Climatology, scope: PerRegion, metric: ByBSS}
+	var count int
+	for _, tracks := range trackOf {
+		count += len(tracks)
+	}
+	room := func() []skill.Trial { return make([]skill.Trial, 0, count) }
+	all := room()
+	persistence := contest{Persistence, PerRegion, ByTSS, room(), room()}
+	climatology := contest{Climatology, PerRegion, ByBSS, room(), room()}
 	calibrated := true
 	for i, c := range cases {
 		for r, region := range c.Regions {

@@ -107,7 +107,10 @@ func (c Curve) Answer(q Question) float64 {
 // expected is the mean number of flares.
 func (c Curve) expected(q Question) float64 {
 	count := c.Fast*q.fast + c.Slow*q.slow + c.Steady*q.steady
-	if q.decades < 0 {
+	switch {
+	case q.decades == 0:
+		return count
+	case q.decades < 0:
 		return count * math.Pow(c.CPerM, -q.decades)
 	}
 	return count / math.Pow(c.MPerX, q.decades)

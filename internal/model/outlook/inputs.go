@@ -31,12 +31,15 @@ func (m *Model) views(scene *Scene) []view {
 	// The claims are in the units of an Activity.
 	const claimOfElsewhere, claimOfCertainty = 1, 20
 	views, claims := make([]view, len(scene.Regions)), make([]float64, len(scene.Regions))
-	total := float64(claimOfElsewhere)
+	total, spots := float64(claimOfElsewhere), m.Spots
+	if !scene.Basis.Has(Sunspots) {
+		spots = nil
+	}
 	for i := range scene.Regions {
 		region, v := &scene.Regions[i], &views[i]
 		v.seen, v.sunsMonth = scene.Basis, scene.activity[feature.LastMonth]
 		var probability float64
-		if scores, ok := m.Spots.score(region); ok && scene.Basis.Has(Sunspots) {
+		if scores, ok := spots.score(region); ok {
 			v.basis, v.spots, probability = Sunspots, scores, 1/(1+math.Exp(-scores[largeFlares]))
 			v.setting = min(max(float64(region.Groups[0].Position.After(scene.At.Sub(region.Report.Day)).Lon)-50, 0), 60) / 20
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/model/learn/logistic"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 // spotScores are the log odds of a C and of an M flare within a day. There are many more C flares to learn from.
@@ -55,31 +56,36 @@ func (s *SpotScorer) sound() bool {
 // fitSpots returns nil if too few of the examples flared.
 func fitSpots(ctx context.Context, examples []regionExample) (*SpotScorer, error) {
 	var s SpotScorer
-	for k, cell := range [...]int{smallFlares: dayOfC, largeFlares: dayOfM} {
-		var full, byArea learn.Problem
-		for _, example := range examples {
-			values := example.region().Spots()
-			flared, known := example.labels.of(cell)
-			if len(example.region().Groups) == 0 || !known || math.IsNaN(values[feature.SpotArea]) {
-				continue
-			}
-			byArea.X.Values, byArea.Y = append(byArea.X.Values, values[:areaFeatures]...), append(byArea.Y, flared)
-			if !math.IsNaN(values[feature.SpotCount]) {
-				full.X.Values, full.Y = append(full.X.Values, values[:]...), append(full.Y, flared)
-			}
-		}
-		var err error
+	err := parallel.For(ctx, len(s.Full), func(k int) (err error) {
+		full, byArea := spotProblems(examples, [...]int{smallFlares: dayOfC, largeFlares: dayOfM}[k])
 		if s.ByArea[k], err = fitLogistic(ctx, byArea); err != nil || s.ByArea[k] == nil {
-			return nil, err
+			return err
 		}
-		if s.Full[k], err = fitLogistic(ctx, full); err != nil {
-			return nil, err
-		}
-		if s.Full[k] == nil {
+		if s.Full[k], err = fitLogistic(ctx, full); s.Full[k] == nil {
 			s.Full[k] = append(slices.Clone(s.ByArea[k]), make([]float64, len(feature.SpotFeatures)-areaFeatures)...)
 		}
+		return err
+	})
+	if err != nil || !s.sound() {
+		return nil, err
 	}
 	return &s, nil
+}
+
+func spotProblems(examples []regionExample, cell int) (full, byArea learn.Problem) {
+	full.X.Values, byArea.X.Values = make([]float64, 0, len(examples)*len(feature.SpotFeatures)), make([]float64, 0, len(examples)*areaFeatures)
+	for _, example := range examples {
+		values := example.region().Spots()
+		flared, known := example.labels.of(cell)
+		if len(example.region().Groups) == 0 || !known || math.IsNaN(values[feature.SpotArea]) {
+			continue
+		}
+		byArea.X.Values, byArea.Y = append(byArea.X.Values, values[:areaFeatures]...), append(byArea.Y, flared)
+		if !math.IsNaN(values[feature.SpotCount]) {
+			full.X.Values, full.Y = append(full.X.Values, values[:]...), append(full.Y, flared)
+		}
+	}
+	return full, byArea
 }
 
 func fitLogistic(ctx context.Context, problem learn.Problem) ([]float64, error) {

@@ -3,6 +3,7 @@ package outlook
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -23,6 +24,9 @@ type table struct {
 
 func (t *table) add(inputs []float64, outcome labels) {
 	if outcome.known != 0 {
+		if len(t.inputs)+len(inputs) > cap(t.inputs) {
+			t.inputs = slices.Grow(t.inputs, len(t.inputs)) // append alone grows a long table by only a quarter
+		}
 		t.width, t.inputs = len(inputs), append(t.inputs, inputs...)
 		t.labels, t.weights = append(t.labels, outcome), append(t.weights, 1)
 	}

@@ -73,28 +73,29 @@ func (v *Validation) Test(ctx context.Context, m *Model, period solar.Period, sc
 }
 
 // Conclude scores each basis that the dataset allowed, and takes those without skill from the model.
-func (v *Validation) Conclude(m *Model) (skills []Skill) {
-	cells := v.cells()
-	for b, basis := range Bases {
-		if basis.Has(Sunspots) && len(v.Sun.Reports) == 0 {
-			continue
-		}
-		s := Skill{Basis: basis, Withheld: fmt.Sprintf("the training period has under %d flaring or quiet windows with complete data: use a longer one", leastToTrain)}
-		if m.Disk[basis] != nil {
+func (v *Validation) Conclude(ctx context.Context, m *Model) ([]Skill, error) {
+	cells, skills := v.cells(), make([]Skill, len(Bases))
+	err := parallel.For(ctx, len(Bases), func(b int) error {
+		s := &skills[b]
+		s.Basis, s.Withheld = Bases[b], fmt.Sprintf("the training period has under %d flaring or quiet windows with complete data: use a longer one", leastToTrain)
+		if m.Disk[s.Basis] != nil {
 			s.Withheld = v.fault(b, cells)
 			for c := range cells {
 				s.Cells = v.addCell(s.Cells, b, cells, c)
 			}
 		}
-		if skills = append(skills, s); s.Withheld != "" {
-			delete(m.Disk, basis)
+		return nil
+	})
+	for _, s := range skills {
+		if s.Withheld != "" {
+			delete(m.Disk, s.Basis)
 		}
 	}
-	return skills
+	return slices.DeleteFunc(skills, func(s Skill) bool { return s.Basis.Has(Sunspots) && len(v.Sun.Reports) == 0 }), err
 }
 
-func (v *Validation) trials(basis int, cells []Cell, cell int) (trials []skill.Trial) {
-	q := cells[cell].Question()
+func (v *Validation) trials(basis int, cells []Cell, cell int) []skill.Trial {
+	q, trials := cells[cell].Question(), make([]skill.Trial, 0, len(v.examples))
 	for i, e := range v.examples {
 		if flared, known := e.labels.of(cell); known && v.forecasts[i][basis] != nil {
 			trials = append(trials, skill.Trial{Probability: v.forecasts[i][basis].curve.Answer(q), Flared: flared})

@@ -19,7 +19,8 @@ type Cut struct {
 // BestCut finds the allowed threshold with the best metric. Among equals it takes the best TSS, and
 // then the lowest threshold, which misses fewest flares. Thresholds lie midway between two scores.
 func BestCut(scores []float64, flared []bool, metric Metric, allowed func(Confusion) bool) Cut {
-	var flaring, quiet []float64
+	var flaring []float64
+	quiet := make([]float64, 0, len(scores))
 	for i, score := range scores {
 		if flared[i] {
 			flaring = append(flaring, score)

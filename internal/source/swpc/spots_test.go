@@ -19,7 +19,8 @@ func regionsBody(area string) []byte {
 func describeGroups(report *solar.SpotReport) string {
 	var groups []string
 	for _, group := range report.Groups {
-		groups = append(groups, fmt.Sprint(group.Region, group.Position, group.Spots))
+		type fields solar.Spots // without its String method
+		groups = append(groups, fmt.Sprint(group.Region, group.Position, (*fields)(group.Spots)))
 	}
 	return strings.Join(groups, ", ")
 }

@@ -2,9 +2,14 @@ package apiserver
 
 import (
 	"cmp"
+	"crypto/ecdsa"
+	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"io/fs"
 	"net"
@@ -12,7 +17,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"k8s.io/client-go/util/cert"
+	"k8s.io/client-go/util/keyutil"
 )
 
 const (
@@ -64,10 +69,7 @@ func (a access) whole() bool {
 }
 
 func newAccess() (a access, listener net.Listener, err error) {
-	a.Certificate, a.Key, err = cert.GenerateSelfSignedCertKeyWithOptions(cert.SelfSignedCertKeyOptions{
-		Host: "localhost", AlternateIPs: []net.IP{loopback}, MaxAge: certificateLife,
-	})
-	if err != nil {
+	if a.Certificate, a.Key, err = selfSigned(); err != nil {
 		return a, nil, err
 	}
 	if listener, err = listen(0); err != nil {
@@ -75,4 +77,23 @@ func newAccess() (a access, listener net.Listener, err error) {
 	}
 	a.Port, a.Token = listener.Addr().(*net.TCPAddr).Port, rand.Text()
 	return a, listener, nil
+}
+
+// selfSigned uses an elliptic key, since making an RSA one would take half of a short command's time.
+func selfSigned() (certificate, key []byte, err error) {
+	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, nil, err
+	}
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "flare"}, DNSNames: []string{"localhost"}, IPAddresses: []net.IP{loopback},
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(certificateLife),
+		KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign, IsCA: true, BasicConstraintsValid: true,
+	}
+	signed, err := x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)
+	if err != nil {
+		return nil, nil, err
+	}
+	key, err = keyutil.MarshalPrivateKeyToPEM(private)
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}), key, err
 }
