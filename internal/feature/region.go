@@ -38,9 +38,6 @@ func (r *Region) HARP() solar.HARP {
 	return r.Track.HARP
 }
 
-// OnlyFlares reports a region that has neither a patch nor sunspots.
-func (r *Region) OnlyFlares() bool { return r.Track == nil && len(r.Groups) == 0 }
-
 // PositionAt is where rotation has carried the region.
 func (r *Region) PositionAt(at time.Time) solar.Position {
 	return r.Position.After(at.Sub(r.ObservedAt))

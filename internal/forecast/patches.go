@@ -71,7 +71,26 @@ func (s *patchScorer) score(ctx context.Context, at time.Time) (patches []outloo
 	for i := 0; i < len(newest) && err == nil; i++ {
 		patches[i], readings[i], err = s.scoreTrack(ctx, newest[i], solar.InstantOf(at))
 	}
+	distrustTable(patches)
 	return patches, readings, err
+}
+
+// distrustTable leaves every patch unscored if most are implausible, since the fault then lies with the whole table.
+func distrustTable(patches []outlook.Patch) {
+	var implausible, scored int
+	for _, patch := range patches {
+		switch patch.Flaw {
+		case outlook.ImplausibleValue:
+			implausible++
+		case "":
+			scored++
+		}
+	}
+	for i := 0; i < len(patches) && implausible > scored; i++ {
+		if patches[i].Flaw == "" {
+			patches[i].Flaw, patches[i].Suspect = outlook.ImplausibleValue, true
+		}
+	}
 }
 
 // scoreTrack uses a fresh record if it can. Failing that it says why, and gives the last score that the patch had.

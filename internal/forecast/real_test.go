@@ -144,6 +144,45 @@ func TestAWeekOfLiveRecords(t *testing.T) {
 	}
 }
 
+func TestARegionThatTheLiveTableDrops(t *testing.T) {
+	at, feeds := time.Date(2026, time.April, 20, 12, 0, 0, 0, time.UTC), fileFeeds(t, "sharp-nrt/nrt_2026-04.csv", "sharp-nrt/nrt_2026-04_flares.csv")
+	s := &scene{}
+	s.Archive, s.List = new(*must(feeds.Sharp.Records(t.Context(), source.Query{}))(t)), must(feeds.Flares.Flares(t.Context(), solar.Period{}))(t)
+	s.Archive.Tracks = slices.DeleteFunc(slices.Clone(s.Archive.Tracks), func(track solar.Track) bool { return track.HARP == 13451 })
+	for want, spotsErr := range map[Reason]error{RegionsUnscored: nil, SunspotsUnavailable: errors.New("503")} {
+		for _, serving := range []*model.Model{builtIn(t, pretrained.Main), format1(t)} {
+			s.spotsErr = spotsErr
+			feeds := s.feeds()
+			feeds.AllClearBelow = 0.99 // so that the doubt shows
+			f := must(Issue(t.Context(), serving, feeds, at))(t)
+			listed := slices.ContainsFunc(f.Unscored, func(u Unscored) bool { return u.Name() == "14419" }) ||
+				slices.ContainsFunc(f.Predictions, func(p Prediction) bool { return p.Name() == "14419" && p.Basis == outlook.Flares })
+			if f.Clearance.Reason != want || !listed {
+				t.Errorf("got %+v, want %s and the region listed", f.Clearance, want)
+			}
+		}
+	}
+}
+
+func TestKeywordsScaledToOneAreNotScored(t *testing.T) {
+	reader := files.NewReader(must(datadir.Open(realdata.Path(t, "cases/scaled-sharp-all-clear")))(t))
+	at := time.Date(2014, time.October, 24, 12, 0, 0, 0, time.UTC)
+	flares := reader.Flares([]string{"flares.csv"}, files.FlareOptions{Coverage: []solar.Period{{Start: at.AddDate(0, -2, 0), End: at}}})
+	for _, serving := range []*model.Model{builtIn(t, pretrained.Main), format1(t)} {
+		issue := func(file string) Forecast {
+			return must(Issue(t.Context(), serving, Feeds{Set: source.Set{Sharp: reader.Sharp([]string{file}), Flares: flares}, MaxDataAge: 3 * time.Hour}, at))(t)
+		}
+		if raw := issue("raw.csv"); raw.Clearance.Reason != OverLimit {
+			t.Errorf("as published: %+v", raw.Clearance)
+		}
+		scaled := issue("scaled.csv")
+		if got := scaled.Clearance; got.Answer != Unknown || !strings.Contains(got.Message, "USFLUX") || len(scaled.Unscored) == 0 ||
+			slices.ContainsFunc(scaled.Predictions, func(p Prediction) bool { return p.Values != nil }) {
+			t.Errorf("scaled: %+v", scaled)
+		}
+	}
+}
+
 func BenchmarkIssue(b *testing.B) {
 	m, feeds := benchmark2015(b)
 	hour := 0
