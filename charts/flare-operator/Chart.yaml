@@ -2,8 +2,8 @@ apiVersion: v2
 name: flare-operator
 description: Forecasts solar flares from SDO/HMI data, and says when it is all clear.
 type: application
-version: 0.1.0
-appVersion: "0.1.0"
+version: 0.2.0
+appVersion: "0.2.0"
 kubeVersion: ">=1.30.0-0"
 keywords: [space-weather, solar-flares, forecasting, operator]
 annotations:

@@ -22,7 +22,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: operator
-          image: registry.invalid/flare-operator:0.1.0
+          image: registry.invalid/flare-operator:0.2.0
           imagePullPolicy: IfNotPresent
           args:
             - --store=/var/lib/flare/store

@@ -14,7 +14,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       initContainers:
         - name: gate
-          image: registry.invalid/flare-operator:0.1.0
+          image: registry.invalid/flare-operator:0.2.0
           command: [flare, gate, m-class, --for, 6h, --wait, 2d]
           resources:
             requests: {cpu: 10m, memory: 64Mi}
