@@ -174,7 +174,7 @@ func TestPlan(t *testing.T) {
 		made, err := (&planner{work: day / 4, within: c.within}).plan(object, midsummer.Add(10*time.Minute))
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = made.describe(object)
+			got = describePlan(made, object)
 		}
 		for _, want := range c.want {
 			if !strings.Contains(got, want) {

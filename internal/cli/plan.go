@@ -1,9 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,35 +14,12 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// Two risks differ enough to matter if one is this much more than the other, both as a factor and as an amount.
-const notableFactor, notableAmount = 1.2, 0.001
-
 type planner struct {
 	cluster      clusterFlags
 	clock        operator.Options
 	work, within duration
 	class        string
 	output       outputFormat
-}
-
-// plan is the risk for each start of some work.
-type plan struct {
-	Class     string    `json:"class"`
-	Hours     float64   `json:"hours"`
-	IssuedAt  time.Time `json:"issuedAt"`
-	Simulated bool      `json:"simulated,omitempty"`
-	Starts    []start   `json:"starts"`
-	Lowest    start     `json:"lowest"`
-	// Earliest is the first start whose risk is as good as the lowest.
-	Earliest start `json:"earliestAsGood"`
-	// Matters says that some start is notably worse than the lowest.
-	Matters bool     `json:"differencesMatter"`
-	Notes   []string `json:"notes,omitempty"`
-}
-
-type start struct {
-	At          time.Time `json:"start"`
-	Probability float64   `json:"probability"`
 }
 
 func planCommand() *cobra.Command {
@@ -86,61 +62,30 @@ func (p *planner) run(command *cobra.Command, names []string) error {
 	if p.output != "" {
 		return p.output.encode(command.OutOrStdout(), made)
 	}
-	_, err = fmt.Fprint(command.OutOrStdout(), made.describe(objects[0]))
+	_, err = fmt.Fprint(command.OutOrStdout(), describePlan(made, objects[0]))
 	return err
 }
 
-// plan tries a start now, and at each whole hour.
-func (p *planner) plan(object *v1alpha1.FlareForecast, now time.Time) (made plan, err error) {
-	question, err := allclear.Question{Now: now, Work: time.Duration(p.work), Below: 1, AllowSimulated: true}.Narrow(p.class, "", "")
+func (p *planner) plan(object *v1alpha1.FlareForecast, now time.Time) (*forecast.Plan, error) {
+	question, err := allclear.Question{Now: now, Work: time.Duration(p.work)}.Narrow(p.class, "", "")
 	if err != nil {
-		return made, fmt.Errorf("--%w", err)
+		return nil, fmt.Errorf("--%w", err)
 	}
 	if p.work > p.within {
-		return made, fmt.Errorf("work of %s cannot be over within %s; give a longer --within", &p.work, &p.within)
+		return nil, fmt.Errorf("work of %s cannot be over within %s; give a longer --within", &p.work, &p.within)
 	}
-	first := allclear.Judge(object, question)
-	if first.Risk == nil {
-		return made, fmt.Errorf("UNKNOWN: %s: %s", object.Name, first.Why)
+	made, err := allclear.Plan(object, question, now.Add(time.Duration(p.within)))
+	if err != nil {
+		return nil, fmt.Errorf("UNKNOWN: %s: %w", object.Name, err)
 	}
-	made = plan{Class: first.Risk.Class.String(), Hours: question.Work.Hours(), IssuedAt: object.Status.IssuedAt.UTC(), Simulated: object.Status.Simulated}
-	if first.Answer != forecast.Clear {
-		made.Notes = append(made.Notes, "No start would get an all-clear at present. "+first.Why)
-	}
-	for at, last := now, now.Add(time.Duration(p.within-p.work)); !at.After(last); at = at.Truncate(time.Hour).Add(time.Hour) {
-		question.Start = at
-		risk := allclear.Judge(object, question).Risk
-		if risk == nil {
-			made.Notes = append(made.Notes, "Later starts are left out, as the work would outlast the outlook.")
-			break
-		}
-		made.Starts = append(made.Starts, start{risk.Window.Start, risk.Probability})
-	}
-	made.Lowest = slices.MinFunc(made.Starts, func(a, b start) int { return cmp.Compare(a.Probability, b.Probability) })
-	worse := func(s start) bool {
-		return s.Probability > notableFactor*made.Lowest.Probability && s.Probability > made.Lowest.Probability+notableAmount
-	}
-	made.Matters = slices.ContainsFunc(made.Starts, worse)
-	made.Earliest = made.Starts[slices.IndexFunc(made.Starts, func(s start) bool { return !worse(s) })]
 	return made, nil
 }
 
-func (p plan) describe(object *v1alpha1.FlareForecast) string {
+func describePlan(p *forecast.Plan, object *v1alpha1.FlareForecast) string {
 	rows := [][]string{{"START", "RISK"}}
 	for _, s := range p.Starts {
 		rows = append(rows, []string{s.At.Format(time.RFC3339), solar.Percent(s.Probability)})
 	}
 	title := fmt.Sprintf("the risk of %s+ during %.4g h, by the forecast of %s", p.Class, p.Hours, p.IssuedAt.Format(time.RFC3339))
-	text := heading(object, p.Simulated, title)[1:] + formatRows(rows) + fmt.Sprintf("\nLowest: %s.\n", p.Lowest)
-	switch {
-	case !p.Matters:
-		text += "The differences are too small to matter: start when it suits you.\n"
-	case p.Earliest != p.Lowest:
-		text += fmt.Sprintf("The earliest that is about as good: %s.\n", p.Earliest)
-	}
-	return text + notes(p.Notes)
-}
-
-func (s start) String() string {
-	return solar.Percent(s.Probability) + ", starting at " + s.At.Format(time.RFC3339)
+	return heading(object, p.Simulated, title)[1:] + formatRows(rows) + "\n" + strings.Join(p.Advice(time.RFC3339), "\n") + "\n" + notes(p.Notes)
 }

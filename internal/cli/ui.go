@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 
@@ -10,7 +9,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/cli/serve"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -23,13 +21,13 @@ func uiCommand() *cobra.Command {
 		Use:   "ui",
 		Short: "Serve live pages of the Sun, the forecasts and the models to a browser on this machine",
 		Long: "Serve live pages of the Sun, the forecasts and the models to a browser on this machine.\n\n" +
-			"It listens on loopback and reads with your own credentials. The address that it prints holds a secret; keep it to yourself.",
+			"It listens on loopback and reads with your own credentials. The address that it prints holds a secret; keep it to yourself.\n" +
+			"The address stays the same across restarts, so that an open page recovers.",
 		Example: `  flare ui
   flare ui -A --port 8080`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			// The secret is in the path, since a cookie would be sent to every other port of the machine too.
-			server, err := flags.listen(command, serve.Options{Address: fmt.Sprint("127.0.0.1:", port), Root: "/" + rand.Text() + "/", Rates: serve.DefaultRates})
+			server, err := listenAsBefore(command, &flags, port)
 			if err != nil {
 				return err
 			}
@@ -39,7 +37,7 @@ func uiCommand() *cobra.Command {
 		},
 	}
 	flags.add(command)
-	command.Flags().Uint16Var(&port, "port", 0, "the port on 127.0.0.1 (default: any free one)")
+	command.Flags().Uint16Var(&port, "port", 0, "the port on 127.0.0.1 (default: the last one, or any that is free)")
 	return command
 }
 

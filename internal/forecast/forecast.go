@@ -53,6 +53,8 @@ type Forecast struct {
 	FlaresKnownUntil time.Time `json:"flaresKnownUntil,omitzero"`
 	// Flux is the newest X-ray measurement, if the flares came from a live feed.
 	Flux *solar.XRayFlux `json:"flux,omitempty"`
+	// LastDay is nil in a replay, and in a forecast of release 0.1.0.
+	LastDay *LastDay `json:"lastDay,omitempty"`
 	// Basis is the evidence that the probabilities rest on. It is zero in a forecast of release 0.1.0.
 	Basis outlook.Basis `json:"basis,omitempty"`
 	// Lost is the evidence whose source gave nothing fresh.

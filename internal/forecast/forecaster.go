@@ -145,6 +145,9 @@ func (d *draft) gather(ctx context.Context) error {
 	}
 	d.moment, d.readings = outlook.NewMoment(d.Sun, at, patches), readings
 	f.Simulated, f.Flux = f.Simulated || d.Sun.Archive.Simulated, d.Sun.Flares.Flux
+	if !d.replay {
+		f.LastDay = lastDay(d.Sun.Flares, at)
+	}
 	if report := d.moment.Report; report != nil {
 		f.Simulated, f.ReportedAt = f.Simulated || report.Simulated, report.Issued
 	}

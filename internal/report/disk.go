@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image/color"
 	"math"
-	"slices"
 	"time"
 
 	"gonum.org/v1/plot/vg"
@@ -27,25 +26,49 @@ var (
 )
 
 // shades grow darker with the probability, so that they keep their order under any colour blindness, and in grey.
-var shades = []struct {
-	below  float64
-	name   string
-	colour color.NRGBA
-}{
-	{0.01, "<1%", color.NRGBA{0xfc, 0xe9, 0x8f, 0xff}},
-	{0.05, "1–5%", color.NRGBA{0xfb, 0xb0, 0x4b, 0xff}},
-	{0.2, "5–20%", color.NRGBA{0xe8, 0x6c, 0x3a, 0xff}},
-	{0.5, "20–50%", color.NRGBA{0xa8, 0x26, 0x5e, 0xff}},
-	{math.Inf(1), "≥50%", color.NRGBA{0x3b, 0x0f, 0x5f, 0xff}},
+// The style sheet has them too, as heat0 to heat4.
+var shades = [5]color.NRGBA{
+	{0xfc, 0xe9, 0x8f, 0xff}, {0xfb, 0xb0, 0x4b, 0xff}, {0xe8, 0x6c, 0x3a, 0xff}, {0xa8, 0x26, 0x5e, 0xff}, {0x3b, 0x0f, 0x5f, 0xff},
 }
 
-func shade(probability float64) color.NRGBA {
-	for _, s := range shades {
-		if probability < s.below {
-			return s.colour
+// shadeLimits are the percentages between the shades. They follow the class, since 5% is little for C and much for X.
+func shadeLimits(class solar.Class) []float64 {
+	switch {
+	case class.AtLeast(solar.ClassX):
+		return []float64{0.05, 0.2, 1, 5}
+	case class.AtLeast(5 * solar.ClassM):
+		return []float64{0.2, 1, 5, 20}
+	case class.AtLeast(solar.ClassM):
+		return []float64{1, 5, 20, 50}
+	}
+	return []float64{5, 20, 50, 80}
+}
+
+func shadeIndex(class solar.Class, probability float64) (index int) {
+	for _, limit := range shadeLimits(class) {
+		if probability >= limit/100 {
+			index++
 		}
 	}
-	return shades[len(shades)-1].colour
+	return index
+}
+
+func heat(class solar.Class, probability float64) string {
+	return fmt.Sprint("heat", shadeIndex(class, probability))
+}
+
+// briefPercent fits a marker, and still tells small chances apart.
+func briefPercent(probability float64) string {
+	switch percent := 100 * probability; {
+	case percent < 0.01:
+		return "<.01"
+	case percent < 0.095:
+		return fmt.Sprintf("%.2f", percent)[1:]
+	case percent < 0.95:
+		return fmt.Sprintf("%.1f", percent)
+	default:
+		return fmt.Sprintf("%.0f", min(percent, 99))
+	}
 }
 
 // project gives a place as seen from Earth, in solar radii with west to the right and north up.
@@ -72,16 +95,14 @@ type marker struct {
 
 // markers has the most dangerous first.
 func (f Forecast) markers() []marker {
-	markers := each(f.Predictions, func(p forecast.Prediction) marker {
+	markers := each(f.Predictions, func(p Prediction) marker {
 		m := marker{Region: p.Region, text: "–", colour: pale, scored: true, alarm: p.Alarm}
 		switch {
 		case p.Probability == nil && p.Alarm:
-			m.text, m.colour = "!", shade(1)
+			m.text, m.colour = "!", shades[4]
 		case p.Probability == nil:
-		case *p.Probability < 0.01:
-			m.text, m.colour = "<1", shade(*p.Probability)
 		default:
-			m.text, m.colour = fmt.Sprintf("%.0f", min(100**p.Probability, 99)), shade(*p.Probability)
+			m.text, m.colour = briefPercent(*p.Probability), shades[shadeIndex(f.class(), *p.Probability)]
 		}
 		return m
 	})
@@ -114,7 +135,7 @@ func (m marker) draw(c draw.Canvas, at vg.Point, radius vg.Length) {
 		paintShape(c, circle(at, 1.35*radius), white, line(ink, radius/6))
 	}
 	paintShape(c, shape, m.colour, line(ink, 0.75))
-	style := centred(radius)
+	style := centred(radius * min(1, 3.2/vg.Length(len([]rune(m.text)))))
 	style.Color = inkOn(m.colour)
 	c.FillText(style, at, m.text)
 }
@@ -131,13 +152,14 @@ func (f Forecast) disk(p painter, at time.Time) figure {
 	case f.Stale != "":
 		title = "STALE: the Sun as it was at " + moment(at)
 	}
-	var scale []key
-	for _, s := range shades {
-		scale = append(scale, swatchKey(s.name, s.colour))
+	limits := shadeLimits(f.class())
+	scale := []key{swatchKey(fmt.Sprintf("<%g%%", limits[0]), shades[0])}
+	for i, limit := range limits {
+		scale = append(scale, swatchKey(fmt.Sprintf("≥%g%%", limit), shades[i+1]))
 	}
-	numbers := "Numbers are each region's probability in percent."
+	numbers := "Numbers are each region's chance of " + f.Target + ", in percent."
 	if len(f.Predictions) > 0 && f.Predictions[0].Probability == nil {
-		scale, numbers = []key{swatchKey("! alarm", shade(1)), swatchKey("– no alarm", pale)}, "This model gives no probabilities."
+		scale, numbers = []key{swatchKey("! alarm", shades[4]), swatchKey("– no alarm", pale)}, "This model gives no probabilities."
 	}
 	const compass = 16
 	picture := p.panel(title, narrow, 2*(sunRadius+compass+legendBand)+margin, func(c draw.Canvas) {
@@ -148,8 +170,7 @@ func (f Forecast) disk(p painter, at time.Time) figure {
 		sun.drawSurface(f.issued() && f.Stale == "")
 		sun.drawRegions(f.markers())
 	})
-	return figure{Panels: []panel{picture}, Caption: fmt.Sprintf("%s The grid is %d° and B₀ is %+.1f°. Regions move from east to west; "+
-		"one behind the limb is drawn on it.", numbers, gridStep, centre.Lat)}
+	return figure{Panels: []panel{picture}, Caption: numbers + " Regions move from east to west; one behind the limb is drawn on it. A line leads from a crowded marker to its true place."}
 }
 
 var ringLine = line(grey, 0.75, 3, 2)
@@ -180,8 +201,7 @@ func (g globe) drawSurface(current bool) {
 	}
 	paintShape(g.Canvas, circle(g.Center(), sunRadius*vg.Length(math.Sin(solar.DefaultMaxAngle*degree))), nil, ringLine)
 	paintShape(g.Canvas, circle(g.Center(), sunRadius), nil, line(grey, 1.25))
-	const out = 1.065
-	for i, at := range []vg.Point{g.at(0, out), g.at(0, -out), g.at(-out, 0), g.at(out, 0)} {
+	for i, at := range g.compass() {
 		g.FillText(centred(titleSize), at, "NSEW"[i:i+1])
 	}
 }
@@ -197,44 +217,7 @@ func (g globe) trace(style draw.LineStyle, curve func(along float64) solar.Posit
 	g.StrokeLines(style, points)
 }
 
-func (g globe) drawRegions(markers []marker) {
-	all := len(markers)
-	markers = slices.DeleteFunc(markers, func(m marker) bool { return !m.Position.Known })
-	if len(markers) < all { // or the disk would pass for spotless
-		g.FillText(centred(titleSize), g.at(0, -0.65), fmt.Sprintf("%d of %d regions have no position", all-len(markers), all))
-		g.FillText(centred(titleSize), g.at(0, -0.75), "and are NOT DRAWN")
-	}
-	taken := each(markers, func(m marker) vg.Rectangle {
-		x, y, _ := project(m.Position, g.centre)
-		return around(g.at(x, y), markerRadius+1, markerRadius+1)
-	})
-	for i, m := range slices.Backward(markers) {
-		m.draw(g.Canvas, centre(taken[i]), markerRadius)
-	}
-	// The most dangerous choose first. A name that finds no free place is left to the table.
-	style := centred(smallSize - 1)
-	for i, m := range markers {
-		const halfHeight = 5
-		halfWidth, reach := style.Width(m.Name())/2, markerRadius+2
-		if m.alarm {
-			reach += 4
-		}
-		for _, offset := range []vg.Point{{Y: -reach - halfHeight}, {Y: reach + halfHeight}, {X: reach + halfWidth}, {X: -reach - halfWidth},
-			{X: halfWidth, Y: -reach - halfHeight}, {X: -halfWidth, Y: -reach - halfHeight}, {X: halfWidth, Y: reach + halfHeight}, {X: -halfWidth, Y: reach + halfHeight}} {
-			label := around(centre(taken[i]).Add(offset), halfWidth, halfHeight)
-			if g.Contains(label.Min) && g.Contains(label.Max) && !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, label) }) {
-				g.FillText(style, centre(label), m.Name())
-				taken = append(taken, label)
-				break
-			}
-		}
-	}
-}
-
-func around(at vg.Point, halfWidth, halfHeight vg.Length) vg.Rectangle {
-	return box(at.X-halfWidth, at.Y-halfHeight, at.X+halfWidth, at.Y+halfHeight)
-}
-
-func overlap(a, b vg.Rectangle) bool {
-	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+func (g globe) compass() []vg.Point {
+	const out = 1.065
+	return []vg.Point{g.at(0, out), g.at(0, -out), g.at(-out, 0), g.at(out, 0)}
 }

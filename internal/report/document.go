@@ -17,7 +17,10 @@ type document struct {
 	Live         *reloading
 	// Simulated says that something on the page is.
 	Simulated bool
-	Problems  []string
+	// Wall lets the page fill a wide screen.
+	Wall     bool
+	Problems []string
+	Missing  *Missing
 	// Groups make the overview.
 	Groups   []group
 	Articles []article
@@ -25,6 +28,7 @@ type document struct {
 
 // reloading has times in seconds. At Expiry, a page that is still in view covers itself.
 type reloading struct {
+	Script          template.JS
 	Root            string
 	Refresh, Expiry int
 }
@@ -40,9 +44,14 @@ type article struct {
 	Link      string
 	Simulated bool
 	// Stale says why the article is out of date.
-	Stale    string
-	Status   status
+	Stale  string
+	Status status
+	// Glance is what the overview adds to a forecast's status, and Board what its article shows before the Sections.
+	Glance   *glance
+	Board    *board
 	Sections []section
+	// problem puts it at the top of the overview.
+	problem bool
 }
 
 // tone is a class of the style sheet.
@@ -52,6 +61,8 @@ const (
 	good    tone = "good"
 	bad     tone = "bad"
 	unknown tone = "unknown"
+	// working is for an object that is in order, which says nothing of the Sun.
+	working tone = "working"
 )
 
 // Sign says what the tone's colour does.
@@ -75,9 +86,7 @@ type section struct {
 	ID, Title string
 	Text      []string
 	Contents  []link
-	// Beside is a picture to the left of Facts and Link.
-	Beside *figure
-	Facts  []fact
+	Facts     []fact
 	// Code is shown as it is.
 	Code   string
 	Link   *link

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
-	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -26,17 +25,36 @@ type Forecast struct {
 	// Target is short, as in M1.0+/24h.
 	Target string
 	// Horizon is zero if there is no forecast. There is then no Probability and no Predictions.
-	Horizon            solar.Period
-	ObservedAt, NextAt time.Time
-	Probability        *float64
-	Predictions        []forecast.Prediction
-	Unscored           []forecast.Unscored
-	Notes              []string
+	Horizon     solar.Period
+	NextAt      time.Time
+	Sources     []Source
+	Probability *float64
+	// Outlook is empty unless it speaks of the present. Caveat says what keeps its windows from being clear.
+	Outlook []OutlookRow
+	Caveat  string
+	Planner Planner
+	// Predictions has the most dangerous first.
+	Predictions []Prediction
+	Unscored    []forecast.Unscored
+	Notes       []string
 
 	// Model is the name of a FlareModel in the same namespace, and Revision the digest that made the forecast.
 	Model, Revision string
 	History         PastForecasts
 	Verification    Verification
+}
+
+// Source is one kind of evidence. At is the time of its newest data, or zero.
+type Source struct {
+	Name string
+	At   time.Time
+	Lost bool
+}
+
+// class is that of the Target. It is zero if there is none.
+func (f Forecast) class() solar.Class {
+	target, _ := solar.ParseTarget(f.Target) // empty before the first run
+	return target.Class
 }
 
 func (f Forecast) issued() bool { return !f.Horizon.Start.IsZero() }
@@ -73,24 +91,66 @@ func (f Forecast) status(page Page) status {
 	return st
 }
 
-func (f Forecast) describe(a article, page Page) article {
-	p := painter{simulated: f.Simulated}
-	sun := section{Facts: f.facts(page.Now), Notes: f.Notes, Tables: f.regionTables()}
-	if f.issued() || len(f.Unscored) > 0 {
-		sun.Beside = new(f.disk(p, cmp.Or(f.Horizon.Start, f.ObservedAt, page.Now)))
+// glance is the little that a reader needs besides the answer.
+type glance struct {
+	Outlook *grid
+	Facts   []fact
+}
+
+// board is the part of a forecast's page that fits one large screen.
+type board struct {
+	glance
+	Plan    planView
+	Sun     *figure
+	Regions regionList
+	LastDay section
+}
+
+func (f Forecast) entry(page Page, index int) article {
+	return article{
+		ID: anchor(ForecastPath, index), Kind: forecastKind, Title: f.title(), Link: page.link(ForecastPath, f.Object, index),
+		Simulated: f.Simulated, Stale: f.Stale, Status: f.status(page),
+		Glance: &glance{Outlook: f.grid(), Facts: known([]fact{{"Top region", f.topRegion()}, {"Age of the data", f.ages(page.Now)}})},
+		problem: f.Answer != forecast.Clear && f.Answer != forecast.NotClear || f.Stale != "" || !f.Ready || f.Verification.Lost ||
+			slices.ContainsFunc(f.Sources, func(s Source) bool { return s.Lost }),
 	}
-	sun.Link = &link{Text: "Report of the model " + f.Model, To: page.link(ModelPath, Object{Namespace: f.Namespace, Name: f.Model},
+}
+
+func (f Forecast) describe(a article, page Page) article {
+	p, past := painter{simulated: f.Simulated}, painter{simulated: f.Simulated || f.History.simulated()}
+	a.Board = &board{glance: *a.Glance, Plan: f.Planner.describe(p, page), Regions: f.regionList(), LastDay: f.History.lastDay(past)}
+	if f.issued() || len(f.Unscored) > 0 {
+		a.Board.Sun = new(f.disk(p, cmp.Or(f.Horizon.Start, page.Now)))
+	}
+	about := section{Title: "This forecast", Facts: f.facts(page.Now), Notes: f.Notes}
+	about.Link = &link{Text: "Report of the model " + f.Model, To: page.link(ModelPath, Object{Namespace: f.Namespace, Name: f.Model},
 		slices.IndexFunc(page.Models, func(m Model) bool { return m.Namespace == f.Namespace && m.Name == f.Model }))}
-	if len(f.Predictions) > 0 {
-		sun.Terms = []fact{
-			{"Alarm", "The model's yes or no, at the threshold that its skill was measured with"},
-			{"Drivers", "The features that move the region furthest from a typical one, each with its value and its effect " +
-				"on the log odds or the score; above 0 is more dangerous"},
+	a.Sections = []section{about, f.History.describe(past), f.Verification.describe(past), {Title: "Words on this page", Terms: vocabulary}}
+	for i := range a.Sections {
+		a.Sections[i].anchor(a.ID)
+	}
+	return a
+}
+
+var vocabulary = []fact{
+	{"C, M, X", "Classes of flare by their peak in X-rays, each ten times the one before. M2.0 is twice M1.0, and M1.0+ is M1.0 or larger"},
+	{"R1 to R3", "NOAA's levels of radio blackout, from minor to strong"},
+	{"Whole disk", "Anywhere on the side of the Sun that faces us. Its edge is the limb"},
+	{"Region", "A patch of strong magnetic field, usually with sunspots, under the number that NOAA gave it"},
+	{"HARP", "HMI Active Region Patch: the number under which NASA's magnetograph, HMI, tracks a region"},
+	{"Alarm", "The model's yes or no for one region, at the threshold that its skill was measured with"},
+}
+
+func (f Forecast) ages(now time.Time) string {
+	var ages []string
+	for _, s := range f.Sources {
+		if s.Lost {
+			ages = append(ages, "NO FRESH "+s.Name)
+		} else if !s.At.IsZero() {
+			ages = append(ages, s.Name+"\u00a0"+solar.FormatDuration(max(now.Sub(s.At), 0)))
 		}
 	}
-	past := painter{simulated: f.Simulated || f.History.simulated()}
-	a.Sections = []section{sun, f.History.describe(past), f.Verification.describe(past)}
-	return a
+	return strings.Join(ages, " · ")
 }
 
 func (f Forecast) facts(now time.Time) []fact {
@@ -109,7 +169,7 @@ func (f Forecast) facts(now time.Time) []fact {
 		if f.Probability != nil {
 			disk = solar.Percent(*f.Probability)
 		}
-		alarms := slices.DeleteFunc(slices.Clone(f.Predictions), func(p forecast.Prediction) bool { return !p.Alarm })
+		alarms := slices.DeleteFunc(slices.Clone(f.Predictions), func(p Prediction) bool { return !p.Alarm })
 		regions = fmt.Sprintf("%d scored, %d in alarm, %d unscored", len(f.Predictions), len(alarms), len(f.Unscored))
 		if f.Stale != "" {
 			disk, regions = disk+" (STALE)", regions+" (STALE)"
@@ -125,58 +185,6 @@ func (f Forecast) facts(now time.Time) []fact {
 		{"Target", f.Target}, {"Whole disk", disk}, {"Regions", regions},
 		{"No position", strings.Join(unplaced, ", ")},
 		{"Issued", dated(f.Horizon.Start)}, {"Horizon ends", dated(f.Horizon.End)},
-		{"Newest data", dated(f.ObservedAt)}, {"Next due", dated(f.NextAt)}, {"Model revision", f.Revision},
+		{"Next due", dated(f.NextAt)}, {"Model revision", f.Revision},
 	})
-}
-
-var unscoredReasons = map[solar.Reason]string{
-	solar.BeyondAngle:        "Too near the limb to be measured well",
-	solar.BadQuality:         "Its record is flagged as bad",
-	solar.NoPosition:         "Its record has no position",
-	solar.MissingValue:       "Its record lacks a value",
-	solar.NoMaps:             "It has no magnetogram",
-	outlook.StaleRecord:      "Its newest record is too old",
-	forecast.NoRecord:        "NOAA or the flare list knows it, but SHARP has no record",
-	outlook.ImplausibleValue: "Its record has implausible values",
-	outlook.EmptyPatch:       "Its patch has no magnetic flux",
-}
-
-func (f Forecast) regionTables() []table {
-	scored := table{Caption: "Regions, most dangerous first", Head: []string{"Region", "Probability", "Alarm", "Location", "Drivers"}, Words: true, Stacked: true}
-	if f.Stale != "" {
-		scored.Caption = "STALE. " + scored.Caption
-	}
-	for _, p := range f.Predictions {
-		value, alarm := fmt.Sprintf("%+.2f", p.Score), "no"
-		if p.Probability != nil {
-			value = solar.Percent(*p.Probability)
-		} else {
-			scored.Head[1] = "Score (not a probability)"
-		}
-		if p.Alarm {
-			alarm = "YES"
-		}
-		drivers := strings.Join(each(p.Drivers, func(d forecast.Driver) string {
-			return fmt.Sprintf("%s\u00a0%s\u00a0(%+.1f)", d.Feature, quantity(d.Value), d.Effect)
-		}), ", ")
-		if len(p.Estimated) > 0 {
-			drivers += "; estimated, not measured: " + featureList(p.Estimated)
-		}
-		scored.add(regionName(p.Region), value, alarm, location(p.Region), drivers)
-	}
-	unscored := table{Caption: "Unscored regions, which may flare like any other", Head: []string{"Region", "Location", "Why it has no score"}, Words: true}
-	for _, u := range f.Unscored {
-		unscored.add(regionName(u.Region), location(u.Region), cmp.Or(unscoredReasons[u.Reason], string(u.Reason)))
-	}
-	return filled(scored, unscored)
-}
-
-func location(r forecast.Region) string { return cmp.Or(r.Position.String(), "no position") }
-
-func regionName(r forecast.Region) string {
-	numbers := strings.Join(each(r.NOAA, func(n solar.NOAA) string { return fmt.Sprint(n) }), ", ")
-	if numbers == "" || r.HARP == 0 {
-		return cmp.Or(numbers, r.Name())
-	}
-	return fmt.Sprintf("%s (HARP\u00a0%d)", numbers, r.HARP)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image/color"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -45,7 +46,7 @@ func TestProjection(t *testing.T) {
 func TestShadesGrowDarker(t *testing.T) {
 	last := uint8(255)
 	for _, probability := range []float64{0, 0.01, 0.05, 0.2, 0.5} {
-		grey := color.GrayModel.Convert(shade(probability)).(color.Gray).Y
+		grey := color.GrayModel.Convert(shades[shadeIndex(solar.ClassM, probability)]).(color.Gray).Y
 		if int(grey) > int(last)-20 {
 			t.Errorf("%g has the brightness %d, after %d", probability, grey, last)
 		}
@@ -109,11 +110,11 @@ func renderPage(t *testing.T, page Page) string {
 
 func TestForecastPage(t *testing.T) {
 	f := Forecast{Horizon: hours(0, 24), Probability: new(1e-6), History: gappy(t),
-		Predictions: []forecast.Prediction{{Region: forecast.Region{HARP: 5}, Probability: new(0.9999)}}}
+		Predictions: []Prediction{{Prediction: forecast.Prediction{Region: forecast.Region{HARP: 5}, Probability: new(0.9999)}}}}
 	f.History.Book.Damaged = []string{"some-key"}
 	page := renderPage(t, Page{Forecasts: []Forecast{f}, Made: made, Now: made})
 	pictures(t, page)
-	wantText(t, page, "? UNKNOWN", "<b><0.1%</b>", ">99%", "<dt>No position</dt><dd>HARP 5</dd>", "NOT DRAWN", "4 given, 1 held, 1 wrong, 2 not verified",
+	wantText(t, page, "? UNKNOWN", "<b><0.1%</b>", ">99%", "<dt>No position</dt><dd>HARP 5</dd>", "NOT DRAWN", "Forecasts: 4,",
 		"Partly unavailable", "some-key", "<td>M1.0</td><td>unknown</td><td>no forecast</td>", "skill in service is unknown")
 	if strings.Contains(page, "refresh") || strings.Contains(page, "REPLAY") {
 		t.Error("a saved page of the present reloads, or is called a replay")
@@ -128,5 +129,47 @@ func TestLivePageEndsWithItsAllClear(t *testing.T) {
 	} {
 		wantText(t, renderPage(t, Page{Forecasts: []Forecast{{Answer: forecast.Clear, ClearUntil: made.Add(left)}}, Now: made,
 			Live: &Live{Refresh: 30 * time.Second, Patience: 15 * time.Second}}), want...)
+	}
+}
+
+func TestCrowdedMarkersDoNotOverlap(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	sun := globe{Canvas: draw.NewCanvas(&recorder.Canvas{}, 348, 344), centre: solar.At(0, 0)}
+	for range 20 {
+		markers, lon := make([]marker, 25), 200*random.Float64()-100
+		for i := range markers {
+			markers[i] = marker{alarm: i < 3, Region: forecast.Region{HARP: solar.HARP(10000 + i), Position: solar.At(15+random.NormFloat64(), lon)}}
+		}
+		var taken []vg.Rectangle
+		for _, s := range sun.seats(markers, nil) {
+			if overlapsAny(taken, s.footprint(s.at)) {
+				t.Errorf("%s lies on another at longitude %.0f", s.Name(), lon)
+			}
+			taken = append(taken, s.footprint(s.at))
+		}
+		if len(taken) != len(markers) {
+			t.Errorf("%d of %d markers are drawn at longitude %.0f", len(taken), len(markers), lon)
+		}
+	}
+}
+
+func TestTheNewestWordOnAFlareCounts(t *testing.T) {
+	flare := func(n int, class solar.Class, ongoing bool) solar.Flare {
+		return solar.Flare{Peak: hour(n), Class: class, Ongoing: ongoing, Scale: solar.ScaleCurrent}
+	}
+	h := PastForecasts{Period: hours(0, 48)}
+	for _, seen := range []struct {
+		at  int
+		day forecast.LastDay
+	}{
+		{20, forecast.LastDay{Coverage: solar.Cover(hours(0, 20)), Flares: solar.Flares{flare(2, solar.ClassC, false), flare(19, solar.ClassM, true)}}},
+		{30, forecast.LastDay{Coverage: solar.Cover(hours(6, 30)), Flares: solar.Flares{flare(20, solar.ClassX, false), flare(30, solar.ClassC, true)}}},
+		{31, forecast.LastDay{}}, // the list could not be read
+	} {
+		h.Book.Entries = append(h.Book.Entries, ledger.Entry{Forecast: forecast.Forecast{IssuedAt: hour(seen.at), LastDay: &seen.day}})
+	}
+	want := solar.Flares{flare(2, solar.ClassC, false), flare(20, solar.ClassX, false), flare(30, solar.ClassC, false)}
+	if diff := cmp.Diff(want, h.activity().flares); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -40,7 +40,7 @@ func share(part, whole int) string {
 	return percent(float64(part) / float64(whole))
 }
 
-const timeLayout = "2006-01-02 15:04"
+const timeLayout, shortLayout = "2006-01-02 15:04", "15:04 on Mon 2 Jan"
 
 func moment(t time.Time) string { return t.UTC().Format(timeLayout) + " UTC" }
 

@@ -65,7 +65,11 @@ func (h PastForecasts) turns() ([]turn, solar.Flares) {
 	target := entries[len(entries)-1].Target
 	entries = slices.DeleteFunc(entries, func(e *ledger.Entry) bool { return e.Target != target })
 	slices.SortStableFunc(entries, func(a, b *ledger.Entry) int { return a.IssuedAt.Compare(b.IssuedAt) })
-	flares := slices.DeleteFunc(slices.Clone(h.Book.Flares), func(f solar.Flare) bool { return !target.Includes(f) })
+	// Verification lags by half a day. Until it has checked a time, the forecasts' own word counts.
+	checked := activity{flares: h.Book.Flares, coverage: h.Book.Coverage}
+	flares := slices.Concat(checked.flares, slices.DeleteFunc(h.activity().flares, checked.accountsFor))
+	slices.SortStableFunc(flares, byPeak)
+	flares = slices.DeleteFunc(flares, func(f solar.Flare) bool { return !target.Includes(f) })
 	quiet := map[int64]bool{}
 	for _, c := range h.Book.Outcomes {
 		quiet[c.IssuedAt.Unix()] = c.Outcome == verify.Quiet
@@ -110,17 +114,8 @@ func (h PastForecasts) describe(p painter) section {
 	fig.Panels[0].Only, fig.Panels[1].Only = "roomy", "cramped"
 	fig.Caption = "A break in a line is a time with no probability. “Followed by” is what came within the horizon of the forecast " +
 		"issued then. Hatching is unknown, not quiet: there was no forecast, its outcome is still open, or the flare list has not been checked that far."
-
-	outcomes := map[verify.Outcome]int{}
-	var clears int
-	for _, t := range turns {
-		if t.Clearance.Answer == forecast.Clear {
-			clears++
-			outcomes[t.outcome]++
-		}
-	}
-	text := []string{fmt.Sprintf("Forecasts: %s, from %s. All-clears: %s given, %s held, %s wrong, %s not verified.",
-		count(len(turns)), period(shown), count(clears), count(outcomes[verify.Quiet]), count(outcomes[verify.Flared]), count(outcomes[""]))}
+	fig.Caption += scaleNote(chart.flares)
+	text := []string{fmt.Sprintf("Forecasts: %s, from %s.", count(len(turns)), period(shown))}
 	if others := issued - len(turns); others > 0 {
 		text = append(text, fmt.Sprintf("Forecasts for an earlier target are left out: %s.", count(others)))
 	}
@@ -131,10 +126,7 @@ func (h PastForecasts) describe(p painter) section {
 func (t timeline) flareTable() table {
 	numbers := table{Caption: "The flares that came, and the forecast that stood at each peak", Head: []string{"Peak", "Class", "Region", "Whole disk", "All clear"}}
 	for _, flare := range t.flares {
-		region, disk, allClear := "unknown", "no forecast", "no"
-		if flare.Region != 0 {
-			region = fmt.Sprint(flare.Region)
-		}
+		disk, allClear := "no forecast", "no"
 		if i := slices.IndexFunc(t.turns, func(t turn) bool { return t.Start.Before(flare.Peak) && !flare.Peak.After(t.End) }); i >= 0 {
 			disk = "no probability"
 			if probability := t.turns[i].disk(); probability != nil {
@@ -144,7 +136,7 @@ func (t timeline) flareTable() table {
 				allClear = "YES"
 			}
 		}
-		numbers.add(moment(flare.Peak), flare.ClassOn(t.target().Scale).String(), region, disk, allClear)
+		numbers.add(moment(flare.Peak), className(flare), flareRegion(flare), disk, allClear)
 	}
 	return numbers
 }

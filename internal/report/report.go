@@ -2,7 +2,9 @@
 package report
 
 import (
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -10,6 +12,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
@@ -18,14 +21,22 @@ import (
 var (
 	//go:embed page.html
 	pageHTML string
+	//go:embed board.html
+	boardHTML string
 	//go:embed page.css
 	pageCSS string
+	//go:embed board.css
+	boardCSS string
+	//go:embed live.js
+	liveJS string
 
-	pageTemplate = template.Must(template.New("page").Parse(pageHTML))
+	pageTemplate = template.Must(template.New("page").Parse(strings.TrimSpace(pageHTML) + boardHTML))
+	scriptDigest = sha256.Sum256([]byte(liveJS))
 )
 
-// Policy is the content security policy of every page: no script runs, and nothing is loaded.
-const Policy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+// Policy is the content security policy of every page: only our own script runs, and it reaches only the page's own server.
+var Policy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'self'; connect-src 'self'; " +
+	"script-src 'sha256-" + base64.StdEncoding.EncodeToString(scriptDigest[:]) + "'"
 
 // The kinds, as they stand in the paths of live pages.
 const (
@@ -45,6 +56,8 @@ type Page struct {
 	Overview bool
 	// Problems say what could not be read at all.
 	Problems []string
+	// Missing is set if the object that was asked for is not there.
+	Missing *Missing
 
 	// Made is when the page was made, and Now the time that its forecasts were judged by. They differ in a replay.
 	Made, Now time.Time
@@ -52,12 +65,18 @@ type Page struct {
 	Live *Live
 }
 
-// Live makes a page that reloads itself.
+// Missing says why there is no such object, and what to do.
+type Missing struct {
+	Headline string
+	Text     []string
+}
+
+// Live makes a page that keeps itself up to date.
 type Live struct {
 	// Root is the overview's path, with a final slash. Under it are KIND/NAMESPACE/NAME.
 	Root    string
 	Refresh time.Duration
-	// Patience is how long a reload may take before the page hides what it says.
+	// Patience is how long an update may take before the page hides what it says.
 	Patience time.Duration
 }
 
@@ -74,46 +93,66 @@ func (o Object) title() string { return path.Join(o.Namespace, o.Name) }
 
 func (o Object) status() status {
 	if o.Ready {
-		return status{Tone: good, Headline: "Ready", Text: []string{sentence(o.Message)}}
+		return status{Tone: working, Headline: "Ready", Text: []string{sentence(o.Message)}}
 	}
 	return status{Tone: bad, Headline: "Not ready", Text: []string{sentence(o.Message)}}
 }
 
-// Write renders the page, which has no scripts and loads nothing. Equal pages give equal bytes.
+// Write renders the page, which loads nothing, and has a script only if it is live. Equal pages give equal bytes.
 func Write(w io.Writer, page Page) error {
-	view := document{Style: template.CSS(pageCSS), Policy: Policy, Made: moment(page.Made), Problems: each(page.Problems, sentence), Live: page.reloading()}
+	view := document{
+		Style: template.CSS(pageCSS + boardCSS), Policy: Policy, Made: moment(page.Made),
+		Problems: each(page.Problems, sentence), Missing: page.Missing, Live: page.reloading(),
+	}
 	if page.Now.Sub(page.Made).Abs() > time.Minute {
 		view.Replay = moment(page.Now)
 	}
-	forecasts, models, datasets := group{Title: "Forecasts"}, group{Title: "Models"}, group{Title: "Datasets"}
+	var entries []article
 	for i, f := range page.Forecasts {
-		entry := article{ID: anchor(ForecastPath, i), Kind: "FlareForecast", Title: f.title(), Simulated: f.Simulated, Stale: f.Stale, Status: f.status(page)}
-		entry.Link = page.link(ForecastPath, f.Object, i)
-		forecasts.Entries = append(forecasts.Entries, entry)
-		if !page.Overview {
+		entry := f.entry(page, i)
+		if entries = append(entries, entry); !page.Overview {
 			view.Articles = append(view.Articles, f.describe(entry, page))
 		}
 	}
 	for i, m := range page.Models {
-		entry := article{ID: anchor(ModelPath, i), Kind: "FlareModel", Title: m.title(), Simulated: m.simulated(), Status: m.status()}
-		entry.Link = page.link(ModelPath, m.Object, i)
-		models.Entries = append(models.Entries, entry)
-		if !page.Overview {
+		entry := article{ID: anchor(ModelPath, i), Kind: modelKind, Title: m.title(), Simulated: m.simulated(), Status: m.status()}
+		entry.Link, entry.problem = page.link(ModelPath, m.Object, i), entry.Status.Tone == bad
+		if entries = append(entries, entry); !page.Overview {
 			view.Articles = append(view.Articles, m.describe(entry))
 		}
 	}
 	for _, d := range page.Datasets {
-		datasets.Entries = append(datasets.Entries, article{Title: d.title(), Simulated: d.Simulated, Status: d.status()})
+		entries = append(entries, article{Kind: datasetKind, Title: d.title(), Simulated: d.Simulated, Status: d.status(), problem: !d.Ready})
 	}
 	if len(view.Articles) != 1 || len(page.Datasets) > 0 {
-		view.Groups = slices.DeleteFunc([]group{forecasts, models, datasets}, func(g group) bool { return len(g.Entries) == 0 })
+		view.Groups = overview(entries)
 	}
+	view.Wall = page.Overview || len(page.Forecasts) > 0
 	if page.Backtest != nil {
 		view.Articles = slices.Insert(view.Articles, 0, page.Backtest.describe())
 	}
-	view.Simulated = slices.ContainsFunc(slices.Concat(view.Articles, forecasts.Entries, models.Entries, datasets.Entries),
-		func(a article) bool { return a.Simulated })
+	view.Simulated = slices.ContainsFunc(slices.Concat(view.Articles, entries), func(a article) bool { return a.Simulated })
 	return pageTemplate.Execute(w, view)
+}
+
+const forecastKind, modelKind, datasetKind = "FlareForecast", "FlareModel", "FlareDataset"
+
+// overview puts problems first, then the forecasts that are not clear. Only an all-clear looks like one.
+func overview(entries []article) []group {
+	groups := []group{{Title: "Needs attention"}, {Title: "Forecasts"}, {Title: "Models"}, {Title: "Datasets"}}
+	for _, entry := range entries {
+		if entry.Kind != forecastKind && entry.Status.Tone == good {
+			entry.Status.Tone = working
+		}
+		at := map[string]int{forecastKind: 1, modelKind: 2, datasetKind: 3}[entry.Kind]
+		if entry.problem {
+			at = 0
+		}
+		groups[at].Entries = append(groups[at].Entries, entry)
+	}
+	rank := map[tone]int{bad: -1, good: 1}
+	slices.SortStableFunc(groups[1].Entries, func(a, b article) int { return rank[a.Status.Tone] - rank[b.Status.Tone] })
+	return slices.DeleteFunc(groups, func(g group) bool { return len(g.Entries) == 0 })
 }
 
 func anchor(kind string, index int) string { return fmt.Sprintf("%s-%d", kind, index+1) }
@@ -140,5 +179,5 @@ func (p Page) reloading() *reloading {
 			refresh, expiry = min(refresh, left), min(expiry, left)
 		}
 	}
-	return &reloading{Root: p.Live.Root, Refresh: max(1, int(math.Ceil(refresh.Seconds()))), Expiry: int(expiry.Seconds())}
+	return &reloading{Script: template.JS(liveJS), Root: p.Live.Root, Refresh: max(1, int(math.Ceil(refresh.Seconds()))), Expiry: int(expiry.Seconds())}
 }

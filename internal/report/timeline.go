@@ -41,7 +41,7 @@ func (t timeline) draw(p painter, width vg.Length) panel {
 		c = drawLegend(c, lineKey("Whole disk", diskLine), lineKey("Top region", regionLine), lineKey("All-clear limit", limitLine))
 		c = drawLegend(c, swatchKey("All clear", blue), swatchKey("Flare", vermilion), swatchKey("Quiet", pale),
 			key{"Unknown", func(c draw.Canvas, at vg.Point) { hatch(c, around(at, 5, 5)) }})
-		f := drawAxes(draw.Crop(c, laneIndent, -margin, 0, -4*laneStep), t.timeAxis(int(width/80)), linearAxis("Probability (%)", 0, 100, 5, 0))
+		f := drawAxes(draw.Crop(c, laneIndent, -margin, 0, -4*laneStep), timeAxis("Time of issue (UTC)", t.shown, int(width/80)), linearAxis("Probability (%)", 0, 100, 5, 0))
 		t.drawSteps(f, limitLine, func(t turn) *float64 { return &t.Clearance.Below })
 		t.drawSteps(f, regionLine, turn.topRegion)
 		t.drawSteps(f, diskLine, turn.disk)
@@ -51,19 +51,19 @@ func (t timeline) draw(p painter, width vg.Length) panel {
 
 func seconds(t time.Time) float64 { return float64(t.Unix()) }
 
-func (t timeline) timeAxis(ticks int) axis {
-	a := axis{label: "Time of issue (UTC)", low: seconds(t.shown.Start), high: seconds(t.shown.End)}
+func timeAxis(label string, shown solar.Period, ticks int) axis {
+	a := axis{label: label, low: seconds(shown.Start), high: seconds(shown.End)}
 	const day = 24 * time.Hour
 	step := 3 * time.Hour
-	for step*time.Duration(ticks) < t.shown.End.Sub(t.shown.Start) {
+	for step*time.Duration(ticks) < shown.End.Sub(shown.Start) {
 		step += min(step, day)
 	}
-	for at := t.shown.Start.UTC().Truncate(day); at.Before(t.shown.End); at = at.Add(step) {
+	for at := shown.Start.UTC().Truncate(day); at.Before(shown.End); at = at.Add(step) {
 		layout := "15:04"
 		if at.Hour() == 0 {
 			layout = "2 Jan"
 		}
-		if !at.Before(t.shown.Start) {
+		if !at.Before(shown.Start) {
 			a.ticks = append(a.ticks, plot.Tick{Value: seconds(at), Label: at.Format(layout)})
 		}
 	}
@@ -156,16 +156,11 @@ func (t timeline) drawLanes(f frame) {
 
 // drawFlares marks every flare, and names as many of the largest as there is room for.
 func (t timeline) drawFlares(f frame, bottom vg.Length) {
-	scale, style := t.target().Scale, centred(smallSize-1)
-	var named []vg.Rectangle
-	for _, flare := range slices.SortedStableFunc(slices.Values(t.flares), func(a, b solar.Flare) int { return cmp.Compare(b.ClassOn(scale), a.ClassOn(scale)) }) {
-		x, name := f.x(seconds(flare.Peak)), flare.ClassOn(scale).String()
+	var names namer
+	for _, flare := range largestFirst(t.flares) {
+		x := f.x(seconds(flare.Peak))
 		f.StrokeLine2(line(vermilion, 1.5), x, bottom, x, bottom+laneHeight+2)
-		label := around(vg.Point{X: x, Y: bottom + laneHeight + 8}, style.Width(name)/2+2, 4)
-		if !slices.ContainsFunc(named, func(r vg.Rectangle) bool { return overlap(r, label) }) {
-			f.FillText(style, centre(label), name)
-			named = append(named, label)
-		}
+		names.write(f.Canvas, vg.Point{X: x, Y: bottom + laneHeight + 8}, noaaClass(flare).String())
 	}
 }
 

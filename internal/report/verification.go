@@ -44,6 +44,13 @@ var (
 	}
 )
 
+func verificationTerms() []fact {
+	return slices.Concat(each(paperScores, func(s score) fact { return fact{s.name, s.title + ": " + s.meaning} }), []fact{
+		{"BSS", "Brier skill score of the probabilities; 0 is no better than always giving the flare rate, and 1 is perfect"},
+		{"AUC", "The chance that a flaring case outranks a quiet one; 0.5 is chance"},
+	}, baselineMeanings)
+}
+
 func (v Verification) describe(p painter) section {
 	sec := section{Title: "Verification", Text: []string{sentence(v.Standing)}, Notes: v.Notes}
 	if v.Forecasts == 0 {
@@ -76,10 +83,11 @@ func (v Verification) describe(p painter) section {
 	sec.Tables = filled(baselines, scores, allClearTable(v.AllClears))
 	if len(comparison.Panels) > 0 {
 		sec.Figures = []figure{comparison}
-		sec.Terms = slices.DeleteFunc(slices.Clone(baselineMeanings), func(term fact) bool {
-			return !slices.ContainsFunc(v.Baselines, func(b verify.Baseline) bool { return string(b.Name) == term.Name })
-		})
 	}
+	sec.Terms = slices.DeleteFunc(verificationTerms(), func(term fact) bool {
+		return !slices.ContainsFunc(v.Scores, func(s Score) bool { return s.Name == term.Name }) &&
+			!slices.ContainsFunc(v.Baselines, func(b verify.Baseline) bool { return string(b.Name) == term.Name || string(b.Metric) == term.Name })
+	})
 	return sec
 }
 

@@ -68,6 +68,8 @@ type FlareList struct {
 	Dropped Tally
 	// Flux is the newest good measurement. Only a live feed sets it.
 	Flux *XRayFlux
+	// Trace leads up to Flux.
+	Trace Trace
 }
 
 // XRayFlux is GOES's measurement of the whole Sun's 1-8 Å flux over one minute.

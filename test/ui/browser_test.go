@@ -164,18 +164,55 @@ func (b *browser) wantText(t *testing.T, texts ...string) {
 	}
 }
 
-// checkLayout tries a phone, and then a desk. It leaves screenshots in $FLARE_SCREENSHOTS, if that is set.
-func (b *browser) checkLayout(t *testing.T) {
+// await waits until an expression is true.
+func (b *browser) await(t *testing.T, expression string) {
 	t.Helper()
-	for _, width := range []int{375, 960} {
-		b.call(t, "Emulation.setDeviceMetricsOverride", object{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}, nil)
-		if got := b.evaluate(t, "document.documentElement.scrollWidth"); got != fmt.Sprint(width) {
-			t.Errorf("the page is %s px wide on a screen of %d", got, width)
-		}
-		if dir := os.Getenv("FLARE_SCREENSHOTS"); dir != "" {
-			var shot struct{ Data []byte }
-			b.call(t, "Page.captureScreenshot", object{"captureBeyondViewport": true}, &shot)
-			must(t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", filepath.Base(t.Name()), width)), shot.Data, 0o600))
+	for deadline := time.Now().Add(time.Minute); b.evaluate(t, "Boolean("+expression+")") != "true"; time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("never true: %s, on the page\n%.1500s", expression, b.evaluate(t, "document.body.innerText"))
 		}
 	}
+}
+
+const covered = "(document.elementFromPoint(9, 99).className == 'expired')"
+
+// awaitText waits until a live page shows a text, and does not cover it.
+func (b *browser) awaitText(t *testing.T, text string) {
+	t.Helper()
+	b.await(t, fmt.Sprintf("!%s && document.body.innerText.includes(%q)", covered, text))
+}
+
+func (b *browser) wantTrue(t *testing.T, expression string) {
+	t.Helper()
+	if got := b.evaluate(t, expression); got != "true" {
+		t.Errorf("%s is %s", expression, got)
+	}
+}
+
+// The widths of screens.
+const phone, desk, wall = 375, 960, 1920
+
+func (b *browser) resize(t *testing.T, width int) {
+	t.Helper()
+	b.call(t, "Emulation.setDeviceMetricsOverride", object{"width": width, "height": max(800, width*9/16), "deviceScaleFactor": 1, "mobile": false}, nil)
+}
+
+// checkWidth leaves a screenshot in $FLARE_SCREENSHOTS, if that is set. That of a wall has only what fits the screen.
+func (b *browser) checkWidth(t *testing.T, width int) {
+	t.Helper()
+	b.resize(t, width)
+	if got := b.evaluate(t, "document.documentElement.scrollWidth"); got != fmt.Sprint(width) {
+		t.Errorf("the page is %s px wide on a screen of %d", got, width)
+	}
+	if dir := os.Getenv("FLARE_SCREENSHOTS"); dir != "" {
+		var shot struct{ Data []byte }
+		b.call(t, "Page.captureScreenshot", object{"captureBeyondViewport": width != wall}, &shot)
+		must(t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", strings.ReplaceAll(t.Name(), "/", "-"), width)), shot.Data, 0o600))
+	}
+}
+
+func (b *browser) checkLayout(t *testing.T) {
+	t.Helper()
+	b.checkWidth(t, phone)
+	b.checkWidth(t, desk)
 }

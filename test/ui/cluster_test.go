@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
@@ -84,6 +86,9 @@ var simulatedPast = sync.OnceValues(func() (p past, err error) {
 	for slot := start; slot.Before(now); slot = slot.Add(cadence) {
 		entry := ledger.Entry{Trigger: ledger.OnSchedule, Slot: slot, ModelDigest: p.card.Digest}
 		entry.Forecast, err = forecast.Issue(ctx, trained, forecast.Feeds{Set: source.Set{Sharp: sun, Flares: sun}, MaxDataAge: 4 * time.Hour, AllClearBelow: 0.1}, slot)
+		if err == nil {
+			addXRays(&entry.Forecast)
+		}
 		if err == nil && !outage.Contains(slot) {
 			_, err = issued.Record(ctx, entry)
 		}
@@ -98,13 +103,29 @@ var simulatedPast = sync.OnceValues(func() (p past, err error) {
 	return p, err
 })
 
+// addXRays invents the flux that a live feed would have given with the forecast's flares.
+func addXRays(f *forecast.Forecast) {
+	var series []solar.XRayFlux
+	for at := f.IssuedAt.Add(-6 * time.Hour); !at.After(f.IssuedAt); at = at.Add(time.Minute) {
+		flux := solar.XRayFlux{At: at, Class: solar.ClassB * solar.Class(6+math.Sin(float64(at.Unix())/9000))}
+		for _, flare := range f.LastDay.Flares {
+			minutes := at.Sub(flare.Peak).Minutes()
+			flux.Class = max(flux.Class, flare.Class*solar.Class(math.Exp(min(minutes/3, -minutes/18))))
+		}
+		series = append(series, flux)
+	}
+	f.LastDay.XRays = solar.TraceOf(series)
+}
+
 // cluster has one object of each kind.
 type cluster struct {
 	past
 	forecast *v1alpha1.FlareForecast
 	model    *v1alpha1.FlareModel
 	dataset  *v1alpha1.FlareDataset
-	now      time.Time
+	// others are listed before them.
+	others []v1alpha1.Object
+	now    time.Time
 	// unreachable fails every read, and noArtifacts those of artifacts.
 	unreachable, noArtifacts error
 	// onGet, if set, is called before each object is read.
@@ -140,6 +161,7 @@ func newCluster(t *testing.T) *cluster {
 		t.Fatalf("the tests start from an active Sun, but the answer is %+v", newest.Clearance)
 	}
 	mark(c.forecast, v1alpha1.ConditionAllClear, metav1.ConditionFalse, newest.Clearance.Message)
+	status.Conditions[len(status.Conditions)-1].Reason = status.Reason
 	return c
 }
 
@@ -155,10 +177,10 @@ func (c *cluster) List(_ context.Context, kind string) ([]v1alpha1.Object, error
 	if c.unreachable != nil {
 		return nil, c.unreachable
 	}
-	return slices.DeleteFunc([]v1alpha1.Object{c.forecast, c.model, c.dataset}, func(o v1alpha1.Object) bool { return v1alpha1.KindOf(o) != kind }), nil
+	return slices.DeleteFunc(slices.Concat(c.others, []v1alpha1.Object{c.forecast, c.model, c.dataset}), func(o v1alpha1.Object) bool { return v1alpha1.KindOf(o) != kind }), nil
 }
 
-func (c *cluster) Get(ctx context.Context, kind, _, _ string) (v1alpha1.Object, error) {
+func (c *cluster) Get(ctx context.Context, kind, _, name string) (v1alpha1.Object, error) {
 	objects, err := c.List(ctx, kind)
 	if err == nil && c.onGet != nil {
 		err = c.onGet(ctx)
@@ -166,7 +188,10 @@ func (c *cluster) Get(ctx context.Context, kind, _, _ string) (v1alpha1.Object, 
 	if err != nil {
 		return nil, err
 	}
-	return objects[0], nil
+	if i := slices.IndexFunc(objects, func(o v1alpha1.Object) bool { return o.GetName() == name }); i >= 0 {
+		return objects[i], nil
+	}
+	return nil, apierrors.NewNotFound(v1alpha1.GroupVersion.WithResource(kind).GroupResource(), name)
 }
 
 func (c *cluster) Card(context.Context, v1alpha1.Artifact) (*registry.Card, error) {
@@ -174,7 +199,7 @@ func (c *cluster) Card(context.Context, v1alpha1.Artifact) (*registry.Card, erro
 }
 
 func (c *cluster) Book(context.Context, *v1alpha1.FlareForecast, solar.Period) (export.Book, error) {
-	return c.book, c.noArtifacts
+	return c.book.Outline(), c.noArtifacts
 }
 
 func (c *cluster) viewer() *serve.Viewer { return serve.New(c, func() time.Time { return c.now }) }
@@ -182,7 +207,12 @@ func (c *cluster) viewer() *serve.Viewer { return serve.New(c, func() time.Time 
 // serve returns the overview's address, and a function that stops the server.
 func (c *cluster) serve(t *testing.T) (string, context.CancelFunc) {
 	t.Helper()
-	server, err := serve.Listen(serve.Options{Address: "127.0.0.1:0", Rates: serve.DefaultRates, Pages: c.viewer()})
+	return c.serveAt(t, "127.0.0.1:0")
+}
+
+func (c *cluster) serveAt(t *testing.T, address string) (string, context.CancelFunc) {
+	t.Helper()
+	server, err := serve.Listen(serve.Options{Address: address, Rates: serve.DefaultRates, Pages: c.viewer()})
 	must(t, err)
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error, 1)

@@ -43,12 +43,12 @@ func TestCommandsAgainstAnInstallation(t *testing.T) {
 	b, data, state := startBrowser(t), t.TempDir(), t.TempDir()
 	must(t, simulate.New(0, solar.Period{Start: now.Add(-30 * day), End: now.Add(day)}).WriteFiles(data))
 	at, kubeconfig, fake := "--at="+now.Format(time.RFC3339), filepath.Join(state, "kubeconfig"), fakesun.Start(t, fakesun.Data{})
-	up := exec.Command("flare", "up", "--state-dir", state, "--data-dir", data, at)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	up := []string{"up", "--state-dir", state, "--data-dir", data, at}
 	for _, service := range []string{"jsoc", "hek", "swpc", "ncei", "ncei-legacy"} {
-		up.Args = append(up.Args, "--"+service+"-url="+fake.URL)
+		up = append(up, "--"+service+"-url="+fake.URL)
 	}
-	installation := testcluster.Run(t, up)
-	testcluster.Eventually(t, "flare up", func() bool { return strings.Contains(installation.Log(), "Ready.") })
+	installation, _ := startFlare(t, `Ready\.`, up...)
 	access, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	must(t, err)
 	api, err := client.New(access, client.Options{Scheme: operator.Scheme()})
@@ -60,22 +60,20 @@ func TestCommandsAgainstAnInstallation(t *testing.T) {
 	}
 
 	at = "--at=" + now.Add(10*time.Minute).Format(time.RFC3339)
-	served := testcluster.Run(t, exec.Command("flare", "ui", "--kubeconfig", kubeconfig, at))
-	var address string
-	testcluster.Eventually(t, "an address", func() bool {
-		address = regexp.MustCompile(`http://\S+`).FindString(served.Log())
-		return address != ""
-	})
+	ui := []string{"ui", "--kubeconfig", kubeconfig, at}
+	served, address := startFlare(t, `http://\S+`, ui...)
 	testcluster.Eventually(t, "a forecast", func() bool {
 		b.open(t, address+"forecast/default/hourly")
 		return strings.Contains(b.evaluate(t, "document.body.innerText"), "Horizon ends")
 	})
-	b.wantText(t, "SIMULATED DATA: nothing here", "Drivers", "Forecasts: 1,", "!STALE", "!navailable")
+	b.wantText(t, "SIMULATED DATA: nothing here", "Open one for details", "in the last 24 h", "Forecasts: 1,", "!STALE", "!navailable")
 	b.checkLayout(t)
 	b.open(t, address+"model/default/built-in")
 	b.wantText(t, "and is serving", "This model is pretrained")
 	b.open(t, address+"forecast/elsewhere/hourly")
-	b.wantText(t, "Only the namespace default")
+	b.wantText(t, "only the namespace default", "!Does not exist")
+	b.open(t, address+"model/default/gone")
+	b.wantText(t, "Does not exist")
 
 	saved := filepath.Join(t.TempDir(), "report.html")
 	if printed, err := exec.Command("flare", "report", "hourly", "--kubeconfig", kubeconfig, "-o", saved).CombinedOutput(); err != nil {
@@ -84,7 +82,31 @@ func TestCommandsAgainstAnInstallation(t *testing.T) {
 	b.open(t, "file://"+saved)
 	b.wantText(t, "does not update", "STALE: this forecast ended", "Forecasts: 1,", "This model is pretrained", "!REPLAY")
 
-	installation.Stop(os.Interrupt)
 	b.open(t, address+"forecast/default/hourly")
-	b.wantText(t, "UNKNOWN: could not read from the cluster", "!Drivers")
+	served.Stop(os.Interrupt)
+	b.evaluate(t, updateNow)
+	b.await(t, covered)
+	startFlare(t, `http://\S+`, ui...)
+	b.awaitText(t, "Horizon ends")
+	if _, second := startFlare(t, `http://\S+`, ui...); filepath.Base(second) == filepath.Base(address) {
+		t.Errorf("with its port taken, flare ui kept the secret: %s", second)
+	}
+
+	installation.Stop(os.Interrupt)
+	b.evaluate(t, updateNow)
+	b.awaitText(t, "UNKNOWN: could not read from the cluster")
+	b.wantText(t, "!Horizon ends")
+	startFlare(t, `Ready\.`, up...)
+	b.awaitText(t, "Horizon ends")
+}
+
+// startFlare waits until the command prints a pattern, and returns the match.
+func startFlare(t *testing.T, pattern string, arguments ...string) (process *testcluster.Process, match string) {
+	t.Helper()
+	process = testcluster.Run(t, exec.Command("flare", arguments...))
+	testcluster.Eventually(t, "flare "+arguments[0], func() bool {
+		match = regexp.MustCompile(pattern).FindString(process.Log())
+		return match != ""
+	})
+	return process, match
 }

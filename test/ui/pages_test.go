@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,7 @@ func withMarkup(c *cluster) {
 	mark(c.forecast, v1alpha1.ConditionAllClear, metav1.ConditionUnknown, "answer "+long)
 	status := &c.forecast.Status
 	status.Target, status.Notes, status.Verification.Baselines[0].Name = markup, []string{"note " + long}, markup
+	status.Predictions[0].Why, status.Predictions[0].Spots = "why "+long, "spots "+long
 	status.Predictions[0].Drivers[0].Feature, status.Predictions[0].Estimated = "driver "+markup, []v1alpha1.Feature{markup}
 	status.Unscored = []v1alpha1.UnscoredRegion{{Region: v1alpha1.Region{HARP: 7, Location: markup}, Reason: "reason " + markup}}
 	c.card = new(*c.card)
@@ -60,12 +62,12 @@ var states = []struct {
 	want       []string
 }{
 	{"simulated", forecastPage, func(*cluster) {}, []string{"SIMULATED DATA: nothing here", "✗ NOT CLEAR", "anywhere on the Sun", "The Sun at 2025-03-08 00:00",
-		"Drivers", "the flares that came", "Persistence", "Climatology", "Report of the model", "!STALE", "!navailable", "!out of date"}},
+		"Open one for details", "the flares that came", "Persistence", "Climatology", "Report of the model", "!STALE", "!navailable", "!out of date"}},
 	{"overview", "", func(*cluster) {}, []string{"Forecasts", "Models", "Datasets", "SIMULATED", "✗ NOT CLEAR"}},
 	{"model", modelPage, func(*cluster) {}, []string{"SIMULATED DATA: nothing here", "Whole disk: reliability diagram", "Share wrong"}},
 	{"clear", forecastPage, clearFor(time.Hour), []string{"✓ ALL CLEAR", "1.2%", "lapses at 2025-03-08 01:20", "!SIMULATED", "!STALE"}},
 	{"simulated-clear", forecastPage, func(c *cluster) { c.clear(time.Hour); c.forecast.Status.Simulated = true }, []string{"SIMULATED Sun only", "!ALL CLEAR"}},
-	{"lapsed", forecastPage, clearFor(0), []string{"STALE: the data", "? UNKNOWN", "lapsed at", "!ALL CLEAR", "!anywhere on the Sun"}},
+	{"lapsed", forecastPage, clearFor(0), []string{"STALE: the data", "? UNKNOWN", "lapsed at", "no outlook for the present", "!Starting now", "!ALL CLEAR", "!anywhere on the Sun"}},
 	{"lapsed-overview", "", clearFor(0), []string{"STALE", "? UNKNOWN", "!ALL CLEAR"}},
 	{"expired", forecastPage, func(c *cluster) { c.now = now.Add(3 * day) }, []string{"SIMULATED DATA", "STALE: this forecast ended 2d ago", "STALE: the Sun as it was"}},
 	{"new-spec", forecastPage, func(c *cluster) { c.clear(time.Hour); c.forecast.Generation++ }, []string{"? UNKNOWN", "not handled this spec", "!ALL CLEAR", "!1.2%"}},
@@ -83,13 +85,15 @@ var states = []struct {
 		}
 		mark(c.forecast, v1alpha1.ConditionAllClear, metav1.ConditionUnknown, "The model is not calibrated")
 	}, []string{"? UNKNOWN", "Score (not a probability)", "-0.50", "!anywhere on the Sun"}},
-	{"no-ledger", forecastPage, withoutArtifacts, []string{"Drivers", "Persistence", "the store is down", "!0a1b"}},
+	{"no-ledger", forecastPage, withoutArtifacts, []string{"Open one for details", "Persistence", "the store is down", "!0a1b"}},
 	{"no-card", modelPage, withoutArtifacts, []string{"SIMULATED DATA", "the store is down"}},
 	{"unreachable", forecastPage, unreachable, []string{"? UNKNOWN", "onnection refused", "!ALL CLEAR"}},
 	{"unreachable-overview", "", unreachable, []string{"? UNKNOWN", "onnection refused", "!ALL CLEAR", "!There is no forecast"}},
+	{"bad-question", forecastPage + "?class=" + url.QueryEscape(markup), func(*cluster) {}, []string{"Unavailable: Class:", "✗ NOT CLEAR", "!Starting now"}},
+	{"too-long", forecastPage + "?for=9d", func(*cluster) {}, []string{"Unavailable:", "✗ NOT CLEAR", "!Starting now"}},
 	{"saved", savedPage, clearFor(time.Hour), []string{"Made at 20", "This file does not update", "REPLAY", "ALL CLEAR as of 2025-03-08 00:20", "The whole disk"}},
 	{"markup", savedPage, withMarkup, []string{"default/" + markup, "Message " + markup, "Answer " + markup, "note " + markup,
-		"driver " + markup, "reason " + markup, "feature " + markup, "Regions TSS\t" + markup}},
+		"driver " + markup, "Why " + markup, "spots " + markup, "reason " + markup, "feature " + markup, "Regions TSS\t" + markup}},
 }
 
 func (c *cluster) save(t *testing.T) string {
@@ -113,9 +117,10 @@ func TestStates(t *testing.T) {
 				address = c.save(t)
 			}
 			b.open(t, address)
+			b.evaluate(t, "document.querySelectorAll('.regions details').forEach(details => details.open = true)")
 			b.wantText(t, state.want...)
 			b.checkLayout(t)
-			if got := b.evaluate(t, "document.querySelectorAll('u, img, script, link, iframe, object, [src]').length"); got != "0" {
+			if got := b.evaluate(t, "document.querySelectorAll('u, img, main script, link, iframe, object, [src]').length"); got != "0" {
 				t.Errorf("%s elements came from users' text, or load something", got)
 			}
 			if requested := slices.Compact(b.requested); !slices.Equal(requested, []string{address}) {
@@ -125,51 +130,54 @@ func TestStates(t *testing.T) {
 	}
 }
 
+// updateNow spares a test the wait for the next update.
+const updateNow = "dispatchEvent(new Event('online'))"
+
 func TestLivePage(t *testing.T) {
 	b := startBrowser(t)
-	// An all-clear that is about to lapse makes the page reload within seconds.
-	open := func(t *testing.T, onReload func(context.Context) error) context.CancelFunc {
+	open := func(t *testing.T, lasts time.Duration, onUpdate func(context.Context) error) {
 		c := newCluster(t)
-		c.clear(3 * time.Second)
+		c.clear(lasts)
 		var reads atomic.Int32
 		c.onGet = func(ctx context.Context) error {
 			if reads.Add(1) > 1 {
-				return onReload(ctx)
+				return onUpdate(ctx)
 			}
 			return nil
 		}
-		address, stop := c.serve(t)
+		address, _ := c.serve(t)
 		b.open(t, address+forecastPage)
 		b.wantText(t, "ALL CLEAR")
-		return stop
+		b.evaluate(t, updateNow)
 	}
+	hang := func(context.Context) error { <-t.Context().Done(); return errors.New("too late") }
 	t.Run("links", func(t *testing.T) {
 		address, _ := newCluster(t).serve(t)
 		b.open(t, address)
-		for _, step := range [][2]string{{"nav a", "FlareForecast"}, {"article a", "FlareModel"}, {"header a", "Datasets"}} {
+		for _, step := range [][2]string{{"nav a", "FlareForecast"}, {"article section a", "FlareModel"}, {"header a", "Datasets"}} {
 			b.evaluate(t, "document.querySelector('"+step[0]+"').click()")
 			b.awaitLoad(t)
 			b.wantText(t, step[1])
 		}
 	})
 	t.Run("cluster-lost", func(t *testing.T) {
-		open(t, func(context.Context) error { return errors.New("no route") })
-		b.awaitLoad(t)
-		b.wantText(t, "? UNKNOWN", "No route", "!ALL CLEAR")
+		open(t, time.Hour, func(context.Context) error { return errors.New("no route") })
+		b.awaitText(t, "No route")
+		b.wantText(t, "? UNKNOWN", "!ALL CLEAR")
 	})
-	t.Run("stopped", func(t *testing.T) {
-		open(t, func(ctx context.Context) error { return ctx.Err() })()
-		b.awaitLoad(t)
-		b.wantText(t, "!ALL CLEAR")
-	})
-	t.Run("never-reloaded", func(t *testing.T) {
-		open(t, func(ctx context.Context) error { return ctx.Err() })
-		b.call(t, "Page.stopLoading", object{}, nil)
-		for deadline := time.Now().Add(10 * time.Second); b.evaluate(t, "document.elementFromPoint(9, 99).className") != "expired"; time.Sleep(100 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				t.Fatal("the all-clear is still in view after its end")
-			}
-		}
+	t.Run("never-updated", func(t *testing.T) {
+		open(t, 3*time.Second, hang)
+		b.await(t, covered)
 		b.checkLayout(t)
+	})
+	t.Run("woken-from-sleep", func(t *testing.T) {
+		open(t, time.Hour, hang)
+		b.wantTrue(t, "(Date.now = () => new Date().getTime() + 60e3, document.dispatchEvent(new Event('visibilitychange')), "+covered+")")
+	})
+	t.Run("without-scripts", func(t *testing.T) {
+		b.call(t, "Emulation.setScriptExecutionDisabled", object{"value": true}, nil)
+		open(t, 3*time.Second, func(context.Context) error { return errors.New("no route") })
+		b.awaitLoad(t)
+		b.wantText(t, "No route", "!ALL CLEAR")
 	})
 }

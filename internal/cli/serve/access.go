@@ -25,7 +25,7 @@ func (s *Server) refusal(header http.Header, r *http.Request, limit *limiter) (c
 	case token == nil && !s.options.Public && !isLoopback(r.Host):
 		return http.StatusForbidden, "without a token, flare answers only to 127.0.0.1 and localhost"
 	case subtle.ConstantTimeCompare([]byte(path[:min(len(path), len(s.root))]), []byte(s.root)) != 1:
-		return http.StatusForbidden, "open the whole address that flare ui printed; it changes at each start"
+		return http.StatusForbidden, "open the whole address that flare ui printed"
 	case token != nil && !token.admits(r):
 		header.Set("WWW-Authenticate", `Basic realm="flare", charset="UTF-8"`)
 		header.Add("WWW-Authenticate", `Bearer realm="flare"`)

@@ -3,6 +3,7 @@ package serve
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,11 +12,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/cli/serve/mirror"
 	"github.com/flare-operator/flare-operator/internal/report"
 )
 
 const (
-	refresh = 30 * time.Second
+	refresh = 10 * time.Second
 	// modelRefresh is longer, since a model's page is for reading and gives no all-clear.
 	modelRefresh = 10 * time.Minute
 	// readLimit is how long one page waits for the cluster. It is well within the patience of the page before.
@@ -45,7 +47,7 @@ func (s *Server) overview(w http.ResponseWriter, r *http.Request) {
 			problems = append(problems, fmt.Sprintf("%ss: %s", kind, Explain(err)))
 		}
 	}
-	page, code := s.viewer.page(r.Context(), objects, true), http.StatusOK
+	page, code := s.viewer.page(r.Context(), objects, true, nil), http.StatusOK
 	if page.Problems = problems; len(problems) == len(v1alpha1.Kinds) {
 		code = http.StatusBadGateway
 	}
@@ -56,16 +58,33 @@ func (s *Server) object(kind string, every time.Duration) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		object, err := s.viewer.cluster.Get(r.Context(), kind, r.PathValue("namespace"), r.PathValue("name"))
 		if err == nil {
-			s.send(w, http.StatusOK, s.viewer.page(r.Context(), []v1alpha1.Object{object}, false), every)
+			s.send(w, http.StatusOK, s.viewer.page(r.Context(), []v1alpha1.Object{object}, false, r.URL.Query()), every)
 			return
 		}
-		// This page reloads too, so that the forecast comes back with the cluster.
-		page, code := s.viewer.page(r.Context(), nil, false), http.StatusBadGateway
-		if page.Problems = []string{Explain(err)}; apierrors.IsNotFound(err) {
-			code = http.StatusNotFound
+		// This page is live too, so that the forecast comes back with the cluster.
+		page, code := s.viewer.page(r.Context(), nil, false, nil), http.StatusBadGateway
+		if apierrors.IsNotFound(err) {
+			page.Missing, code = missing(kind, r.PathValue("namespace"), r.PathValue("name"), err), http.StatusNotFound
+		} else {
+			page.Problems = []string{Explain(err)}
 		}
 		s.send(w, code, page, refresh)
 	}
+}
+
+var cures = map[string]string{
+	v1alpha1.KindModel:    "Apply a FlareModel of that name, or correct spec.modelRef.name in the forecast that led here.",
+	v1alpha1.KindForecast: "No forecast does not mean a quiet Sun. Apply a FlareForecast of that name, or correct the address.",
+}
+
+func missing(kind, namespace, name string, err error) *report.Missing {
+	if errors.Is(err, mirror.ErrNotShown) {
+		return &report.Missing{Headline: "Not shown here", Text: []string{"This server cannot say whether it exists: " + Explain(err) + "."}}
+	}
+	return &report.Missing{Headline: "Does not exist", Text: []string{
+		fmt.Sprintf("There is no %s %s in the namespace %s.", kind, name, namespace),
+		"What to do: " + cures[kind] + " The overview lists what there is, and this page will show it once it exists.",
+	}}
 }
 
 func (s *Server) send(w http.ResponseWriter, code int, page report.Page, every time.Duration) {

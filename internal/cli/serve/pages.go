@@ -4,6 +4,7 @@ package serve
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"time"
@@ -63,7 +64,7 @@ func (v *Viewer) Report(ctx context.Context, objects []v1alpha1.Object) (page re
 			all = append(all, used)
 		}
 	}
-	page = v.page(ctx, all, false)
+	page = v.page(ctx, all, false, nil)
 	for _, f := range page.Forecasts {
 		lacking = append(lacking, f.History.Unavailable)
 	}
@@ -73,8 +74,8 @@ func (v *Viewer) Report(ctx context.Context, objects []v1alpha1.Object) (page re
 	return page, slices.DeleteFunc(lacking, func(why string) bool { return why == "" })
 }
 
-// page fetches no artifacts for an overview.
-func (v *Viewer) page(ctx context.Context, objects []v1alpha1.Object, overview bool) report.Page {
+// page fetches no artifacts for an overview. Asked is the query in its address.
+func (v *Viewer) page(ctx context.Context, objects []v1alpha1.Object, overview bool, asked url.Values) report.Page {
 	page := report.Page{Overview: overview}
 	histories := map[*v1alpha1.FlareForecast]report.PastForecasts{}
 	for _, object := range objects {
@@ -93,7 +94,7 @@ func (v *Viewer) page(ctx context.Context, objects []v1alpha1.Object, overview b
 	page.Made, page.Now = time.Now(), v.now()
 	for _, object := range objects {
 		if f, ok := object.(*v1alpha1.FlareForecast); ok {
-			page.Forecasts = append(page.Forecasts, describeForecast(f, histories[f], page.Now))
+			page.Forecasts = append(page.Forecasts, describeForecast(f, histories[f], asked, page.Now))
 		}
 	}
 	return page

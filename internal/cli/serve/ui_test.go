@@ -88,7 +88,7 @@ func TestStaleness(t *testing.T) {
 		if c.change != nil {
 			c.change(f)
 		}
-		got := describeForecast(f, report.PastForecasts{}, issued.Add(c.after))
+		got := describeForecast(f, report.PastForecasts{}, nil, issued.Add(c.after))
 		if got.Answer != c.answer || !strings.Contains(got.Stale, c.stale) || (got.Stale == "") != (c.stale == "") {
 			t.Errorf("%s: got %s and %q, want %s and %q", name, got.Answer, got.Stale, c.answer, c.stale)
 		}

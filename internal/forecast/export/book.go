@@ -6,6 +6,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
@@ -64,8 +65,13 @@ func Collect(parts Parts) (book Book, err error) {
 // Outline keeps only what a timeline shows, so that its size does not depend on the regions or the features.
 func (b Book) Outline() Book {
 	b.Entries, b.Outcomes = slices.Clone(b.Entries), slices.Clone(b.Outcomes)
-	for i, entry := range b.Entries {
+	var lastKept time.Time
+	for i, entry := range slices.Backward(b.Entries) {
 		kept := forecast.Forecast{IssuedAt: entry.IssuedAt, Target: entry.Target, Simulated: entry.Simulated, Clearance: entry.Clearance}
+		// Each has six hours of X-rays, so these still overlap.
+		if lastKept.Sub(entry.IssuedAt).Abs() >= 3*time.Hour || entry.IssuedAt.After(lastKept) {
+			kept.LastDay, kept.Flux, lastKept = entry.LastDay, entry.Flux, entry.IssuedAt
+		}
 		kept.Clearance.Message = ""
 		if entry.Disk != nil {
 			kept.Disk = &forecast.Disk{Probability: entry.Disk.Probability}

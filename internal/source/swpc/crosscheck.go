@@ -121,6 +121,7 @@ func (x xRays) bearsOut(listed solar.Flares) bool {
 
 // complete adds the newest measurement to a list, and the flares that it missed.
 func (x xRays) complete(list solar.FlareList) solar.FlareList {
+	list.Trace = solar.TraceOf(x.series)
 	list.Flux, list.Flares = new(x.newest()), slices.Concat(list.Flares, x.missedBy(list.Flares))
 	slices.SortStableFunc(list.Flares, func(a, b solar.Flare) int { return a.Peak.Compare(b.Peak) })
 	return list

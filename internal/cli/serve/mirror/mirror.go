@@ -71,6 +71,14 @@ func (m *Mirror) Get(ctx context.Context, kind, namespace, name string) (object 
 	if w == nil {
 		missing.ErrStatus.Message = fmt.Sprintf("only the namespace %s is shown; start again with -n or -A",
 			strings.Join(slices.Sorted(maps.Keys(m.copies[kind])), " or "))
+		return nil, notShown{missing}
 	}
 	return nil, missing
 }
+
+// ErrNotShown matches the error for an object whose namespace is not shown.
+var ErrNotShown = errors.New("the namespace is not shown")
+
+type notShown struct{ *apierrors.StatusError }
+
+func (notShown) Is(target error) bool { return target == ErrNotShown }
