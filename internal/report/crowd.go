@@ -37,13 +37,13 @@ func (g globe) seats(markers []marker, taken []vg.Rectangle) (seats []seat) {
 			continue
 		}
 		x, y, _ := project(m.Position, g.centre)
-		place := g.at(x, y)
+		place, size := g.at(x, y), m.footprint(vg.Point{})
 		// A sunflower's spiral tries places evenly, and ever further out.
-		const goldenAngle, spacing = 2.39996, 2.5
-		for i := 0.0; spacing*math.Sqrt(i) < float64(sunRadius); i++ {
+		const goldenAngle, spacing = 2.39996, 3
+		for i := 0.0; spacing*math.Sqrt(i) < float64(2*sunRadius); i++ {
 			sin, cos := math.Sincos(i * goldenAngle)
 			at := place.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(vg.Length(spacing * math.Sqrt(i))))
-			if room := m.footprint(at); g.Contains(room.Min) && g.Contains(room.Max) && !overlapsAny(taken, room) {
+			if room := size.Add(at); g.Contains(room.Min) && g.Contains(room.Max) && !overlapsAny(taken, room) {
 				seats, taken = append(seats, seat{m, place, at}), append(taken, room)
 				break
 			}

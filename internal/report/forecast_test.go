@@ -115,7 +115,7 @@ func TestForecastPage(t *testing.T) {
 	page := renderPage(t, Page{Forecasts: []Forecast{f}, Made: made, Now: made})
 	pictures(t, page)
 	wantText(t, page, "? UNKNOWN", "<b><0.1%</b>", ">99%", "<dt>No position</dt><dd>HARP 5</dd>", "NOT DRAWN", "Forecasts: 4,",
-		"Partly unavailable", "some-key", "<td>M1.0</td><td>unknown</td><td>no forecast</td>", "skill in service is unknown")
+		"Partly unavailable", "some-key", "<td>C7.0 (M1.0 on today's scale)</td><td>unknown</td><td>no forecast</td>", "skill in service is unknown")
 	if strings.Contains(page, "refresh") || strings.Contains(page, "REPLAY") {
 		t.Error("a saved page of the present reloads, or is called a replay")
 	}
