@@ -66,3 +66,9 @@ func notYet(condition metav1.Condition, old *metav1.Condition) bool {
 	return (condition.Reason == v1alpha1.ReasonModelNotServing || condition.Type == v1alpha1.ConditionAllClear) &&
 		condition.Reason != v1alpha1.ReasonFlareInProgress && (old == nil || old.Status != metav1.ConditionTrue)
 }
+
+// foundAtFirst reports whether an alarm comes with a first forecast, and so is how the Sun stands rather than a change.
+func foundAtFirst(event Event, before v1alpha1.Object) bool {
+	forecast, ok := before.(*v1alpha1.FlareForecast)
+	return ok && event.Condition == string(v1alpha1.TopicAlarm) && forecast.Status.IssuedAt == nil
+}

@@ -105,6 +105,7 @@ func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Decision)
 		return err
 	}
 	for _, event := range append(changes(before, object), outcome.events...) {
+		event.Warning = event.Warning && !foundAtFirst(event, before)
 		l.Notify(object, event)
 	}
 	return nil
