@@ -7,7 +7,7 @@ PYTHON = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/sklearn/bin/pytho
 WITH_TOOLS = KUBEBUILDER_ASSETS=$$(hack/install-tools.sh)
 BENCH = go test -run '^$$' -timeout 30m
 
-.PHONY: build test test-race test-faults test-pandas lint generate check-generated peers bench-classifiers bench-data bench-commands bench-serve bench-scale
+.PHONY: build test test-race test-faults test-pandas lint generate check-generated peers bench-classifiers bench-data bench-outlook bench-commands bench-serve bench-scale
 
 build: ## Build flare and the operator into bin/.
 	go build -o bin/ ./cmd/...
@@ -55,6 +55,10 @@ bench-data: peers ## Time dataset builds beside pandas, and magnetograms beside 
 	$(BENCH) ./internal/source/files -bench Scale -benchtime 1x
 	$(BENCH) ./internal/source/magnetogram -bench Features
 	$(PYTHON) hack/peers/magnetogram.py $(DATA)/sharp-fits
+
+bench-outlook: peers ## Time training and a five-year hourly backtest beside the reference in Python.
+	$(BENCH) ./test/e2e -bench LocalCommands/outlook -benchtime 3x
+	bash -c 'time $(PYTHON) $(FLARE_SHARED_DIR)/baselines/outlook.py $(DATA)'
 
 bench-commands: ## Time each command of flare, start-up included.
 	$(BENCH) ./test/e2e -bench . -skip Serve -benchtime 3x

@@ -50,6 +50,7 @@ func BenchmarkLocalCommands(b *testing.B) {
 	timeCommand(b, "paper-sampling", with("run", shared("paper-sampling.yaml"))...)
 	timeCommand(b, "operational", with("run", shared("operational.yaml"), "--at", benchmarkTime)...)
 	timeCommand(b, "backtest", with("backtest", shared("operational.yaml"), "--from", "2015-01-01", "--to", "2016-01-01", "--csv", scratch+"/out.csv")...)
+	timeCommand(b, "outlook", with("backtest", shared("outlook.yaml"), "--from", "2020-01-01", "--to", "2025-01-01", "--outlook", scratch+"/cells.csv")...)
 	timeCommand(b, "operational-best", with("run", best, "--at", benchmarkTime)...)
 	timeCommand(b, "study", with("run", shared("study.yaml"), "--report", scratch+"/study.html")...)
 }
