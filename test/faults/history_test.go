@@ -67,6 +67,9 @@ func ledgerOf(key string) string { return strings.Split(key, "/")[1] }
 // content leaves out what the watcher changes later.
 func content(name string, shown v1alpha1.Forecast) store.Digest {
 	shown.AllClearUntil, shown.WatchedUntil, shown.XRayFlux, shown.Reason = nil, nil, "", ""
+	if shown.Outlook = shown.Outlook.DeepCopy(); shown.Outlook != nil {
+		shown.Outlook.Doubt, shown.Outlook.DoubtMessage = "", ""
+	}
 	encoded, _ := json.Marshal(shown) // it is made for JSON
 	return store.DigestOf(append(encoded, name...))
 }
