@@ -89,7 +89,7 @@ func (s *forecastSteps) Run(ctx context.Context, object *v1alpha1.FlareForecast,
 	after, lapsesAt := after.asOf(*object, now)
 	after.write(object)
 
-	s.watchers.remember(p.key, after.isClear(), p.checked)
+	s.watchers.remember(p.key, after.isClear(), len(object.Spec.Notify) > 0, p.checked)
 	if after.allClear.reason != before.allClear.reason && after.allClear.reason != v1alpha1.ReasonProgressing {
 		decision = decision.Urgent()
 	}

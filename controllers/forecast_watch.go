@@ -17,8 +17,9 @@ const feedsPerNamespace = 4
 
 // After a flare, forecasts get their pass in this order, and then all the others.
 const (
-	allClearEnds    reconcile.Priority = 2
-	answerMayChange reconcile.Priority = 1
+	allClearEnds = reconcile.First - iota
+	receiversToTell
+	answerMayChange
 )
 
 // watchers reads each X-ray feed once for all the forecasts that use it, and wakes those that its news concerns.
@@ -44,7 +45,8 @@ type watcher struct {
 type follower struct {
 	address string
 	class   solar.Class
-	clear   bool
+	// clear says that it has an all-clear, and notifies that it has receivers.
+	clear, notifies bool
 	// checked is the state of the feeds that its forecast is known to agree with.
 	checked feedState
 }
@@ -138,6 +140,8 @@ func (f follower) priority(news swpc.News) reconcile.Priority {
 	switch state := feedStateOf(news, f.class); {
 	case f.clear && state.burning:
 		return allClearEnds
+	case f.notifies && state != f.checked:
+		return receiversToTell
 	case f.clear && state != f.checked, state.burning != f.checked.burning:
 		return answerMayChange
 	}
@@ -156,11 +160,11 @@ func (w *watchers) finished(key client.ObjectKey) {
 }
 
 // remember keeps what a pass has decided.
-func (w *watchers) remember(key client.ObjectKey, isClear bool, checked feedState) {
+func (w *watchers) remember(key client.ObjectKey, isClear, notifies bool, checked feedState) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if one, following := w.followers[key]; following {
-		one.clear, one.checked = isClear, checked
+		one.clear, one.notifies, one.checked = isClear, notifies, checked
 		w.followers[key] = one
 	}
 }

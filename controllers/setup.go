@@ -72,7 +72,7 @@ func New(env Environment) *Controllers {
 	}
 	forecasts.verifications.Now, forecasts.verifications.Finished = env.Now, c.forecasts.Wake
 	forecasts.runs.Finished, forecasts.watchers.wake = forecasts.watchers.finished, c.forecasts.WakeFirst
-	forecasts.courier = notify.NewCourier(env.Receivers, env.Now, c.forecasts.Wake)
+	forecasts.courier = notify.NewCourier(env.Receivers, env.Now, func(key client.ObjectKey) { c.forecasts.WakeFirst(key, reconcile.First) })
 	c.stopJobs = append(c.stopJobs, forecasts.courier.Close)
 	return c
 }

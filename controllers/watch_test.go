@@ -182,6 +182,7 @@ func TestThoseWhoseAnswerChangesAreWokenFirst(t *testing.T) {
 	for i := range 5 {
 		apply[v1alpha1.FlareForecast](h, fmt.Sprint("strict-", i), "modelRef: {name: model}, allClearBelow: 0.000001")
 	}
+	apply[v1alpha1.FlareForecast](h, "telling", "modelRef: {name: model}, allClearBelow: 0.000001, notify: [hook]")
 	h.settle()
 	var woken []string
 	w := h.watchers()
@@ -195,7 +196,7 @@ func TestThoseWhoseAnswerChangesAreWokenFirst(t *testing.T) {
 	h.serve(fakesun.GOES{}, flareAt(10, solar.ClassX))
 	h.setClock(afterNoon(10))
 	h.readFeeds()
-	wantEqual(h, "the order", slices.Compact(woken[:6]), []string{"forecast2", "strict1"})
+	wantEqual(h, "the order", slices.Compact(woken[:7]), []string{"forecast3", "telling2", "strict1"})
 }
 
 func TestOneNamespaceStartsFewWatchers(t *testing.T) {

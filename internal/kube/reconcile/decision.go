@@ -116,7 +116,7 @@ func (o Decision) Urgent() Decision {
 	return o
 }
 
-// Soon asks for another pass as soon as this one has been written.
+// Soon asks for another pass as soon as this one has been written, ahead of other objects.
 func (o Decision) Soon() Decision {
 	o.soon = true
 	return o

@@ -42,6 +42,9 @@ type Steps[T v1alpha1.Object] interface {
 // Priority orders the objects that wait for a pass. The higher goes first, and zero is ordinary.
 type Priority int
 
+// First is the highest priority.
+const First Priority = 3
+
 type queue = priorityqueue.PriorityQueue[ctrl.Request]
 
 // Loop reconciles one kind.
@@ -88,7 +91,11 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	case err != nil:
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{RequeueAfter: outcome.delay(l.Now()), Priority: new(0)}, nil
+	var priority Priority
+	if outcome.soon {
+		priority = First
+	}
+	return ctrl.Result{RequeueAfter: outcome.delay(l.Now()), Priority: new(int(priority))}, nil
 }
 
 // write sends the conditions and the results in one request, so that nobody sees Ready without them.
