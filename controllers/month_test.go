@@ -56,14 +56,14 @@ func newMonth(t *testing.T) *month {
 	return m
 }
 
-// keepTrainingFlares leaves their region on only one in n of the M flares before 2014. The larger n, the
+// keepTrainingFlares calls all but one in n of the M flares before 2014 a C9.0. The larger n, the
 // more a model learns to under-forecast.
 func (m *month) keepTrainingFlares(n int) {
 	lines, seen := strings.Split(m.flareCSV, "\n"), 0
 	for i, line := range lines {
 		if cells := strings.Split(line, ","); line < "2014" && len(cells) > 5 && strings.HasPrefix(cells[3], "M") {
 			if seen++; seen%n != 0 {
-				cells[4], cells[5] = "", ""
+				cells[3] = "C9.0"
 				lines[i] = strings.Join(cells, ",")
 			}
 		}
@@ -90,9 +90,12 @@ func (m *month) remember() {
 	}
 }
 
-// outage fails a service from the next slot on, through days that were otherwise all clear.
+// outage fails a service from the slot after an all-clear, for a day or more of the quiet fortnight.
 func (m *month) outage(service upstream.Service, until string) {
 	m.Helper()
+	for !v1alpha1.Holds(m.forecast, v1alpha1.ConditionAllClear) && m.clock().Before(at(until).AddDate(0, 0, -1)) {
+		m.runUntil(m.clock().Add(time.Hour).Format(time.RFC3339))
+	}
 	m.want(m.forecast, "AllClear=True/UnderLimit")
 	m.services.SetFault(service, fakesun.Outage)
 	wantEqual(m.harness, "all-clears while "+string(service)+" is out", m.runUntil(until), 0)
