@@ -79,7 +79,7 @@ var states = []struct {
 	}, []string{"STALE", "? UNKNOWN", "does not mean a quiet Sun", "NO FORECAST", "No position\nHARP 9"}},
 	{"scores", forecastPage, func(c *cluster) {
 		status := &c.forecast.Status
-		status.Probability = nil
+		status.Probability, status.Outlook = nil, nil
 		for i := range status.Predictions {
 			status.Predictions[i].Probability, status.Predictions[i].Score = nil, new(0.5-float64(i))
 		}

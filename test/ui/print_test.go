@@ -61,7 +61,7 @@ const markEdges = `(() => {
 		svg.insertAdjacentHTML('beforeend', '<text y="6" font-size="6">from' + n + 'x</text>' +
 			'<text x="' + width + '" y="' + (height - 2) + '" font-size="6" text-anchor="end">to' + n++ + 'x</text>')
 	}
-	for (const row of document.querySelectorAll('tbody tr:last-child')) {
+	for (const row of document.querySelectorAll('article tbody tr:last-child')) {
 		mark(row.firstElementChild, 'top: 0; left: 0', 'from' + n + 'x')
 		mark(row.lastElementChild, 'bottom: 0; right: 0', 'to' + n++ + 'x')
 	}
