@@ -171,7 +171,7 @@ func checkGatedJob(c cluster) {
 	spec := first[batchv1.Job](c.t, read(c.t, sample("gated-job")), "Job").Spec.Template.Spec
 	c.admit("team", spec)
 	command := spec.InitContainers[0].Command
-	_, err := try(exec.Command(unpackedImage(c.t).path("usr/local/bin/"+command[0]),
+	_, err := try(exec.Command(unpackedImage(c.t).path("ko-app/"+command[0]),
 		append(command[1:], "--wait=0s", "-n", "team", "--kubeconfig", c.KubeconfigFor("team", spec.ServiceAccountName))...))
 	if err == nil || !regexp.MustCompile(`(NOT CLEAR|UNKNOWN): m-class: `).MatchString(err.Error()) {
 		c.t.Errorf("the gate gave %v, not a verdict on the forecast", err)
