@@ -34,14 +34,15 @@ const releases = "../testdata/releases"
 var newRelease = flag.String("write-release", "", "add what this version stores to testdata/releases, under this name")
 
 func writeRelease(t *testing.T, folder string) {
+	const sources = fromFiles + ", regions: {files: [regions.csv]}"
 	h := newHarness(t, "2025-06-01")
-	apply[v1alpha1.FlareDataset](h, "rows", fromFiles+", end: '2025-03-01', cadence: 1d, features: [USFLUX, TOTUSJH, R_VALUE]")
+	apply[v1alpha1.FlareDataset](h, "rows", sources+", end: '2025-03-01', cadence: 1d, features: [USFLUX, TOTUSJH, R_VALUE]")
 	apply[v1alpha1.FlareModel](h, "model", "datasetRef: {name: rows}, algorithm: Best, study: true, tuning: {trees: [10]}")
 	for _, algorithm := range model.Algorithms[1:] {
 		apply[v1alpha1.FlareModel](h, strings.ToLower(string(algorithm)), "datasetRef: {name: rows}, algorithm: "+string(algorithm)+
 			when(algorithm == model.AlgorithmForest, ", tuning: {trees: [10]}"))
 	}
-	apply[v1alpha1.FlareForecast](h, "forecast", "modelRef: {name: model}, schedule: '@daily', "+fromFiles)
+	apply[v1alpha1.FlareForecast](h, "forecast", "modelRef: {name: model}, schedule: '@daily', "+sources)
 	for day := range 4 {
 		h.moveTo(at("2025-06-01").AddDate(0, 0, day))
 	}
@@ -117,8 +118,17 @@ func (h *harness) checkLedger() {
 	for _, entry := range book.Entries {
 		stored, err := store.Load(h.Context(), space, store.Models, entry.ModelDigest, model.Decode)
 		h.must(err)
+		wantEqual(h, "the model has an outlook", stored.HasOutlook(), entry.Outlook != nil)
 		for _, issued := range entry.Predictions {
-			if again := stored.Predict(issued.Values); again.Alarm != issued.Alarm || math.Abs(*again.Probability-*issued.Probability) > 1e-9 {
+			if len(issued.Values) == 0 {
+				continue // it has no patch
+			}
+			again := stored.Predict(issued.Values)
+			if math.Abs(again.Score-issued.Score) > 1e-9 {
+				h.Errorf("HARP %d was scored %g, and now gets %g", issued.HARP, issued.Score, again.Score)
+			}
+			// With an outlook, a region's probability also rests on its flares and sunspots.
+			if entry.Outlook == nil && (again.Alarm != issued.Alarm || math.Abs(*again.Probability-*issued.Probability) > 1e-9) {
 				h.Errorf("HARP %d was issued %g, and now gets %g", issued.HARP, *issued.Probability, *again.Probability)
 			}
 		}

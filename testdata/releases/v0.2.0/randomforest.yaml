@@ -1,0 +1,223 @@
+apiVersion: flare-operator.io/v1alpha1
+kind: FlareModel
+metadata:
+  creationTimestamp: "2027-01-02T16:54:52Z"
+  generation: 1
+  name: randomforest
+  namespace: test-1
+  resourceVersion: "55"
+  uid: 89d0aac8-70e6-48c5-af0c-018a38e140b5
+spec:
+  algorithm: RandomForest
+  datasetRef:
+    name: rows
+  thresholds:
+    minTSS: 0.5
+  tuning:
+    trees:
+    - 10
+status:
+  alarmAbove: 0.0296
+  algorithm: RandomForest
+  artifact:
+    digest: sha256:79198e24c3a45888c54e51c2ef775fa36de2101307b1f818c25217712860d082
+    size: 141537
+  candidates:
+  - algorithm: RandomForest
+    parameters:
+      trees: 10
+    skill:
+      auc: 0.798
+      bias: -0.542
+      bss: 0.167
+      confusion:
+        fn: 28
+        fp: 168
+        tn: 1953
+        tp: 52
+      csw: 0.842
+      flaringRegions: 27
+      high:
+        auc: 0.857
+        bias: -0.314
+        bss: 0.248
+        csw: 0.877
+        mac: 0.836
+        precision: 0.314
+        ssw: 0.511
+        tss: 0.672
+      low:
+        auc: 0.726
+        bias: -0.812
+        bss: 0.07
+        csw: 0.8
+        mac: 0.725
+        precision: 0.145
+        ssw: 0.045
+        tss: 0.451
+      mac: 0.785
+      precision: 0.236
+      protocol: Operational
+      spread:
+        auc: 0.034
+        bias: 0.127
+        bss: 0.046
+        csw: 0.02
+        mac: 0.029
+        precision: 0.044
+        ssw: 0.12
+        tss: 0.058
+      ssw: 0.3
+      tested:
+        end: "2025-03-01T23:59:23Z"
+        start: "2024-01-01T00:00:00Z"
+      tss: 0.571
+  conditions:
+  - lastTransitionTime: "2027-01-02T16:56:07Z"
+    message: 'SIMULATED: Revision 79198e24c3a4 is serving'
+    observedGeneration: 1
+    reason: Promoted
+    status: "True"
+    type: Serving
+  - lastTransitionTime: "2027-01-02T16:56:07Z"
+    message: 'SIMULATED: Revision 79198e24c3a4 passed the gate under the operational
+      protocol: TSS 0.571, SSW 0.300, CSW 0.842, BSS 0.167'
+    observedGeneration: 1
+    reason: GatePassed
+    status: "True"
+    type: Ready
+  datasetDigest: sha256:82566072ee47d746a11326d5df36587764d84fdaf8706214c6ffa64a2d165dd7
+  features:
+  - TOTUSJH
+  - USFLUX
+  - R_VALUE
+  history:
+  - algorithm: RandomForest
+    digest: sha256:79198e24c3a45888c54e51c2ef775fa36de2101307b1f818c25217712860d082
+    promotedAt: "2025-06-01T00:00:00Z"
+    protocol: Operational
+    simulated: true
+    size: 141537
+    skill:
+      auc: 0.798
+      bias: -0.542
+      bss: 0.167
+      csw: 0.842
+      mac: 0.785
+      precision: 0.236
+      ssw: 0.3
+      tss: 0.571
+    target: M1.0+/24h
+  inputs: 6209cfc612f232ccdd9ac4ca
+  madeFrom:
+    dataset: 62a81f53
+    spec.algorithm: 5165ec7a
+    spec.datasetRef: 402f3287
+    spec.thresholds: ec99210c
+    spec.tuning: 61e21e4a
+  notes:
+  - The target is rare, so each of 2 years from 2024 was tested on a model of the
+    years before it, and the results were pooled.
+  - The served model is a refit on all 3412 rows. The scores are those of the same
+    recipe on unseen rows.
+  observedGeneration: 1
+  parameters:
+    trees: 10
+  refit: true
+  report:
+    digest: sha256:ad68ca7590df81d3196828ce34c9f24220c7b2d1b4bb92467d60a51022156f40
+    size: 119303
+  scale: Current
+  serving:
+    algorithm: RandomForest
+    digest: sha256:79198e24c3a45888c54e51c2ef775fa36de2101307b1f818c25217712860d082
+    promotedAt: "2025-06-01T00:00:00Z"
+    protocol: Operational
+    simulated: true
+    size: 141537
+    skill:
+      auc: 0.798
+      bias: -0.542
+      bss: 0.167
+      csw: 0.842
+      mac: 0.785
+      precision: 0.236
+      ssw: 0.3
+      tss: 0.571
+    target: M1.0+/24h
+  simulated: true
+  skill:
+    auc: 0.798
+    bias: -0.542
+    bss: 0.167
+    confusion:
+      fn: 28
+      fp: 168
+      tn: 1953
+      tp: 52
+    csw: 0.842
+    flaringRegions: 27
+    high:
+      auc: 0.857
+      bias: -0.314
+      bss: 0.248
+      csw: 0.877
+      mac: 0.836
+      precision: 0.314
+      ssw: 0.511
+      tss: 0.672
+    low:
+      auc: 0.726
+      bias: -0.812
+      bss: 0.07
+      csw: 0.8
+      mac: 0.725
+      precision: 0.145
+      ssw: 0.045
+      tss: 0.451
+    mac: 0.785
+    precision: 0.236
+    protocol: Operational
+    spread:
+      auc: 0.034
+      bias: 0.127
+      bss: 0.046
+      csw: 0.02
+      mac: 0.029
+      precision: 0.044
+      ssw: 0.12
+      tss: 0.058
+    ssw: 0.3
+    tested:
+      end: "2025-03-01T23:59:23Z"
+      start: "2024-01-01T00:00:00Z"
+    tss: 0.571
+  target: M1.0+/24h
+  verdict:
+    message: 'passed the gate under the operational protocol: TSS 0.571, SSW 0.300,
+      CSW 0.842, BSS 0.167'
+    passed: true
+  wholeDisk:
+    allClear:
+    - below: 0.01
+      given: 1
+      wrong: 1
+    - below: 0.02
+      given: 17
+      wrong: 2
+    - below: 0.05
+      given: 95
+      wrong: 8
+    - below: 0.1
+      given: 178
+      wrong: 14
+    auc:
+      high: 0.819
+      low: 0.709
+      value: 0.775
+    bss:
+      high: 0.267
+      low: 0.068
+      value: 0.176
+    flaring: 99
+    forecasts: 425

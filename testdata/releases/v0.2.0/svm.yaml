@@ -1,0 +1,221 @@
+apiVersion: flare-operator.io/v1alpha1
+kind: FlareModel
+metadata:
+  creationTimestamp: "2027-01-02T16:54:52Z"
+  generation: 1
+  name: svm
+  namespace: test-1
+  resourceVersion: "43"
+  uid: d133fcc9-5350-4ba0-b541-749f2bfbd10b
+spec:
+  algorithm: SVM
+  datasetRef:
+    name: rows
+  thresholds:
+    minTSS: 0.5
+status:
+  alarmAbove: 0.0296
+  algorithm: SVM
+  artifact:
+    digest: sha256:40ab68de9cd4b5f13a6d23f67cf8f4d8867ba65800c11deabc463b7e9e450a66
+    size: 173764
+  candidates:
+  - algorithm: SVM
+    parameters:
+      c: 10
+      gamma: 0.001
+    skill:
+      auc: 0.941
+      bias: 0.088
+      bss: 0.263
+      confusion:
+        fn: 8
+        fp: 305
+        tn: 1816
+        tp: 72
+      csw: 0.712
+      flaringRegions: 27
+      high:
+        auc: 0.965
+        bias: 0.27
+        bss: 0.349
+        csw: 0.78
+        mac: 0.916
+        precision: 0.263
+        ssw: 0.939
+        tss: 0.831
+      low:
+        auc: 0.906
+        bias: -0.175
+        bss: 0.154
+        csw: 0.638
+        mac: 0.825
+        precision: 0.116
+        ssw: 0.571
+        tss: 0.65
+      mac: 0.878
+      precision: 0.191
+      protocol: Operational
+      spread:
+        auc: 0.015
+        bias: 0.109
+        bss: 0.049
+        csw: 0.037
+        mac: 0.023
+        precision: 0.037
+        ssw: 0.093
+        tss: 0.045
+      ssw: 0.8
+      tested:
+        end: "2025-03-01T23:59:23Z"
+        start: "2024-01-01T00:00:00Z"
+      tss: 0.756
+  conditions:
+  - lastTransitionTime: "2027-01-02T16:55:43Z"
+    message: 'SIMULATED: Revision 40ab68de9cd4 is serving'
+    observedGeneration: 1
+    reason: Promoted
+    status: "True"
+    type: Serving
+  - lastTransitionTime: "2027-01-02T16:55:43Z"
+    message: 'SIMULATED: Revision 40ab68de9cd4 passed the gate under the operational
+      protocol: TSS 0.756, SSW 0.800, CSW 0.712, BSS 0.263'
+    observedGeneration: 1
+    reason: GatePassed
+    status: "True"
+    type: Ready
+  datasetDigest: sha256:82566072ee47d746a11326d5df36587764d84fdaf8706214c6ffa64a2d165dd7
+  features:
+  - TOTUSJH
+  - USFLUX
+  - R_VALUE
+  history:
+  - algorithm: SVM
+    digest: sha256:40ab68de9cd4b5f13a6d23f67cf8f4d8867ba65800c11deabc463b7e9e450a66
+    promotedAt: "2025-06-01T00:00:00Z"
+    protocol: Operational
+    simulated: true
+    size: 173764
+    skill:
+      auc: 0.941
+      bias: 0.088
+      bss: 0.263
+      csw: 0.712
+      mac: 0.878
+      precision: 0.191
+      ssw: 0.8
+      tss: 0.756
+    target: M1.0+/24h
+  inputs: a800cf02fa10cf9747add477
+  madeFrom:
+    dataset: 62a81f53
+    spec.algorithm: 3b946385
+    spec.datasetRef: 402f3287
+    spec.thresholds: ec99210c
+  notes:
+  - The target is rare, so each of 2 years from 2024 was tested on a model of the
+    years before it, and the results were pooled.
+  - The served model is a refit on all 3412 rows. The scores are those of the same
+    recipe on unseen rows.
+  observedGeneration: 1
+  parameters:
+    c: 10
+    gamma: 0.001
+  refit: true
+  report:
+    digest: sha256:ad00296c7b9a2868f42f5e7e5637ff7630c89699530f5cce0f1d5eb9bf72aea6
+    size: 116908
+  scale: Current
+  serving:
+    algorithm: SVM
+    digest: sha256:40ab68de9cd4b5f13a6d23f67cf8f4d8867ba65800c11deabc463b7e9e450a66
+    promotedAt: "2025-06-01T00:00:00Z"
+    protocol: Operational
+    simulated: true
+    size: 173764
+    skill:
+      auc: 0.941
+      bias: 0.088
+      bss: 0.263
+      csw: 0.712
+      mac: 0.878
+      precision: 0.191
+      ssw: 0.8
+      tss: 0.756
+    target: M1.0+/24h
+  simulated: true
+  skill:
+    auc: 0.941
+    bias: 0.088
+    bss: 0.263
+    confusion:
+      fn: 8
+      fp: 305
+      tn: 1816
+      tp: 72
+    csw: 0.712
+    flaringRegions: 27
+    high:
+      auc: 0.965
+      bias: 0.27
+      bss: 0.349
+      csw: 0.78
+      mac: 0.916
+      precision: 0.263
+      ssw: 0.939
+      tss: 0.831
+    low:
+      auc: 0.906
+      bias: -0.175
+      bss: 0.154
+      csw: 0.638
+      mac: 0.825
+      precision: 0.116
+      ssw: 0.571
+      tss: 0.65
+    mac: 0.878
+    precision: 0.191
+    protocol: Operational
+    spread:
+      auc: 0.015
+      bias: 0.109
+      bss: 0.049
+      csw: 0.037
+      mac: 0.023
+      precision: 0.037
+      ssw: 0.093
+      tss: 0.045
+    ssw: 0.8
+    tested:
+      end: "2025-03-01T23:59:23Z"
+      start: "2024-01-01T00:00:00Z"
+    tss: 0.756
+  target: M1.0+/24h
+  verdict:
+    message: 'passed the gate under the operational protocol: TSS 0.756, SSW 0.800,
+      CSW 0.712, BSS 0.263'
+    passed: true
+  wholeDisk:
+    allClear:
+    - below: 0.01
+      given: 0
+      wrong: 0
+    - below: 0.02
+      given: 20
+      wrong: 3
+    - below: 0.05
+      given: 96
+      wrong: 7
+    - below: 0.1
+      given: 179
+      wrong: 13
+    auc:
+      high: 0.828
+      low: 0.724
+      value: 0.785
+    bss:
+      high: 0.29
+      low: 0.094
+      value: 0.201
+    flaring: 99
+    forecasts: 425
