@@ -21,8 +21,9 @@ func TestUpgradeFromTheFirstReleaseWithObjectsInPlace(t *testing.T) {
 	c.createRestrictedNamespace(team)
 	c.helm("install", release, firstChart, offline(services.URL)+",firstForecast.enabled=true")
 
-	released, store := testcluster.Repository("testdata", "releases", "v0.1.0"), t.TempDir()
-	check(t, os.CopyFS(filepath.Join(store, "namespaces", team), os.DirFS(filepath.Join(released, "store"))))
+	released, volume := testcluster.Repository("testdata", "releases", "v0.1.0"), t.TempDir()
+	store := filepath.Join(volume, "store", "namespaces", team)
+	check(t, os.CopyFS(store, os.DirFS(filepath.Join(released, "store"))))
 	c.restore(released)
 	lasting := func() string {
 		return c.Kubectl("get", "flare,pvc", "-A", "-o", "jsonpath={.items[*].metadata.uid} {.items[*].metadata.deletionTimestamp}") +
@@ -34,7 +35,7 @@ func TestUpgradeFromTheFirstReleaseWithObjectsInPlace(t *testing.T) {
 	before, revision := lasting(), forecast("{.status.modelDigest}")
 
 	c.helm("upgrade", release, chart, "--reset-then-reuse-values")
-	operator := c.runPod(map[string]string{"data": dataDir, "store": store})
+	operator := c.runPod(map[string]string{"data": dataDir, "store": volume})
 	c.Kubectl("wait", "-n", team, "--timeout=5m", "flareforecast/forecast", "--for=jsonpath={.status.slot}="+forecastTime)
 	c.Kubectl("wait", "-n", home, "--timeout=5m", "flareforecast/m-class", "--for=jsonpath={.status.outlook.reachHours}")
 	c.awaitReady(team)
@@ -45,7 +46,7 @@ func TestUpgradeFromTheFirstReleaseWithObjectsInPlace(t *testing.T) {
 	if digest, probability, _ := strings.Cut(forecast("{.status.modelDigest} {.status.probability}"), " "); digest != revision || probability == "" {
 		t.Errorf("got the probability %q from %s, want one from %s", probability, digest, revision)
 	}
-	if entries, err := filepath.Glob(filepath.Join(store, "namespaces", team, "ledger", "forecast", "2025-06", "*")); len(entries) != 4 {
+	if entries, err := filepath.Glob(filepath.Join(store, "ledger", "forecast", "2025-06", "*")); len(entries) != 4 {
 		t.Errorf("the ledger's four earlier entries are now %v: %v", entries, err)
 	}
 	c.Kubectl("patch", "-n", team, "flareforecast/forecast", "--type=merge", "-p", `{"spec":{"require":["Magnetograms"]}}`)
