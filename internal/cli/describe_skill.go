@@ -19,7 +19,7 @@ func describeVerification(verified *v1alpha1.Verification) string {
 		counts := skill.Confusion
 		cases := fmt.Sprintf("%d, %d flaring", counts.TP+counts.FN+counts.FP+counts.TN, counts.TP+counts.FN)
 		for _, score := range convert.ReadScores(*skill) {
-			add("Regions", score.Name, score.Estimate.String(), cases)
+			add("Regions", score.Name, score.String(), cases)
 		}
 	}
 	var allClears string

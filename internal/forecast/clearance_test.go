@@ -82,6 +82,7 @@ func TestClearance(t *testing.T) {
 		"NOAA's is by the limb": {func(s *scene) { s.patch(0, 74, small, 1); s.listed(1, group(62, nil)) }, blind, beyond},
 		"spotless":              {func(s *scene) { s.Archive.Tracks = nil; s.listed(20) }, under, ""},
 		"spotless long ago":     {func(s *scene) { s.Archive.Tracks = nil; s.listed(50) }, SpotReportOld, ""},
+		"NOAA's list stopped":   {func(s *scene) { s.listed(1); s.Reports[0].Presumed = true }, SpotReportOld, ""},
 		"NOAA's list is old":    {func(s *scene) { s.listed(100) }, SpotReportOld, ""},
 		"NOAA's list fails":     {func(s *scene) { s.spotsErr = errors.New("503") }, SunspotsUnavailable, ""},
 		"flares fail":           {func(s *scene) { s.flaresErr = errors.New("503") }, FlaresUnavailable, ""},
@@ -163,6 +164,15 @@ func TestOneAlarmingSignIsNeverOverruled(t *testing.T) {
 				t.Errorf("%s, for %s: %s", name, view, f.Clearance.Message)
 			}
 		}
+	}
+}
+
+func TestSunspotsDoNotExcuseAnEmptyRecord(t *testing.T) {
+	s := newScene()
+	s.patch(12002, 40, empty, 1)
+	s.listed(1, group(40, pore))
+	if got := must(Issue(t.Context(), builtIn(t, pretrained.Main), s.feeds(), now))(t).Clearance; got.Reason != blind || !strings.Contains(got.Message, "EmptyPatch") {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -96,6 +96,9 @@ func (d *draft) addNotes() {
 	if f.Outlook != nil && f.Data != Fresh && f.Data != Spotless {
 		f.Notes = append(f.Notes, "There are no fresh magnetograms, so the forecast rests on "+strings.ToLower(strings.Join(f.Basis.Names(), " and "))+".")
 	}
+	if f.Basis.Has(outlook.Sunspots) && d.anyFault() {
+		f.Notes = append(f.Notes, "A patch within the model's angle has no usable record, so its region is judged by its sunspots, if it has any.")
+	}
 	var implausible []solar.Feature
 	for _, r := range d.readings {
 		implausible = append(implausible, r.implausible...)

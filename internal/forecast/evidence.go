@@ -182,3 +182,13 @@ func (d *draft) answerWithoutDisk(reason Reason, message string) {
 	burning, _ := d.Sun.InProgress(d.f.IssuedAt)
 	d.f.Clearance = Caveats{Burning: burning, Doubt: reason, Message: message}.Judge(d.Target.Class, 0, d.feeds.AllClearBelow)
 }
+
+// showsRegions reports whether the patches or the flares give any sign of a region that NOAA would list.
+func (d *draft) showsRegions() bool {
+	at := d.f.IssuedAt
+	return slices.ContainsFunc(d.moment.Patches, func(p outlook.Patch) bool {
+		return len(p.Track.Regions(p.Observed())) > 0 || !d.outlook.Patches.Negligible(p.Probability) || p.Flaw == solar.BeyondAngle && !p.Small
+	}) || slices.ContainsFunc(d.Sun.Flares.Flares.Within(solar.Period{Start: at.Add(-outlook.CompleteFlares), End: at}), func(flare solar.Flare) bool {
+		return flare.Region != 0 || flare.Class.AtLeast(solar.ClassC)
+	})
+}

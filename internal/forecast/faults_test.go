@@ -181,7 +181,7 @@ func TestImplausibleValuesAreNamedAndNotScored(t *testing.T) {
 	sun, at := readRealSun(t), time.Date(2011, time.February, 13, 12, 0, 0, 0, time.UTC)
 	for _, serving := range []*model.Model{builtIn(t, pretrained.Main), format1(t)} {
 		sound := sun.copyAt(at).issueBy(t, serving).Predictions[0]
-		for column, factor := range map[solar.Feature]float64{"TOTUSJH": 0, "TOTUSJZ": 1000, "USFLUX": 1e-8, "ABSNJZH": -1} {
+		for column, factor := range map[solar.Feature]float64{"TOTUSJH": 0, "R_VALUE": 0, "TOTUSJZ": 1000, "USFLUX": 1e-8, "ABSNJZH": -1} {
 			d := sun.copyAt(at)
 			for _, track := range d.Archive.Tracks {
 				for record := range track.Times {
@@ -194,6 +194,33 @@ func TestImplausibleValuesAreNamedAndNotScored(t *testing.T) {
 				!slices.Equal(top.Implausible, []solar.Feature{column}) || !strings.Contains(strings.Join(f.Notes, ""), string(column)) {
 				t.Errorf("with %s times %g: %+v, %v, and %+v", column, factor, f.Clearance, f.Notes, top)
 			}
+		}
+	}
+}
+
+func TestAColumnOfZerosAddsNoWrongAllClears(t *testing.T) {
+	sun, serving := readRealSun(t), builtIn(t, pretrained.Main)
+	wrong := func(zeroed solar.Feature) (count int) {
+		for at := year(2010).AddDate(0, 5, 0); at.Before(year(2012)); at = at.Add(3 * time.Hour) {
+			if !sun.list.Flares.Any(serving.Target, serving.Target.Window(at)) {
+				continue
+			}
+			d := sun.copyAt(at)
+			for _, track := range d.Archive.Tracks {
+				for record := 0; record < len(track.Times) && zeroed != ""; record++ {
+					track.Row(record)[slices.Index(d.Archive.Features, zeroed)] = 0
+				}
+			}
+			if d.Reports = nil; d.issueBy(t, serving).Clearance.Answer == Clear {
+				count++
+			}
+		}
+		return count
+	}
+	sound := wrong("")
+	for _, column := range solar.PaperKeywords {
+		if got := wrong(column); got > sound+sound/10 {
+			t.Errorf("with %s at zero, %d all-clears are wrong, and otherwise %d", column, got, sound)
 		}
 	}
 }

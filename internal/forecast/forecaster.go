@@ -148,8 +148,11 @@ func (d *draft) gather(ctx context.Context) error {
 	if !d.replay {
 		f.LastDay = lastDay(d.Sun.Flares, at)
 	}
-	if report := d.moment.Report; report != nil {
+	switch report := d.moment.Report; {
+	case report != nil && !report.Presumed:
 		f.Simulated, f.ReportedAt = f.Simulated || report.Simulated, report.Issued
+	case report != nil && d.showsRegions():
+		d.moment.Report = nil // its source has stopped, and the Sun is not spotless
 	}
 	for _, covered := range d.Sun.Flares.Coverage {
 		// A file's coverage may end at its last flare, whose time must not show.

@@ -14,6 +14,8 @@ const (
 	// mostSurprise is how many deviations a keyword may lie from what the others predict. Real records rarely pass 5,
 	// and a wrong unit or a zero gives tens.
 	mostSurprise = 7
+	// A zero is what most faults leave, so it counts so many times more, except in a small patch, whose R_VALUE often is zero.
+	surpriseOfZero = 2
 	// vanishing is the share of a logarithmic scale's knee under which a value that is not zero has the wrong unit.
 	vanishing = 1e-6
 	// modest is the scaled size under which no value of a record speaks of a region that could flare.
@@ -73,7 +75,7 @@ func (s *Screen) Remove(values []float64) (implausible []solar.Feature, small bo
 			remove(i)
 		}
 	}
-	for odd := s.oddOneOut(values, offsets); odd >= 0; odd = s.oddOneOut(values, offsets) {
+	for odd := s.oddOneOut(values, offsets, small); odd >= 0; odd = s.oddOneOut(values, offsets, small) {
 		remove(odd)
 	}
 	return implausible, small
@@ -95,7 +97,7 @@ func (s *Screen) outside(i int, value, input float64) bool {
 }
 
 // oddOneOut returns the keyword that the others predict worst, if that is past belief, or else -1.
-func (s *Screen) oddOneOut(values, offsets []float64) int {
+func (s *Screen) oddOneOut(values, offsets []float64, small bool) int {
 	const fewestToJudge = 3
 	var known []int
 	var set uint
@@ -113,7 +115,11 @@ func (s *Screen) oddOneOut(values, offsets []float64) int {
 		for b, j := range known {
 			residual += precision.At(a, b) * offsets[j]
 		}
-		if surprise := math.Abs(residual) / math.Sqrt(precision.At(a, a)); surprise > worst {
+		surprise := math.Abs(residual) / math.Sqrt(precision.At(a, a))
+		if values[i] == 0 && residual < 0 && !small {
+			surprise *= surpriseOfZero
+		}
+		if surprise > worst {
 			odd, worst = i, surprise
 		}
 	}

@@ -85,7 +85,7 @@ func Judge(object *v1alpha1.FlareForecast, q Question) Verdict {
 	case status.Simulated && !q.AllowSimulated:
 		unknown(v1alpha1.ReasonSimulated, "The forecast is SIMULATED, and says nothing of the real Sun")
 	case q.Below == 0 && workEnds.After(validUntil):
-		unknown(v1alpha1.ReasonExpired, "The work would end at %s, and the forecast reaches only to %s; use one with a longer horizon",
+		unknown(v1alpha1.ReasonExpired, "The work would end at %s, and the forecast reaches only to %s; use one with a longer horizon, or give a limit for this very window (--below)",
 			stamp(workEnds), stamp(validUntil))
 	default:
 		v.Answer, v.Until = forecast.Clear, until

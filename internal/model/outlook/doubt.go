@@ -59,8 +59,11 @@ func (m *Moment) ReportIsCurrent() bool {
 
 func (m *Model) blind(scene *Scene, i int, scored RegionOutlook) bool {
 	region, patch := &scene.Regions[i], scene.PatchOf(i)
-	if patch != nil && (patch.Suspect || patch.Flaw == "") || scored.Basis.Has(Sunspots) {
-		return patch != nil && patch.Suspect
+	switch {
+	case patch != nil && (patch.Suspect || patch.Flaw == EmptyPatch && len(region.Groups) > 0):
+		return true // sunspots without a magnetic field are a fault of the record
+	case patch != nil && patch.Flaw == "", scored.Basis.Has(Sunspots):
+		return false
 	}
 	position := region.PositionAt(scene.At)
 	if position.Lon > behindLimb {

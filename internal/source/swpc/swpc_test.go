@@ -139,25 +139,7 @@ func FuzzFeeds(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		now := hours(5)
 		reply := upstream.Reply{Body: body, Modified: now}
-		for _, parse := range []func(upstream.Reply) (*feed, error){parseEvents, parseWeek} {
-			parsed, err := parse(reply)
-			if err != nil {
-				continue
-			}
-			for _, period := range combine([]*feed{parsed}, heartbeat(now), now).Coverage {
-				if period.End.After(now) || period.Start.IsZero() || period.End.Before(period.Start) {
-					t.Fatalf("covers %v", period)
-				}
-			}
-		}
-		for _, feed := range xRayFeeds[:2] {
-			if x, _ := feed.parse(reply); len(x.series) > 0 {
-				x.series = highestEachMinute(x.series)
-				if flux := x.complete(solar.FlareList{}).Flux; !(flux.Class > darkFlux) {
-					t.Fatalf("took %v for a measurement", flux)
-				}
-			}
-		}
+		checkFlareFeeds(t, reply, now)
 		if list, err := parseRegions(reply); err == nil {
 			for _, report := range list.reports(now) {
 				if report.Day.After(now) {
@@ -172,4 +154,26 @@ func FuzzFeeds(f *testing.F) {
 			}
 		}
 	})
+}
+
+func checkFlareFeeds(t *testing.T, reply upstream.Reply, now time.Time) {
+	for _, parse := range []func(upstream.Reply) (*feed, error){parseEvents, parseWeek} {
+		parsed, err := parse(reply)
+		if err != nil {
+			continue
+		}
+		for _, period := range combine([]*feed{parsed}, heartbeat(now), now).Coverage {
+			if period.End.After(now) || period.Start.IsZero() || period.End.Before(period.Start) {
+				t.Fatalf("covers %v", period)
+			}
+		}
+	}
+	for _, feed := range xRayFeeds[:2] {
+		if x, _ := feed.parse(reply); len(x.series) > 0 {
+			x.series = highestEachMinute(x.series)
+			if flux := x.complete(solar.FlareList{}).Flux; !(flux.Class > darkFlux) {
+				t.Fatalf("took %v for a measurement", flux)
+			}
+		}
+	}
 }
