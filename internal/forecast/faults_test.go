@@ -243,6 +243,28 @@ func TestExtremeRegionsAreScoredAsTheyStand(t *testing.T) {
 	}
 }
 
+func TestRealRecordsAreSeldomImplausible(t *testing.T) {
+	serving := builtIn(t, pretrained.Main)
+	archive, screen := readRealSun(t).archive, serving.NewScreen()
+	columns := solar.Indexes(serving.Features, archive.Features)
+	var records, doubted int
+	for _, track := range archive.Tracks {
+		for record := range track.Times {
+			values := make([]float64, len(columns))
+			for i, column := range columns {
+				values[i] = track.Row(record)[column]
+			}
+			if implausible, small := screen.Remove(values); len(implausible) > 0 && !small {
+				doubted++
+			}
+			records++
+		}
+	}
+	if t.Logf("%d of %d records", doubted, records); doubted*200 > records {
+		t.Error("want at most one in 200")
+	}
+}
+
 func TestQuietHoursOf2015AreStillCleared(t *testing.T) {
 	m, feeds := benchmark2015(t)
 	forecaster := must(Replay(t.Context(), m, feeds, solar.Period{Start: year(2015), End: year(2016)}, 0))(t)

@@ -86,7 +86,10 @@ func TestTheFutureChangesNoForecast(t *testing.T) {
 
 // A dataset has no records from beyond the angle, which in a forecast help to tie flares and sunspots to regions.
 func TestServingRepeatsTheWholeDiskValidation(t *testing.T) {
-	m, rows := must(trained())(t), must(simulatedRows())(t).Sun()
+	// Validation takes values as they stand, while a forecast would estimate a few of this Sun's zeros in R_VALUE.
+	features := slices.DeleteFunc(slices.Clone(solar.PaperKeywords), func(f solar.Feature) bool { return f == "R_VALUE" })
+	data := must(simulatedRows())(t)
+	m, rows := must(model.Train(t.Context(), data, model.Spec{TestFrom: year(2013), Features: features}))(t), data.Sun()
 	sun := &simulate.Sun{Archive: rows.Archive, List: rows.Flares, Reports: rows.Reports}
 	feeds := feedsOf(sun)
 	feeds.Spots = sun
