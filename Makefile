@@ -7,7 +7,7 @@ PYTHON = env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/sklearn/bin/pytho
 WITH_TOOLS = KUBEBUILDER_ASSETS=$$(hack/install-tools.sh)
 BENCH = go test -run '^$$' -timeout 30m
 
-.PHONY: build test test-race test-faults test-pandas lint generate check-generated peers bench-classifiers bench-data bench-outlook bench-commands bench-serve bench-scale
+.PHONY: build test test-race test-race-controllers test-faults test-pandas lint generate check-generated peers bench-classifiers bench-data bench-outlook bench-commands bench-serve bench-scale
 
 build: ## Build flare and the operator into bin/.
 	go build -o bin/ ./cmd/...
@@ -17,9 +17,11 @@ test: ## Run every test. Those that need real data or a real cluster skip withou
 
 # The detector makes training ten times slower, and distorts the tests that count allocations.
 test-race: ## Run the race detector over the code that shares state between goroutines.
-	CGO_ENABLED=1 go test -race ./controllers -run 'ShareTheirRequests|AcrossARestart|AnyOrder|Refresh|Outage|Stalls'
 	CGO_ENABLED=1 go test -race -skip 'TestLimit|ThatLies' ./internal/task ./internal/task/parallel ./internal/source/upstream \
 		./internal/source/files ./internal/forecast/ledger
+
+test-race-controllers: ## The same for the controllers. Building Kubernetes once more takes too long for CI.
+	CGO_ENABLED=1 go test -race ./controllers -run 'ShareTheirRequests|AcrossARestart|AnyOrder|Refresh|Outage|Stalls|FlareBetweenSlots'
 
 test-faults: ## Run 200 seeded faults against a real API server and S3.
 	$(WITH_TOOLS) go test ./test/faults -run '^TestFaults$$' -v -timeout 30m -seed 1 -faults 200

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
@@ -68,7 +69,8 @@ const flaredSince = "There has been a flare since this forecast was issued; a ne
 
 func (p *forecastPass) renewed(d display, until time.Time) display {
 	ahead := renewAhead + time.Duration(crc32.ChecksumIEEE([]byte(p.key.String())))%(renewSpread/time.Second)*time.Second
-	if ends := convert.When(d.forecast.WatchedUntil); ends.Sub(p.now) < ahead && until.After(ends) {
+	// A lease can be too long only if the clock was set back.
+	if left := convert.When(d.forecast.WatchedUntil).Sub(p.now); left < ahead && until.Sub(p.now) > left || left > solar.FluxLife+allclear.ClockSkew {
 		d.forecast.WatchedUntil = convert.Time(until)
 	}
 	return d

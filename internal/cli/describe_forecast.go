@@ -18,7 +18,7 @@ import (
 const noForecast = "NO FORECAST, which does not mean a quiet Sun. "
 
 // describeForecast shows the outlook and the regions, or why there are none.
-func describeForecast(object *v1alpha1.FlareForecast) string {
+func describeForecast(object *v1alpha1.FlareForecast, now time.Time) string {
 	status := object.Status
 	fresh, allClear := v1alpha1.Condition(object, v1alpha1.ConditionDataFresh), v1alpha1.Condition(object, v1alpha1.ConditionAllClear)
 	if !object.HasForecast() {
@@ -30,8 +30,8 @@ func describeForecast(object *v1alpha1.FlareForecast) string {
 	if fresh.Status != metav1.ConditionTrue {
 		text += printable(fresh.Message) + "\n"
 	}
-	// Only this machine's clock can tell that the status is from another time.
-	if stale := allclear.Judge(object, allclear.Question{Now: time.Now()}).Stale; stale != "" {
+	// Only the reader's clock can tell that the status is from another time.
+	if stale := allclear.Judge(object, allclear.Question{Now: now}).Stale; stale != "" {
 		text += "STALE: " + stale + ".\n"
 	}
 	text += describeOutlook(status.Outlook) + describeRegions(status.Forecast, "REGION", "HARP", "LOCATION", "SPOTS", "PROBABILITY", "SCORE", "ALARM", "C", "M", "X", "WHY")

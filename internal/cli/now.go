@@ -66,7 +66,7 @@ func (p *present) run(command *cobra.Command) error {
 	}
 	convert.Show(object, entry)
 	if p.output != "" {
-		err = p.output.print(command.Context(), command.OutOrStdout(), nil, []v1alpha1.Object{object})
+		err = p.output.print(command.Context(), command.OutOrStdout(), nil, []v1alpha1.Object{object}, time.Now())
 	} else {
 		_, err = fmt.Fprint(command.OutOrStdout(), describeNow(object, entry))
 	}

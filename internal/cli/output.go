@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -39,9 +40,9 @@ func (o *outputFormat) addFlag(command *cobra.Command) {
 	command.Flags().VarP(o, "output", "o", "print a List of the objects, as json or yaml, instead of tables")
 }
 
-func (o outputFormat) print(ctx context.Context, out io.Writer, reached *cluster, objects []v1alpha1.Object) error {
+func (o outputFormat) print(ctx context.Context, out io.Writer, reached *cluster, objects []v1alpha1.Object, now time.Time) error {
 	if o == "" {
-		return printTables(ctx, out, reached, objects)
+		return printTables(ctx, out, reached, objects, now)
 	}
 	list := struct {
 		metav1.TypeMeta
@@ -67,7 +68,7 @@ func (o outputFormat) encode(out io.Writer, value any) error {
 }
 
 // printTables prints each kind as kubectl would, and then what does not fit in a row.
-func printTables(ctx context.Context, out io.Writer, reached *cluster, objects []v1alpha1.Object) error {
+func printTables(ctx context.Context, out io.Writer, reached *cluster, objects []v1alpha1.Object, now time.Time) error {
 	var text strings.Builder
 	for _, kind := range v1alpha1.Kinds {
 		ofKind := slices.DeleteFunc(slices.Clone(objects), func(object v1alpha1.Object) bool { return v1alpha1.KindOf(object) != kind })
@@ -85,7 +86,7 @@ func printTables(ctx context.Context, out io.Writer, reached *cluster, objects [
 		case *v1alpha1.FlareModel:
 			text.WriteString(describeModel(object))
 		case *v1alpha1.FlareForecast:
-			text.WriteString(describeForecast(object))
+			text.WriteString(describeForecast(object, now))
 		}
 	}
 	_, err := io.WriteString(out, strings.TrimPrefix(text.String(), "\n"))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -165,7 +166,8 @@ func (r *run) print(command *cobra.Command, installation *embedded.Installation,
 	if err != nil {
 		return err
 	}
-	err = r.output.print(ctx, command.OutOrStdout(), reached, objects)
+	at, _ := r.Start() // apply has checked it
+	err = r.output.print(ctx, command.OutOrStdout(), reached, objects, cmp.Or(at, time.Now()))
 	if err == nil && r.report != "" {
 		err = writeReport(command, r.Options, reached, objects, r.report)
 	}

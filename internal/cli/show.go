@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +31,7 @@ func showCommand() *cobra.Command {
 			if len(objects) == 0 && output == "" {
 				return errors.New("there is no FlareForecast here; look in another namespace with -n or -A")
 			}
-			return output.print(command.Context(), command.OutOrStdout(), reached, objects)
+			return output.print(command.Context(), command.OutOrStdout(), reached, objects, time.Now())
 		},
 	}
 	flags.add(command)

@@ -46,7 +46,7 @@ func TestBacktest(t *testing.T) {
 				days, flaring, squaredError = days+1, flaring+number(t, row[5]), squaredError+miss*miss
 			}
 		}
-		between(t, "days with fresh data", days, 362, 362)
+		between(t, "days with a forecast", days, 365, 365)
 		between(t, "BSS", 1-squaredError/(flaring*(1-flaring/days)), 0.22, 1)
 	})
 
@@ -60,6 +60,9 @@ func TestBacktest(t *testing.T) {
 		column := func(name string) int { return slices.Index(issued[0], name) }
 		var fromLedger, fromBacktest []string
 		for _, row := range issued[1:] {
+			if row[column("scope")] == "Region" && row[column("harp")] == "" {
+				row[column("harp")] = "0" // a backtest has no column for the scope
+			}
 			if row[column("probability")] != "" {
 				fromLedger = append(fromLedger, strings.Join([]string{row[column("issuedAt")], row[column("harp")], row[column("probability")]}, " "))
 			}

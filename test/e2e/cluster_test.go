@@ -35,7 +35,7 @@ func TestOperatorOnARealAPIServer(t *testing.T) {
 	for _, printed := range []struct{ text, want string }{
 		{cluster.Kubectl("get", "flareforecasts"), `NAME +READY +TARGET .*TOP REGION +ALARMS.*\nhourly +True +M1.0\+/24h .*12297 +1 .*2015-03-11T01:00:00Z`},
 		{cluster.Kubectl("explain", "ff.spec.maxDataAge"), "stale"},
-		{flare(t, "show", "--kubeconfig", cluster.Kubeconfig), `\n5298 +12297.* YES`},
+		{flare(t, "show", "--kubeconfig", cluster.Kubeconfig), `\n12297 +5298 .* YES`},
 	} {
 		if !regexp.MustCompile(printed.want).MatchString(printed.text) {
 			t.Errorf("got\n%s\nwant a match for %s", printed.text, printed.want)

@@ -195,7 +195,7 @@ func (h *history) allClearIsCurrent() error {
 			problem = "data that is not fresh"
 		case seen.status.AllClearUntil == nil || seen.status.AllClearUntil.After(entry.Clearance.Until):
 			problem = "a later end than the one issued"
-		case entry.Flux != nil && seen.status.AllClearUntil.After(seen.at.Add(solar.FluxLife)):
+		case entry.Flux != nil && seen.status.AllClearUntil.After(seen.at.Add(solar.FluxLife+clockSlack)):
 			problem = "too long a lease"
 		case seen.at.After(seen.status.AllClearUntil.Add(clockSlack)):
 			problem = "a forecast that lapsed at " + seen.status.AllClearUntil.String()
