@@ -69,9 +69,11 @@ const flaredSince = "There has been a flare since this forecast was issued; a ne
 
 func (p *forecastPass) renewed(d display, until time.Time) display {
 	ahead := renewAhead + time.Duration(crc32.ChecksumIEEE([]byte(p.key.String())))%(renewSpread/time.Second)*time.Second
-	// A lease can be too long only if the clock was set back.
-	if left := convert.When(d.forecast.WatchedUntil).Sub(p.now); left < ahead && until.Sub(p.now) > left || left > solar.FluxLife+allclear.ClockSkew {
+	switch ends := convert.When(d.forecast.WatchedUntil); {
+	case ends.Sub(p.now) < ahead && until.After(ends):
 		d.forecast.WatchedUntil = convert.Time(until)
+	case ends.Sub(p.now) > solar.FluxLife+allclear.ClockSkew: // the clock was set back
+		d.forecast.WatchedUntil = convert.Time(solar.Later(until, p.now))
 	}
 	return d
 }

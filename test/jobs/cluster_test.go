@@ -70,7 +70,7 @@ func install(t *testing.T) *installation {
 	ctrl.SetLogger(logr.Discard())
 	in := &installation{Cluster: testcluster.Start(t), whole: t, store: t.TempDir(), dataDir: t.TempDir(), relay: testcluster.FreeAddress(t)}
 	in.program, in.api = testcluster.BuildOperator(t), kubernetes.NewForConfigOrDie(in.Config)
-	manifests, err := render(t, "store.volume.existingClaim=shared,jobs.storeIsReadWriteMany=true,jobs.allowedTaints={batch},jobs.maxRunning=2")
+	manifests, err := render(t, "store.volume.existingClaim=shared,jobs.storeIsReadWriteMany=true,jobs.allowedTaints={batch},jobs.maxRunning=3")
 	if err != nil {
 		t.Fatal(err, manifests)
 	}

@@ -164,6 +164,7 @@ func (in *installation) testRefusals(t *testing.T) {
 	}
 }
 
+// Of the three places, one namespace can take two.
 func (in *installation) testWaiting(t *testing.T) {
 	const stuck = fromFiles + ", job: {nodeSelector: {pool: " + noSuchPool + "}}"
 	for _, name := range []string{"first", "second"} {
