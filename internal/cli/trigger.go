@@ -45,7 +45,7 @@ func triggerCommand() *cobra.Command {
 			if err := reached.awaitRequest(command, objects[0], timeout); err != nil {
 				return err
 			}
-			if err := printTables(command.Context(), command.OutOrStdout(), reached, objects); err != nil {
+			if err := printTables(command.Context(), command.OutOrStdout(), reached, objects, time.Now()); err != nil {
 				return err
 			}
 			return problems(objects)
