@@ -29,7 +29,8 @@ type Position struct {
 // At returns a position, which is unknown if a coordinate is NaN or out of range.
 func At(lat, lon float64) Position {
 	if math.Abs(lat) <= 90 && math.Abs(lon) <= 180 {
-		return Position{Lat: float32(lat), Lon: float32(lon), Known: true}
+		// Adding zero turns the -0 of E00 into 0, as caches do. A dataset's digest must not depend on them.
+		return Position{Lat: float32(lat + 0), Lon: float32(lon + 0), Known: true}
 	}
 	return Position{}
 }
