@@ -29,9 +29,7 @@ type exitError struct {
 
 // Main runs the command line and returns its exit status.
 func Main() int {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // the heap is mostly tables of numbers, which cost little to collect
-	}
+	collectGarbageAt(50) // the heap is mostly tables of numbers, which cost little to collect
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
@@ -45,6 +43,13 @@ func Main() int {
 		return exit.status
 	}
 	return 1
+}
+
+// collectGarbageAt leaves a user's own GOGC alone.
+func collectGarbageAt(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }
 
 func root() *cobra.Command {

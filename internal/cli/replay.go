@@ -75,6 +75,7 @@ func namesOf(manifests []embedded.Manifest, kind string) (names []string) {
 type useTrained func(*cobra.Command, *embedded.Installation, map[string]*v1alpha1.FlareForecast) error
 
 func (r *replay) train(command *cobra.Command, manifests []embedded.Manifest, use useTrained) error {
+	collectGarbageAt(130) // a replay makes millions of small values, and would spend a fifth of its time collecting
 	return r.apply(command, manifests, func(command *cobra.Command, installation *embedded.Installation, objects []v1alpha1.Object) error {
 		forecasts := map[string]*v1alpha1.FlareForecast{}
 		others := slices.DeleteFunc(objects, func(object v1alpha1.Object) bool {
