@@ -30,6 +30,8 @@ test-pandas: peers ## Check that pandas reads an exported ledger, and that the e
 	PATH=$(abspath $(PEERS))/sklearn/bin:$$PATH go test -tags pandas -count=1 ./internal/forecast/export
 	PATH=$(abspath $(PEERS))/sklearn/bin:$$PATH go test -tags pandas -count=1 ./test/e2e -run FromPython
 
+# The linter caches findings with their paths, so a cache that two checkouts share reports the other's files.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 lint:
 	go vet -tags pandas ./...
 	golangci-lint run ./...
