@@ -9,8 +9,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/cli/serve"
-	"github.com/flare-operator/flare-operator/internal/report"
 
 	"github.com/spf13/cobra"
 

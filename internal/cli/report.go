@@ -13,9 +13,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/cli/serve"
 	"github.com/flare-operator/flare-operator/internal/kube/operator"
-	"github.com/flare-operator/flare-operator/internal/report"
 )
 
 func reportCommand() *cobra.Command {

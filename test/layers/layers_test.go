@@ -121,9 +121,9 @@ func TestWrongImportsAreCaught(t *testing.T) {
 	layers := usesOf(readImports(t))
 	for _, wrong := range []edge{
 		{"internal/source/jsoc", module + "internal/dataset"},
-		{"internal/solar", module + "internal/report"},
+		{"internal/solar", module + "internal/forecast"},
 		{"internal/model", "k8s.io/apimachinery/pkg/types"},
-		{"internal/report", module + "api/v1alpha1"},
+		{"internal/forecast/export", module + "api/v1alpha1"},
 		{"internal/kube/metrics", module + "controllers"},
 		{"internal/kube/operator", module + "internal/cli/embedded/apiserver"},
 		{"cmd/flare", module + "internal/testutil/fakesun"},

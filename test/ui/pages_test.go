@@ -16,7 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/report"
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 

@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
-	"github.com/flare-operator/flare-operator/internal/report"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 

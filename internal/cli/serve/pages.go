@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
 	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
-	"github.com/flare-operator/flare-operator/internal/report"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task"
 )

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/net/netutil"
 
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/cli/serve/api"
-	"github.com/flare-operator/flare-operator/internal/report"
 )
 
 // The limits on what clients can make the server hold.

@@ -2,11 +2,11 @@ package serve
 
 import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
-	"github.com/flare-operator/flare-operator/internal/report"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 

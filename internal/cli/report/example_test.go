@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/pretrained"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
-	"github.com/flare-operator/flare-operator/internal/report"
 )
 
 func ExampleModel_Files() {
