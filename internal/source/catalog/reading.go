@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"fmt"
-	"slices"
+	"maps"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -18,6 +18,8 @@ type Reading struct {
 	// Doubts are when unreadable entries may have peaked.
 	Doubts  []solar.Period
 	Dropped solar.Tally
+	// Stated are the periods that a saved report says it covers, if it does.
+	Stated []solar.Period
 }
 
 // Add takes an entry in which whatever could not be read is zero, and reports whether it was usable.
@@ -49,15 +51,20 @@ func (r *Reading) Append(other Reading) {
 	r.Dropped.Merge(other.Dropped)
 }
 
-// List merges the entries. Its coverage is the part of the closed period that lies between flares at most
-// MaxSilence apart or within also, less the doubts that no other report settles.
-func (r *Reading) List(period solar.Period, also ...solar.Period) solar.FlareList {
+// Merged is the list of the entries, each flare once, without a coverage.
+func (r *Reading) Merged() solar.FlareList {
 	flares, repeats := Merge(r.Flares)
-	var list solar.FlareList
-	list.Dropped.Merge(r.Dropped)
+	list := solar.FlareList{Flares: flares, Dropped: maps.Clone(r.Dropped)}
 	list.Dropped.Add(solar.Duplicate, repeats)
+	return list
+}
 
-	known := slices.Clone(also)
+// List merges the entries. Its coverage is the part of the closed period that lies between flares at most
+// MaxSilence apart, less the doubts that no other report settles.
+func (r *Reading) List(period solar.Period) solar.FlareList {
+	list := r.Merged()
+	flares := list.Flares
+	var known []solar.Period
 	for i := 1; i < len(flares); i++ {
 		if flares[i].Peak.Sub(flares[i-1].Peak) <= MaxSilence {
 			known = append(known, solar.Period{Start: flares[i-1].Peak, End: flares[i].Peak})
@@ -80,7 +87,6 @@ func WithoutDoubts(coverage solar.Coverage, doubts []solar.Period, flares solar.
 	return coverage
 }
 
-// clip keeps the part of the coverage within a closed period.
 // without takes a closed period, and a second on either side, out of the coverage.
 func without(coverage solar.Coverage, hole solar.Period) solar.Coverage {
 	if len(coverage) == 0 {

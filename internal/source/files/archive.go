@@ -37,34 +37,32 @@ func (s sharpFiles) Records(ctx context.Context, query source.Query) (*solar.Arc
 	})
 	slices.Sort(own)
 	wanted := sharpWanted{slices.Compact(own), thin}
-	kind := fmt.Sprintf("sharp %q", wanted.own)
-	got, err := s.load(ctx, kind, wanted)
+	key, sharp := fmt.Sprintf("%q", wanted.own), sharpLoader(wanted)
+	got, err := sharp.load(ctx, s.reader, key, s.patterns)
 	if err == nil && got.by != (thinning{}) && got.by != thin {
-		got, err = s.load(ctx, fmt.Sprint(kind, thin), wanted)
+		got, err = sharp.load(ctx, s.reader, fmt.Sprint(key, thin), s.patterns)
 	}
 	return got.archive, err
 }
 
-func (s sharpFiles) load(ctx context.Context, kind string, wanted sharpWanted) (thinned, error) {
-	return load(ctx, s.reader, kind, s.patterns, func(ctx context.Context) (got thinned, size int, err error) {
-		open := s.reader.opener(tabular.MaxRows)
-		parts, err := eachFile(ctx, s.reader.dir, s.patterns, "reading SHARP files", func(name string, file tabular.File) (*sharpPart, error) {
-			return readSharpFile(ctx, open, name, file, wanted)
-		})
-		if err != nil {
-			return got, 0, err
-		}
-		if got.archive, err = joinSharp(parts); err != nil {
-			return got, 0, err
-		}
-		for _, track := range got.archive.Tracks {
-			size += 180 + 8*(cap(track.Values)+cap(track.Times)) + 12*cap(track.Positions) + 4*(cap(track.Quality)+cap(track.Ends))
-			if track.Ends != nil {
+func sharpLoader(wanted sharpWanted) loader[*sharpPart, thinned] {
+	return loader[*sharpPart, thinned]{
+		step: "reading SHARP files", maxRows: tabular.MaxRows,
+		read: func(ctx context.Context, in *input) (*sharpPart, error) { return readSharpFile(ctx, in, wanted) },
+		join: func(parts []*sharpPart) (got thinned, err error) {
+			got.archive, err = joinSharp(parts)
+			if err == nil && slices.ContainsFunc(got.archive.Tracks, func(track solar.Track) bool { return track.Ends != nil }) {
 				got.by = wanted.thin
 			}
-		}
-		return got, size, nil
-	})
+			return got, err
+		},
+		bytes: func(got thinned) (size int) {
+			for _, track := range got.archive.Tracks {
+				size += 180 + 8*(cap(track.Values)+cap(track.Times)) + 12*cap(track.Positions) + 4*(cap(track.Quality)+cap(track.Ends))
+			}
+			return size
+		},
+	}
 }
 
 func joinSharp(parts []*sharpPart) (*solar.Archive, error) {
@@ -90,8 +88,7 @@ func joinSharp(parts []*sharpPart) (*solar.Archive, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	case len(archive.Tracks) == 0 && len(first.dropped) > 0:
 		return nil, invalid.Errorf("%s: no row has the number of a patch; fill in HARPNUM, or add beside files: `columns: {harp: TITLE}`", name)
-	}
-	if len(archive.Tracks) == 0 {
+	case len(archive.Tracks) == 0:
 		return nil, invalid.Errorf("%s: there are no rows under the header; export the records again", name)
 	}
 	archive.Simulated = first.simulated

@@ -10,28 +10,24 @@ import (
 )
 
 func joinFlares(parts []flarePart, declared []solar.Period) (solar.FlareList, error) {
-	var list solar.FlareList
-	var flares []solar.Flare
-	var periods, doubts []solar.Period
+	var all catalog.Reading
+	var periods []solar.Period
 	for _, part := range parts {
-		flares, doubts = append(flares, part.Flares...), append(doubts, part.Doubts...)
-		if periods = append(periods, part.days...); part.days == nil {
+		all.Append(part.Reading)
+		if periods = append(periods, part.Stated...); part.Stated == nil {
 			periods = append(periods, unbroken(part.Flares)...)
 		}
-		list.Dropped.Merge(part.Dropped)
 	}
+	list := all.Merged()
 	list.Coverage = solar.Cover(periods...)
 	if len(declared) > 0 {
 		list.Coverage = closeEnds(declared, list.Coverage)
 	}
-	if len(flares) == 0 && len(list.Coverage) == 0 {
+	if len(list.Flares) == 0 && len(list.Coverage) == 0 {
 		return solar.FlareList{}, invalid.Errorf("%s: there are no flares under the header; if there really were none, declare the list's coverage",
 			describeFiles(parts[0].name, len(parts)))
 	}
-	var repeats int
-	list.Flares, repeats = catalog.Merge(flares)
-	list.Dropped.Add(solar.Duplicate, repeats)
-	list.Coverage = catalog.WithoutDoubts(list.Coverage, doubts, list.Flares)
+	list.Coverage = catalog.WithoutDoubts(list.Coverage, all.Doubts, list.Flares)
 	return list, nil
 }
 

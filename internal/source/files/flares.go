@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -49,67 +48,53 @@ type flareFiles struct {
 }
 
 func (f flareFiles) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, error) {
-	return load(ctx, f.reader, fmt.Sprint("flares ", f.options), f.patterns, func(ctx context.Context) (solar.FlareList, int, error) {
-		open := f.reader.opener(maxFlareRows)
-		parts, err := eachFile(ctx, f.reader.dir, f.patterns, "reading flare lists", func(name string, file tabular.File) (flarePart, error) {
-			return readFlareFile(ctx, open, name, file, f.options.Scale)
-		})
-		if err != nil {
-			return solar.FlareList{}, 0, err
-		}
-		list, err := joinFlares(parts, f.options.Coverage)
-		return list, flareBytes * cap(list.Flares), err
-	})
+	return flareLoader(f.options).load(ctx, f.reader, fmt.Sprint(f.options), f.patterns)
+}
+
+func flareLoader(options FlareOptions) loader[flarePart, solar.FlareList] {
+	return loader[flarePart, solar.FlareList]{
+		step: "reading flare lists", maxRows: maxFlareRows,
+		read:  func(ctx context.Context, in *input) (flarePart, error) { return readFlareFile(ctx, in, options.Scale) },
+		join:  func(parts []flarePart) (solar.FlareList, error) { return joinFlares(parts, options.Coverage) },
+		bytes: func(list solar.FlareList) int { return flareBytes * cap(list.Flares) },
+	}
 }
 
 // ParseFlares reads one flare list in any of the accepted layouts. The name is used in messages.
 // A list with no events is an error unless its coverage is declared.
 func ParseFlares(ctx context.Context, name string, file tabular.File, options FlareOptions) (solar.FlareList, error) {
-	part, err := readFlareFile(ctx, &opener{quota: tabular.NewQuota(maxFlareRows)}, name, file, options.Scale)
-	if err != nil {
-		return solar.FlareList{}, err
-	}
-	return joinFlares([]flarePart{part}, options.Coverage)
+	return flareLoader(options).loadOne(ctx, &input{name: name, file: file})
 }
 
 // flarePart is the entries of one file, the preferred copy of each flare first.
 type flarePart struct {
 	catalog.Reading
 	name string
-	// days are those that the file says it covers, if it does.
-	days []solar.Period
 }
 
 // flareReports are NOAA's own formats.
-var flareReports = []report[flarePart]{
-	{"NCEI's yearly report", noaatext.IsYearlyReport, func(text io.Reader) (part flarePart, err error) {
-		part.Reading, err = noaatext.YearlyReport(text)
-		return part, err
-	}},
-	{"SWPC's daily event report", noaatext.IsEvents, func(text io.Reader) (part flarePart, err error) {
-		part.Reading, part.days, err = noaatext.Events(text)
-		return part, err
-	}},
-	{"SWPC's edited events in JSON", swpc.IsEvents, func(text io.Reader) (part flarePart, err error) {
-		part.Reading, err = swpc.SavedEvents(text)
-		return part, err
-	}},
+var flareReports = []report[*catalog.Reading]{
+	{"NCEI's yearly report", noaatext.IsYearlyReport, noaatext.YearlyReport},
+	{"SWPC's daily event report", noaatext.IsEvents, noaatext.Events},
+	{"SWPC's edited events in JSON", swpc.IsEvents, swpc.ParseEvents},
 }
 
-func readFlareFile(ctx context.Context, open *opener, name string, file tabular.File, scale solar.Scale) (flarePart, error) {
-	part, found, err := readReport(ctx, open, name, file, flareReports)
-	if part.name = name; found {
-		for i := range part.Flares {
-			part.Flares[i].Scale = cmp.Or(scale, part.Flares[i].Scale)
+func readFlareFile(ctx context.Context, in *input, scale solar.Scale) (flarePart, error) {
+	switch reading, found, err := readReport(ctx, in, flareReports); {
+	case err != nil:
+		return flarePart{}, err
+	case found:
+		for i := range reading.Flares {
+			reading.Flares[i].Scale = cmp.Or(scale, reading.Flares[i].Scale)
 		}
-		return part, cmp.Or(err, open.quota.Take(ctx, len(part.Flares), 2*flareBytes*len(part.Flares)))
+		return flarePart{Reading: *reading, name: in.name}, in.quota.Take(ctx, len(reading.Flares), 2*flareBytes*len(reading.Flares))
 	}
-	table, err := open.table(ctx, name, file, flareTable)
+	table, err := in.openTable(ctx, flareTable)
 	if err != nil {
-		return part, err
+		return flarePart{}, err
 	}
-	part, err = readFlareTable(table, scale)
-	part.name = name
+	part, err := readFlareTable(table, scale)
+	part.name = in.name
 	slices.SortFunc(part.Flares, largerFirst)
 	return part, err
 }

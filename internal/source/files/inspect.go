@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
@@ -53,15 +52,13 @@ func Inspect(ctx context.Context, name string, file tabular.File, kind Kind, lay
 	var nearest error
 	mostRoles := -1
 	for _, kind := range kinds {
-		found := &Inspection{Kind: kind}
-		var table *tabular.Table
-		open := &opener{layout, tabular.NewQuota(tabular.MaxRows), func(format string, t *tabular.Table) { found.Format, table = format, t }}
-		err := found.read(ctx, open, name, file, &labels)
+		found, in := &Inspection{Kind: kind}, &input{name: name, file: file, layout: layout}
+		err := found.read(ctx, in, &labels)
 		if err == nil {
-			found.describe(table)
+			found.describe(in)
 			return found, nil
 		}
-		if err = fmt.Errorf("as spec.%s: %w", kind, err); found.Format != "" {
+		if err = fmt.Errorf("as spec.%s: %w", kind, err); in.format != "" {
 			return nil, err
 		}
 		// Keywords with neither a patch nor a time are more likely a table.
@@ -88,43 +85,31 @@ func likelyKinds(ctx context.Context, name string, file tabular.File, layout tab
 	return []Kind{KindFlares, KindRegions, KindTable}
 }
 
-func (in *Inspection) read(ctx context.Context, open *opener, name string, file tabular.File, labels *TableOptions) error {
-	switch in.Kind {
+func (found *Inspection) read(ctx context.Context, in *input, labels *TableOptions) (err error) {
+	switch found.Kind {
 	case KindFlares:
-		part, err := readFlareFile(ctx, open, name, file, "")
-		if err == nil {
-			in.Flares, err = joinFlares([]flarePart{part}, nil)
-		}
-		return err
+		found.Flares, err = flareLoader(FlareOptions{}).loadOne(ctx, in)
 	case KindRegions:
-		part, err := readSpotFile(ctx, open, name, file)
-		if err == nil {
-			in.Spots, err = joinSpots([]spotPart{part})
-		}
-		return err
+		found.Spots, err = spotLoader.loadOne(ctx, in)
 	case KindSharp:
-		part, err := readSharpFile(ctx, open, name, file, sharpWanted{})
-		if err == nil {
-			in.Archive, err = joinSharp([]*sharpPart{part})
-		}
-		return err
-	}
-	part, err := readLabelled(ctx, open, name, file, labels, new(atomic.Int64))
-	if err == nil {
-		in.Table, err = joinLabelled([]*labelledPart{part}, labels)
+		var whole thinned
+		whole, err = sharpLoader(sharpWanted{}).loadOne(ctx, in)
+		found.Archive = whole.archive
+	default:
+		found.Table, err = tableLoader(labels).loadOne(ctx, in)
 	}
 	return err
 }
 
-func (in *Inspection) describe(table *tabular.Table) {
-	if table == nil {
+func (found *Inspection) describe(in *input) {
+	if found.Format = in.format; in.table == nil {
 		return
 	}
-	for column, title := range table.Names() {
-		use := ColumnUse{title, table.RoleOf(column)}
-		if own := solar.Feature(strings.ToUpper(title)); in.Table != nil && use.Role == "" && slices.Contains(in.Table.Features, own) {
+	for column, title := range in.table.Names() {
+		use := ColumnUse{title, in.table.RoleOf(column)}
+		if own := solar.Feature(strings.ToUpper(title)); found.Table != nil && use.Role == "" && slices.Contains(found.Table.Features, own) {
 			use.Role = string(own)
 		}
-		in.Columns = append(in.Columns, use)
+		found.Columns = append(found.Columns, use)
 	}
 }

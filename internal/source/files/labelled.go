@@ -48,20 +48,19 @@ type TableOptions struct {
 
 // Table reads a labelled table from the matching files.
 func (r *Reader) Table(ctx context.Context, patterns []string, options TableOptions) (*Labelled, error) {
-	return load(ctx, r, fmt.Sprintf("table %#v", options), patterns, func(ctx context.Context) (*Labelled, int, error) {
-		open, cells := r.opener(tabular.MaxRows), new(atomic.Int64)
-		parts, err := eachFile(ctx, r.dir, patterns, "reading tables", func(name string, file tabular.File) (*labelledPart, error) {
-			return readLabelled(ctx, open, name, file, &options, cells)
-		})
-		if err != nil {
-			return nil, 0, err
-		}
-		joined, err := joinLabelled(parts, &options)
-		if err != nil {
-			return nil, 0, err
-		}
-		return joined, 8*cap(joined.Values) + cap(joined.Labels), nil
-	})
+	return tableLoader(&options).load(ctx, r, fmt.Sprintf("%#v", options), patterns)
+}
+
+func tableLoader(options *TableOptions) loader[*labelledPart, *Labelled] {
+	cells := new(atomic.Int64)
+	return loader[*labelledPart, *Labelled]{
+		step: "reading tables", maxRows: tabular.MaxRows,
+		read: func(ctx context.Context, in *input) (*labelledPart, error) {
+			return readLabelled(ctx, in, options, cells)
+		},
+		join:  func(parts []*labelledPart) (*Labelled, error) { return joinLabelled(parts, options) },
+		bytes: func(table *Labelled) int { return 8*cap(table.Values) + cap(table.Labels) },
+	}
 }
 
 // labelledPart is one file, with a value for each candidate in each row.
@@ -74,24 +73,24 @@ type labelledPart struct {
 	chunks [][]float64
 }
 
-func readLabelled(ctx context.Context, open *opener, name string, file tabular.File, options *TableOptions, cells *atomic.Int64) (*labelledPart, error) {
+func readLabelled(ctx context.Context, in *input, options *TableOptions, cells *atomic.Int64) (*labelledPart, error) {
 	if tabular.Key(options.LabelColumn) == "" {
 		return nil, invalid.Errorf("%q cannot name a column; set labelColumn to the column that holds 0 and 1", options.LabelColumn)
 	}
 	labelRole := tabular.Role{Name: "label", Titles: []string{options.LabelColumn}, Field: "labelColumn"}
-	table, err := open.table(ctx, name, file, tabular.Options{Roles: featureRoles, Required: [][]tabular.Role{{labelRole}}})
+	table, err := in.openTable(ctx, tabular.Options{Roles: featureRoles, Required: [][]tabular.Role{{labelRole}}})
 	if err != nil {
 		return nil, err
 	}
-	part := &labelledPart{name: name}
+	part := &labelledPart{name: in.name}
 	part.Simulated = table.Column(simulatedColumn) >= 0
 	labels := labelColumn{table: table, column: table.Find(labelRole), options: options}
 	part.candidates, part.Ignored = findCandidates(table, labels.column, options.Features)
 	if table.KnownRows()*len(part.candidates) > maxTableValues {
-		return nil, tooManyValues(name)
+		return nil, tooManyValues(in.name)
 	}
 	rowBytes := 8*len(part.candidates) + 32 // with its label, and its place when rows are sorted
-	if err := memory.Admit(name, 2*table.KnownRows()*rowBytes); err != nil {
+	if err := memory.Admit(in.name, 2*table.KnownRows()*rowBytes); err != nil {
 		return nil, err
 	}
 	for rows := table.NextBatch(); rows > 0; rows = table.NextBatch() {
@@ -109,7 +108,7 @@ func readLabelled(ctx context.Context, open *opener, name string, file tabular.F
 			}
 		}
 		if cells.Add(int64(len(chunk))) > maxTableValues {
-			return nil, tooManyValues(name)
+			return nil, tooManyValues(in.name)
 		}
 		if len(chunk) < cap(chunk) {
 			chunk = append([]float64(nil), chunk...) // lets go of the room for rows that were dropped
@@ -124,7 +123,7 @@ func readLabelled(ctx context.Context, open *opener, name string, file tabular.F
 	for _, c := range part.candidates {
 		switch feature, problem := c.judge(options.Features); {
 		case problem != "":
-			return nil, invalid.Errorf("%s: %s", name, problem)
+			return nil, invalid.Errorf("%s: %s", in.name, problem)
 		case feature:
 			part.Features = append(part.Features, c.feature)
 		default:

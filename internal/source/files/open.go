@@ -15,23 +15,23 @@ import (
 // maxReportBytes holds a century of reports.
 const maxReportBytes = 64 << 20
 
-// opener opens the files of one source.
-type opener struct {
+// input is one file that is being read.
+type input struct {
+	name   string
+	file   tabular.File
 	layout tabular.Layout
-	quota  *tabular.Quota
-	// opened, if set, is told each file's format, and its table if it is one.
-	opened func(format string, table *tabular.Table)
+	// quota is shared by the files of one source.
+	quota *tabular.Quota
+	// format is set once it is known, and table if the file is one.
+	format string
+	table  *tabular.Table
 }
 
-func (r *Reader) opener(rows int) *opener {
-	return &opener{layout: r.layout, quota: tabular.NewQuota(rows)}
-}
-
-func (o *opener) table(ctx context.Context, name string, file tabular.File, kind tabular.Options) (*tabular.Table, error) {
-	kind.Layout, kind.Quota = o.layout, o.quota
-	table, err := tabular.Open(ctx, name, file, kind)
-	if err == nil && o.opened != nil {
-		o.opened(table.Format(), table)
+func (in *input) openTable(ctx context.Context, kind tabular.Options) (*tabular.Table, error) {
+	kind.Layout, kind.Quota = in.layout, in.quota
+	table, err := tabular.Open(ctx, in.name, in.file, kind)
+	if err == nil {
+		in.format, in.table = table.Format(), table
 	}
 	return table, err
 }
@@ -40,25 +40,23 @@ func (o *opener) table(ctx context.Context, name string, file tabular.File, kind
 type report[T any] struct {
 	format string
 	starts func([]byte) bool
-	read   func(io.Reader) (T, error)
+	read   func([]byte) (T, error)
 }
 
 // readReport reads a file if it is in one of the formats.
-func readReport[T any](ctx context.Context, open *opener, name string, file tabular.File, reports []report[T]) (result T, found bool, err error) {
-	start := tabular.Start(ctx, file)
+func readReport[T any](ctx context.Context, in *input, reports []report[T]) (result T, found bool, err error) {
+	start := tabular.Start(ctx, in.file)
 	for _, report := range reports {
 		if !report.starts(start) {
 			continue
 		}
-		if open.opened != nil {
-			open.opened(report.format, nil)
-		}
-		text, err := reportText(ctx, file)
+		in.format = report.format
+		text, err := reportText(ctx, in.file)
 		if err != nil {
-			return result, true, fmt.Errorf("%s: %w", name, err)
+			return result, true, fmt.Errorf("%s: %w", in.name, err)
 		}
 		if result, err = report.read(text); err != nil {
-			err = invalid.Errorf("%s is %s, but %w; copy the report again, or remove it", name, report.format, err)
+			err = invalid.Errorf("%s is %s, but %w; copy the report again, or remove it", in.name, report.format, err)
 		}
 		return result, true, err
 	}
@@ -66,7 +64,7 @@ func readReport[T any](ctx context.Context, open *opener, name string, file tabu
 }
 
 // reportText reads all of a file first, so that the file's own failure is not taken for a fault in the report.
-func reportText(ctx context.Context, file tabular.File) (io.Reader, error) {
+func reportText(ctx context.Context, file tabular.File) ([]byte, error) {
 	text, err := tabular.Text(ctx, file)
 	if err != nil {
 		return nil, err
@@ -78,5 +76,5 @@ func reportText(ctx context.Context, file tabular.File) (io.Reader, error) {
 	if !bytes.Contains(body, []byte("\n")) { // old Macs end lines in a carriage return
 		body = bytes.ReplaceAll(body, []byte("\r"), []byte("\n"))
 	}
-	return bytes.NewReader(body), cmp.Or(err, memory.Check("the report", 2*len(body)))
+	return body, cmp.Or(err, memory.Check("the report", 2*len(body)))
 }

@@ -40,28 +40,52 @@ func (r *Reader) With(layout tabular.Layout) *Reader {
 	return &Reader{dir: r.dir, cache: r.cache, layout: layout}
 }
 
-// load returns the cached result of parse, which also gives the result's size in bytes.
-func load[T any](ctx context.Context, r *Reader, kind string, patterns []string, parse func(context.Context) (T, int, error)) (T, error) {
-	var none T
-	fingerprint, err := r.dir.Fingerprint(patterns)
-	if err != nil {
-		return none, err
-	}
-	request := task.Request[string]{Key: fmt.Sprintf("%s %q %q", kind, patterns, r.layout), Version: fingerprint}
-	value, err := r.cache.Get(ctx, request, func(ctx context.Context) (any, int, error) {
-		return parse(ctx)
-	})
-	if err != nil {
-		return none, err
-	}
-	return value.(T), nil
+// loader reads one kind of file: each into a part P, and then all the parts into a T.
+type loader[P, T any] struct {
+	// step names the work in reports of progress.
+	step    string
+	maxRows int
+	read    func(context.Context, *input) (P, error)
+	join    func([]P) (T, error)
+	// bytes is the memory that a result takes.
+	bytes func(T) int
 }
 
-// eachFile reads the matching files side by side, and returns the results in order of name.
-func eachFile[T any](ctx context.Context, dir *datadir.Dir, patterns []string, step string,
-	read func(name string, file tabular.File) (T, error),
-) ([]T, error) {
-	names, err := dir.LargestFirst(patterns)
+// load reads the matching files, unless the result is in the cache. The key must tell apart the loaders of a T.
+func (l loader[P, T]) load(ctx context.Context, r *Reader, key string, patterns []string) (result T, err error) {
+	fingerprint, err := r.dir.Fingerprint(patterns)
+	if err != nil {
+		return result, err
+	}
+	request := task.Request[string]{Key: fmt.Sprintf("%T %s %q %q", result, key, patterns, r.layout), Version: fingerprint}
+	cached, err := r.cache.Get(ctx, request, func(ctx context.Context) (any, int, error) {
+		parts, err := l.readAll(ctx, r, patterns)
+		if err != nil {
+			return nil, 0, err
+		}
+		joined, err := l.join(parts)
+		if err != nil {
+			return nil, 0, err
+		}
+		return joined, l.bytes(joined), nil
+	})
+	result, _ = cached.(T) // zero after an error
+	return result, err
+}
+
+// loadOne reads a single file, which need not be in the data directory.
+func (l loader[P, T]) loadOne(ctx context.Context, in *input) (none T, err error) {
+	in.quota = tabular.NewQuota(l.maxRows)
+	part, err := l.read(ctx, in)
+	if err != nil {
+		return none, err
+	}
+	return l.join([]P{part})
+}
+
+// readAll reads the matching files side by side, and returns the parts in order of name.
+func (l loader[P, T]) readAll(ctx context.Context, r *Reader, patterns []string) ([]P, error) {
+	names, err := r.dir.LargestFirst(patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -69,24 +93,24 @@ func eachFile[T any](ctx context.Context, dir *datadir.Dir, patterns []string, s
 		return nil, invalid.Errorf("%.200q matches more than the limit of %d files; join them, or match fewer", patterns, maxFiles)
 	}
 	byName := slices.Sorted(slices.Values(names))
-	results := make([]T, len(names))
+	parts, quota := make([]P, len(names)), tabular.NewQuota(l.maxRows)
 	var done atomic.Int64
-	progress.Report(ctx, step, 0, len(names))
-	before, _ := dir.Fingerprint(names)
+	progress.Report(ctx, l.step, 0, len(names))
+	before, _ := r.dir.Fingerprint(names)
 	err = parallel.For(ctx, len(names), func(i int) error {
-		file, err := dir.Open(names[i])
+		file, err := r.dir.Open(names[i])
 		if err != nil {
 			return err
 		}
 		defer file.Close()
 		place, _ := slices.BinarySearch(byName, names[i])
-		results[place], err = read(names[i], file)
-		progress.Report(ctx, step, int(done.Add(1)), len(names))
+		parts[place], err = l.read(ctx, &input{name: names[i], file: file, layout: r.layout, quota: quota})
+		progress.Report(ctx, l.step, int(done.Add(1)), len(names))
 		return err
 	})
 	// A file that is still being copied looks cut off or, worse, complete. One that came meanwhile is for the next read.
-	if after, _ := dir.Fingerprint(names); after != before {
+	if after, _ := r.dir.Fingerprint(names); after != before {
 		return nil, fmt.Errorf("%q changed while being read", patterns)
 	}
-	return results, err
+	return parts, err
 }

@@ -42,12 +42,12 @@ type sharpColumns struct {
 	values []int
 }
 
-func readSharpFile(ctx context.Context, open *opener, name string, file tabular.File, wanted sharpWanted) (*sharpPart, error) {
-	kind, named := sharpTable, patchNamed(name)
+func readSharpFile(ctx context.Context, in *input, wanted sharpWanted) (*sharpPart, error) {
+	kind, named := sharpTable, patchNamed(in.name)
 	if named != (patchName{}) {
 		kind.Required = [][]tabular.Role{slices.Concat(kind.Required[0], featureRoles), kind.Required[1]}
 	}
-	table, err := open.table(ctx, name, file, kind)
+	table, err := in.openTable(ctx, kind)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func readSharpFile(ctx context.Context, open *opener, name string, file tabular.
 	if err != nil {
 		return nil, err
 	}
-	part := &sharpPart{name: name, simulated: table.Column(simulatedColumn) >= 0, byRegion: c.patch.byRegion()}
+	part := &sharpPart{name: in.name, simulated: table.Column(simulatedColumn) >= 0, byRegion: c.patch.byRegion()}
 	take := func(feature solar.Feature, column int) {
 		if column >= 0 {
 			c.values, part.records.Features = append(c.values, column), append(part.records.Features, feature)

@@ -9,7 +9,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/noaatext"
-	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -38,35 +37,32 @@ type spotPart struct {
 }
 
 func (s spotFiles) Spots(ctx context.Context, _ solar.Period) (solar.SpotReports, error) {
-	return load(ctx, s.reader, "spots", s.patterns, func(ctx context.Context) (solar.SpotReports, int, error) {
-		open := s.reader.opener(maxSpotRows)
-		parts, err := eachFile(ctx, s.reader.dir, s.patterns, "reading sunspot reports", func(name string, file tabular.File) (spotPart, error) {
-			return readSpotFile(ctx, open, name, file)
-		})
-		if err != nil {
-			return nil, 0, err
-		}
-		reports, err := joinSpots(parts)
+	return spotLoader.load(ctx, s.reader, "", s.patterns)
+}
+
+var spotLoader = loader[spotPart, solar.SpotReports]{
+	step: "reading sunspot reports", maxRows: maxSpotRows, read: readSpotFile, join: joinSpots,
+	bytes: func(reports solar.SpotReports) int {
 		size := 80 * cap(reports)
 		for _, report := range reports {
 			size += 96 * cap(report.Groups)
 		}
-		return reports, size, err
-	})
+		return size
+	},
 }
 
 var spotReports = []report[solar.SpotReports]{{"a Solar Region Summary", noaatext.IsSummary, noaatext.Summaries}}
 
-func readSpotFile(ctx context.Context, open *opener, name string, file tabular.File) (spotPart, error) {
-	if written, found, err := readReport(ctx, open, name, file, spotReports); found {
-		return spotPart{name: name, written: written}, err
+func readSpotFile(ctx context.Context, in *input) (spotPart, error) {
+	if written, found, err := readReport(ctx, in, spotReports); found {
+		return spotPart{name: in.name, written: written}, err
 	}
-	table, err := open.table(ctx, name, file, spotTable)
+	table, err := in.openTable(ctx, spotTable)
 	if err != nil {
 		return spotPart{}, err
 	}
 	tabled, err := readSpotTable(table)
-	return spotPart{name: name, tabled: tabled}, err
+	return spotPart{name: in.name, tabled: tabled}, err
 }
 
 // joinSpots takes a report's own text over a table's rows for the same day. Only tables leave spotless days out.

@@ -95,8 +95,8 @@ func (s *Source) window(ctx context.Context, window solar.Period, now time.Time)
 func (s *Source) search(ctx context.Context, window solar.Period) (*reports, error) {
 	var found reports
 	for number := 1; number <= maxPages; number++ {
-		next, err := upstream.Get(ctx, s.client, s.request(window, number), func(reply upstream.Reply) (page, error) {
-			return parsePage(reply.Body, window)
+		next, err := upstream.Get(ctx, s.client, s.request(window, number), func(body []byte) (page, error) {
+			return parsePage(body, window)
 		})
 		if err != nil {
 			return nil, err

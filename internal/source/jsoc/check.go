@@ -18,9 +18,7 @@ const newestSlot = "[][$]"
 
 // Check asks for the series' newest slot and one of its maps, and says what came back.
 func (s *Source) Check(ctx context.Context) (string, error) {
-	rows, err := upstream.Fetch(ctx, s.client, s.list(newestSlot, recordKeys), func(reply upstream.Reply) (*table, error) {
-		return parseTable(reply.Body, anyTime)
-	})
+	rows, err := upstream.Fetch(ctx, s.client, s.list(newestSlot, recordKeys), anyTime.parseTable)
 	if err != nil {
 		return "", err
 	}
@@ -41,8 +39,8 @@ func (s *Source) Check(ctx context.Context) (string, error) {
 // checkMap fetches a file, since those come from another host than the keywords.
 func (s *Source) checkMap(ctx context.Context) (string, error) {
 	request := s.request(url.Values{"op": {"rs_list"}, "ds": {s.series + newestSlot}, "key": {"HARPNUM"}, "seg": {string(magnetogram.Br)}})
-	paths, err := upstream.Get(ctx, s.client, request, func(reply upstream.Reply) ([]string, error) {
-		r, err := parseReply(reply.Body)
+	paths, err := upstream.Get(ctx, s.client, request, func(body []byte) ([]string, error) {
+		r, err := parseReply(body)
 		if err != nil {
 			return nil, err
 		}
@@ -58,7 +56,7 @@ func (s *Source) checkMap(ctx context.Context) (string, error) {
 	if err := checkPath(paths[0]); err != nil {
 		return "", err
 	}
-	image, err := upstream.Get(ctx, s.client, s.file(paths[0]), func(reply upstream.Reply) (*fits.Image, error) { return fits.Parse(reply.Body) })
+	image, err := upstream.Get(ctx, s.client, s.file(paths[0]), fits.Parse)
 	if err != nil {
 		return "", err
 	}

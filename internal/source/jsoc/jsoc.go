@@ -118,7 +118,6 @@ func (a *assembly) add(rows *table, wanted span) {
 }
 
 func (a *assembly) archive() (*solar.Archive, error) {
-	a.builder.Features = solar.Keywords
 	archive, err := a.builder.Archive()
 	if err != nil {
 		return nil, err

@@ -49,8 +49,8 @@ func (s *Source) measure(ctx context.Context, filter string, harp solar.HARP, re
 		"op": {"rs_list"}, "ds": {s.series + filter}, "seg": {strings.Join(names, ",")},
 		"key": {"HARPNUM,T_REC,CDELT1,RSUN_REF,RSUN_OBS,DSUN_OBS"},
 	})
-	where, err := upstream.Get(ctx, s.client, request, func(reply upstream.Reply) (location, error) {
-		return parseLocation(reply.Body, harp, reading)
+	where, err := upstream.Get(ctx, s.client, request, func(body []byte) (location, error) {
+		return parseLocation(body, harp, reading)
 	})
 	if err != nil {
 		return nil, err
@@ -87,11 +87,11 @@ func checkPath(path string) error {
 	return nil
 }
 
-func acceptFITS(reply upstream.Reply) ([]byte, error) {
-	if !bytes.HasPrefix(reply.Body, []byte("SIMPLE  =")) {
+func acceptFITS(body []byte) ([]byte, error) {
+	if !bytes.HasPrefix(body, []byte("SIMPLE  =")) {
 		return nil, errors.New("it is not a FITS file")
 	}
-	return reply.Body, nil
+	return body, nil
 }
 
 func parseLocation(body []byte, harp solar.HARP, reading solar.TAI) (location, error) {

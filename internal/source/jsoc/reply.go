@@ -62,8 +62,8 @@ func (r *reply) cells(columns []column, name string) ([]string, error) {
 	return nil, fmt.Errorf("it has no %s, so this is not a SHARP series or the format has changed", name)
 }
 
-func parseNewest(body upstream.Reply) (solar.TAI, error) {
-	r, err := parseReply(body.Body)
+func parseNewest(body []byte) (solar.TAI, error) {
+	r, err := parseReply(body)
 	if err != nil || *r.Count == 0 {
 		return 0, err
 	}

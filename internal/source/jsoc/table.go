@@ -57,7 +57,8 @@ type row struct {
 
 func (r *row) identified() bool { return r.HARP != 0 && r.Time != 0 }
 
-func parseTable(body []byte, wanted span) (*table, error) {
+// parseTable reads a reply to a request for the span.
+func (s span) parseTable(body []byte) (*table, error) {
 	r, err := parseReply(body)
 	if err != nil {
 		return nil, err
@@ -82,7 +83,7 @@ func parseTable(body []byte, wanted span) (*table, error) {
 	if err := upstream.CheckShape(result.Damaged, result.Sent); err != nil {
 		return nil, err
 	}
-	result.keep(rows, wanted)
+	result.keep(rows, s)
 	if len(result.Records) == 0 {
 		return nil, errors.New("none of its rows is from the time asked for")
 	}

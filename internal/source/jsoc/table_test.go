@@ -13,7 +13,6 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/magnetogram"
-	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
@@ -62,7 +61,7 @@ func TestOneBadCell(t *testing.T) {
 		{"LON_FWT", 0, unknownKeyword, "error"},
 	} {
 		got := "error"
-		if rows, err := parseTable(sample(func(cells map[string][]string) { cells[test.key][test.row] = test.cell }), hour); err == nil {
+		if rows, err := hour.parseTable(sample(func(cells map[string][]string) { cells[test.key][test.row] = test.cell })); err == nil {
 			got = ""
 			for _, record := range rows.Records {
 				if got += fmt.Sprint(record.HARP); !record.Quality.Usable() || math.IsNaN(record.Values[0]) {
@@ -91,7 +90,7 @@ func TestRepliesThatAreNotEmptyButBroken(t *testing.T) {
 			cells["T_REC"] = slices.Repeat([]string{(hour.last + day).String()}, 5)
 		}),
 	} {
-		if rows, err := parseTable(body, hour); err == nil {
+		if rows, err := hour.parseTable(body); err == nil {
 			t.Errorf("%s: accepted, with %d records", name, len(rows.Records))
 		}
 	}
@@ -127,7 +126,7 @@ func TestRecordedReplies(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if rows, err := parseTable(empty, hour); err != nil || len(rows.Records) != 0 {
+	if rows, err := hour.parseTable(empty); err != nil || len(rows.Records) != 0 {
 		t.Errorf("the empty reply gave %v, %v", rows, err)
 	}
 
@@ -144,7 +143,7 @@ func TestRecordedReplies(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, err := parseTable(body, anyTime)
+	rows, err := anyTime.parseTable(body)
 	if err != nil || len(rows.Records) != 1223 || rows.Damaged != 0 {
 		t.Fatalf("got %v", err)
 	}
@@ -161,14 +160,14 @@ func FuzzReply(f *testing.F) {
 	f.Add(sample(func(cells map[string][]string) { cells["T_REC"][4], cells["NOAA_ARS"][0] = "MISSING", "14062,14066" }))
 	f.Add(locationReply("/SUM1/D1/Br.fits"))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		_, _ = parseNewest(upstream.Reply{Body: body})
+		_, _ = parseNewest(body)
 		where, _ := parseLocation(body, 1, hour.first)
 		for _, path := range where.paths {
 			if !strings.HasPrefix(path, "/SUM") || strings.Contains(path, "/..") {
 				t.Fatalf("accepted the path %q", path)
 			}
 		}
-		rows, err := parseTable(body, hour)
+		rows, err := hour.parseTable(body)
 		if err != nil {
 			return
 		}

@@ -64,31 +64,21 @@ func (s *Source) reaches(ctx context.Context, t solar.TAI) bool {
 func (s *Source) count(ctx context.Context, rows span) int {
 	request := s.request(url.Values{"op": {"rs_summary"}, "ds": {s.series + rows.String()}})
 	request.Optional = true
-	count, err := upstream.Get(ctx, s.client, request, func(body upstream.Reply) (int, error) {
-		summary, err := parseReply(body.Body)
-		if err != nil {
-			return 0, err
-		}
-		return *summary.Count, nil
-	})
+	summary, err := upstream.Get(ctx, s.client, request, parseReply)
 	if err != nil {
 		return -1
 	}
-	return count
+	return *summary.Count
 }
 
 // read fetches a span, in halves if its reply may have been cut.
 func (s *Source) read(ctx context.Context, wanted span) (*table, error) {
-	rows, err := upstream.Fetch(ctx, s.client, s.list(wanted.String(), recordKeys), func(reply upstream.Reply) (*table, error) {
-		return parseTable(reply.Body, wanted)
-	})
+	rows, err := upstream.Fetch(ctx, s.client, s.list(wanted.String(), recordKeys), wanted.parseTable)
 	if err != nil || rows.Sent < suspectRows {
 		return rows, err
 	}
-	if rows.Sent < rowCap {
-		if count := s.count(ctx, wanted); count == rows.Sent {
-			return rows, nil
-		}
+	if rows.Sent < rowCap && s.count(ctx, wanted) == rows.Sent {
+		return rows, nil
 	}
 	if wanted.first == wanted.last {
 		return nil, fmt.Errorf("JSOC sent %d rows for the single slot %s, and they may not be all", rows.Sent, wanted.first)

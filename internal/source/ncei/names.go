@@ -35,9 +35,9 @@ func scienceFile(ctx context.Context, s *Source, year int) string {
 	return fmt.Sprintf("sci_xrsf-l2-flrpt_geo_y%d_v%d-%d-%d.csv", year, v[0], v[1], v[2])
 }
 
-func parseIndex(reply upstream.Reply) (map[int]version, error) {
+func parseIndex(body []byte) (map[int]version, error) {
 	newest := map[int]version{}
-	for _, name := range scienceName.FindAllSubmatch(reply.Body, maxLines) {
+	for _, name := range scienceName.FindAllSubmatch(body, maxLines) {
 		number := func(part int) int {
 			n, _ := strconv.Atoi(string(name[part])) // the pattern admits only digits
 			return n

@@ -115,8 +115,8 @@ func (s *Source) year(ctx context.Context, year int, now time.Time) (*catalog.Re
 	request := upstream.Request{Service: upstream.NCEI, URL: s.folder.JoinPath(s.layout.file(ctx, s, year))}
 	whole := yearOf(year)
 	return upstream.Cached(ctx, s.client, upstream.NCEI, "ncei/v1/year "+request.URL.String(), func(ctx context.Context) (*catalog.Reading, bool, error) {
-		reading, err := upstream.Get(ctx, s.client, request, func(reply upstream.Reply) (*catalog.Reading, error) {
-			return s.layout.parse(ctx, reply.Body, whole)
+		reading, err := upstream.Get(ctx, s.client, request, func(body []byte) (*catalog.Reading, error) {
+			return s.layout.parse(ctx, body, whole)
 		})
 		if err != nil {
 			return nil, false, err
@@ -131,8 +131,8 @@ func (s *Source) year(ctx context.Context, year int, now time.Time) (*catalog.Re
 func (s *Source) Check(ctx context.Context) (string, error) {
 	name := s.layout.file(ctx, s, checkYear)
 	reading, err := upstream.Fetch(ctx, s.client, upstream.Request{Service: upstream.NCEI, URL: s.folder.JoinPath(name)},
-		func(reply upstream.Reply) (*catalog.Reading, error) {
-			return s.layout.parse(ctx, reply.Body, yearOf(checkYear))
+		func(body []byte) (*catalog.Reading, error) {
+			return s.layout.parse(ctx, body, yearOf(checkYear))
 		})
 	if err != nil {
 		return "", err

@@ -2,6 +2,7 @@ package ncei
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,17 +51,10 @@ func (y *yearFile) unreadable() {
 }
 
 func (y *yearFile) closeDoubt(at time.Time) {
-	if !y.open {
-		return
+	if y.open {
+		from := cmp.Or(y.previous, y.year.Start)
+		y.Doubts, y.open = append(y.Doubts, solar.Period{Start: solar.Earlier(from, at), End: solar.Later(from, at).Add(time.Second)}), false
 	}
-	from := y.previous
-	if from.IsZero() {
-		from = y.year.Start
-	}
-	if from.After(at) {
-		from, at = at, from
-	}
-	y.Doubts, y.open = append(y.Doubts, solar.Period{Start: from, End: at.Add(time.Second)}), false
 }
 
 func (y *yearFile) finish(lines int) (*catalog.Reading, error) {

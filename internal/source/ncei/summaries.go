@@ -72,11 +72,11 @@ func (s *Summaries) Spots(ctx context.Context, period solar.Period) (solar.SpotR
 func (s *Summaries) day(ctx context.Context, date time.Time) (solar.SpotReports, error) {
 	request := upstream.Request{Service: upstream.NCEI, URL: s.folder.JoinPath(date.Format("2006/01/20060102") + "SRS.txt"), MaxBytes: 64 << 10}
 	return upstream.Cached(ctx, s.client, upstream.NCEI, "ncei/v1/summary "+request.URL.String(), func(ctx context.Context) (solar.SpotReports, bool, error) {
-		reports, err := upstream.Get(ctx, s.client, request, func(reply upstream.Reply) (solar.SpotReports, error) {
-			if body := bytes.TrimSpace(reply.Body); bytes.HasPrefix(body, []byte("<")) || bytes.HasPrefix(body, []byte("{")) {
+		reports, err := upstream.Get(ctx, s.client, request, func(body []byte) (solar.SpotReports, error) {
+			if text := bytes.TrimSpace(body); bytes.HasPrefix(text, []byte("<")) || bytes.HasPrefix(text, []byte("{")) {
 				return nil, errors.New("it is not a Solar Region Summary")
 			}
-			reports, _ := noaatext.Summaries(bytes.NewReader(reply.Body)) // none if damaged
+			reports, _ := noaatext.Summaries(body) // none if damaged
 			return slices.DeleteFunc(reports, func(r solar.SpotReport) bool { return !r.Day.Equal(date) }), nil
 		})
 		return reports, len(reports) > 0 && s.client.Now().Sub(date) > correctable, err

@@ -1,11 +1,8 @@
 package noaatext
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,25 +24,21 @@ var (
 // IsEvents reports whether a text starts like one of SWPC's daily event reports.
 func IsEvents(start []byte) bool { return eventsMark.Match(start) }
 
-// Events reads the X-ray flares of one or more daily event reports. It also returns the days that they cover,
-// each up to when its report was written.
-func Events(text io.Reader) (catalog.Reading, []solar.Period, error) {
+// Events reads the X-ray flares of one or more daily event reports. Each states that it covers its day, up to
+// when it was written.
+func Events(text []byte) (*catalog.Reading, error) {
 	var r eventsReader
-	lines := bufio.NewScanner(text)
-	for number := 1; lines.Scan(); number++ {
-		if err := r.read(strings.Join(strings.Fields(strings.ToUpper(lines.Text())), " ")); err != nil {
-			return r.reading, nil, fmt.Errorf("line %d %w", number, err)
-		}
+	if err := eachLine(text, r.read); err != nil {
+		return nil, err
 	}
-	if r.endReport(); r.days == nil {
-		return r.reading, nil, cmp.Or(lines.Err(), errors.New("it has neither events nor NO EVENT REPORTS"))
+	if r.endReport(); r.reading.Stated == nil {
+		return nil, errors.New("it has neither events nor NO EVENT REPORTS")
 	}
-	return r.reading, r.days, lines.Err()
+	return &r.reading, nil
 }
 
 type eventsReader struct {
 	reading catalog.Reading
-	days    []solar.Period
 	report  eventsReport
 }
 
@@ -63,7 +56,8 @@ type numberedFlare struct {
 	event string
 }
 
-func (r *eventsReader) read(line string) error {
+func (r *eventsReader) read(text string) error {
+	line := strings.Join(strings.Fields(strings.ToUpper(text)), " ")
 	if r.report.listed && (strings.HasPrefix(line, ":") || eventsDate.MatchString(line)) {
 		r.endReport()
 	}
@@ -134,7 +128,7 @@ func (r *eventsReader) endReport() {
 	if report.created.After(covered.Start) && report.created.Before(covered.End) {
 		covered.End = report.created
 	}
-	r.days = append(r.days, covered)
+	r.reading.Stated = append(r.reading.Stated, covered)
 	// Of two satellites' reports of one flare, the larger comes first and is kept.
 	slices.SortStableFunc(report.flares, func(a, b numberedFlare) int { return cmp.Compare(b.Class, a.Class) })
 	for _, flare := range report.flares {

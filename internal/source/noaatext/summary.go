@@ -3,9 +3,9 @@ package noaatext
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -29,21 +29,26 @@ func IsSummary(start []byte) bool { return summaryMark.Match(start) }
 
 // Summaries reads one or more Solar Region Summaries, in the order of the text. Only part I, the regions with
 // sunspots, is used. A report that is cut off before the end of that part is an error.
-func Summaries(text io.Reader) (solar.SpotReports, error) {
+func Summaries(text []byte) (solar.SpotReports, error) {
 	var reader summaryReader
-	lines := bufio.NewScanner(text)
-	for number := 1; lines.Scan(); number++ {
-		if err := reader.read(strings.Fields(strings.ToUpper(lines.Text()))); err != nil {
-			return nil, fmt.Errorf("line %d %w", number, err)
-		}
+	if err := eachLine(text, reader.read); err != nil {
+		return nil, err
 	}
-	switch {
-	case lines.Err() != nil:
-		return nil, lines.Err()
-	case reader.begun || len(reader.reports) == 0:
+	if reader.begun || len(reader.reports) == 0 {
 		return nil, errors.New("the text ends before a report's list of sunspots does")
 	}
 	return reader.reports, nil
+}
+
+// eachLine stops at the first error, which must complete a sentence that starts with the line's number.
+func eachLine(text []byte, read func(line string) error) error {
+	lines := bufio.NewScanner(bytes.NewReader(text))
+	for number := 1; lines.Scan(); number++ {
+		if err := read(lines.Text()); err != nil {
+			return fmt.Errorf("line %d %w", number, err)
+		}
+	}
+	return lines.Err()
 }
 
 type summaryReader struct {
@@ -53,7 +58,8 @@ type summaryReader struct {
 	begun, listing, spotless bool
 }
 
-func (r *summaryReader) read(words []string) error {
+func (r *summaryReader) read(text string) error {
+	words := strings.Fields(strings.ToUpper(text))
 	line := strings.Join(words, " ")
 	switch {
 	case line == "" || line[0] == '#':

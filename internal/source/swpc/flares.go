@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +29,7 @@ func (s *Source) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, e
 		if err != nil {
 			return none, err
 		}
-		events, err := upstream.Get(ctx, s.client, s.request(eventsFeed), parseEvents)
+		events, err := upstream.Get(ctx, s.client, s.request(eventsFeed), ParseEvents)
 		if err != nil {
 			return none, err
 		}
@@ -42,12 +43,9 @@ func (s *Source) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, e
 		if len(week.Flares) == 0 && slices.ContainsFunc(events.Flares, recent) {
 			return none, errors.New("SWPC's 7-day flare list is empty, although its edited events have flares in that time")
 		}
-		return combine([]*feed{events, week}, x, s.client.Now()), nil
+		return combine([]*catalog.Reading{events, week}, x, s.client.Now()), nil
 	})
 }
-
-// feed is the flares of one list.
-type feed struct{ catalog.Reading }
 
 // entry is one row of a feed, in which whatever could not be read is zero.
 type entry struct {
@@ -61,8 +59,8 @@ type entry struct {
 func (e entry) time() time.Time { return cmp.Or(e.Peak, e.Start) }
 
 // gather reads entries that are in order of time, rising or falling.
-func gather(entries []entry) (*feed, error) {
-	f := &feed{}
+func gather(entries []entry) (*catalog.Reading, error) {
+	f := &catalog.Reading{}
 	var flares []entry
 	var previous time.Time
 	var bad, untimed int
@@ -74,7 +72,7 @@ func gather(entries []entry) (*feed, error) {
 			bad++
 		case !at.IsZero():
 			if untimed > 0 {
-				f.doubtBetween(previous, at, untimed, entries[len(entries)-1].time())
+				doubtBetween(f, previous, at, untimed, entries[len(entries)-1].time())
 			}
 			previous, untimed = at, 0
 			if !e.other {
@@ -83,7 +81,7 @@ func gather(entries []entry) (*feed, error) {
 		}
 	}
 	if untimed > 0 {
-		f.doubtBetween(time.Time{}, previous, untimed, entries[0].time())
+		doubtBetween(f, time.Time{}, previous, untimed, entries[0].time())
 	}
 	total := len(flares) + bad
 	slices.SortStableFunc(flares, func(a, b entry) int { return cmp.Compare(b.rank, a.rank) })
@@ -103,20 +101,17 @@ func gather(entries []entry) (*feed, error) {
 
 // doubtBetween accounts for n entries without a time, which lie between two that have one. With a zero
 // neighbour they are at an end of the feed, and so reach away from its far end without limit.
-func (f *feed) doubtBetween(neighbour, at time.Time, n int, farEnd time.Time) {
+func doubtBetween(f *catalog.Reading, neighbour, at time.Time, n int, farEnd time.Time) {
 	if neighbour.IsZero() && !at.Before(farEnd) {
 		neighbour = at.AddDate(100, 0, 0)
 	}
-	if neighbour.After(at) {
-		neighbour, at = at, neighbour
-	}
-	f.Doubts = append(f.Doubts, solar.Period{Start: neighbour, End: at})
+	f.Doubts = append(f.Doubts, solar.Period{Start: solar.Earlier(neighbour, at), End: solar.Later(neighbour, at)})
 	f.Dropped.Add(solar.Malformed, n)
 }
 
 // combine joins the lists, the preferred one first. Each vouches for the time between its own flares, so one can
 // make up for a gap in the other. The X-ray feeds vouch for the time since: a list's Last-Modified means nothing.
-func combine(feeds []*feed, x xRays, now time.Time) solar.FlareList {
+func combine(feeds []*catalog.Reading, x xRays, now time.Time) solar.FlareList {
 	measured, replay := x.newest().At, x.isReplay(now)
 	// Our clock may be slow, so a live feed's flares are kept although they seem still to come.
 	present, last := solar.Later(now, measured), solar.Later(now, measured).Add(day)
@@ -127,7 +122,7 @@ func combine(feeds []*feed, x xRays, now time.Time) solar.FlareList {
 	var covered []solar.Period
 	for _, f := range feeds {
 		covered = append(covered, f.List(solar.Period{End: measured}).Coverage...)
-		all.Append(f.Reading)
+		all.Append(*f)
 	}
 	all.Flares = slices.DeleteFunc(all.Flares, func(f solar.Flare) bool { return f.Peak.After(last) })
 	recent := slices.DeleteFunc(slices.Clone(all.Flares), func(f solar.Flare) bool { return present.Sub(f.Peak) > longestFlare })
@@ -138,13 +133,12 @@ func combine(feeds []*feed, x xRays, now time.Time) solar.FlareList {
 			flare.End = time.Time{}
 		}
 	}
-	flares, repeats := catalog.Merge(all.Flares)
-	all.Dropped.Add(solar.Duplicate, repeats)
-	list := solar.FlareList{Flares: flares, Coverage: solar.Cover(covered...), Dropped: all.Dropped}
+	list := all.Merged()
+	list.Coverage = solar.Cover(covered...)
 	if replay {
 		return list
 	}
-	quiet := x.measured()
+	flares, quiet := list.Flares, x.measured()
 	if n := len(flares); n > 0 && flares[n-1].Peak.Before(measured) && x.bearsOut(flares) {
 		quiet = append(quiet, solar.Period{Start: flares[n-1].Peak, End: measured})
 	}
@@ -174,8 +168,14 @@ type editedEvent struct {
 	Status    int             `json:"status_code"`
 }
 
-func parseEvents(reply upstream.Reply) (*feed, error) {
-	rows, err := parseRows[editedEvent](reply.Body)
+var eventsStart = regexp.MustCompile(`^\s*\[\s*\{[^}]*"particulars1"`)
+
+// IsEvents reports whether a text starts like the feed of edited events.
+func IsEvents(start []byte) bool { return eventsStart.Match(start) }
+
+// ParseEvents reads the feed of edited events, or a saved copy of it.
+func ParseEvents(body []byte) (*catalog.Reading, error) {
+	rows, err := parseRows[editedEvent](body)
 	if err != nil {
 		return nil, err
 	}
@@ -215,10 +215,10 @@ func (row weekFlare) flare(newest bool) solar.Flare {
 }
 
 // parseWeek accepts an empty list, as a very quiet Sun has weeks without a flare.
-func parseWeek(reply upstream.Reply) (*feed, error) {
+func parseWeek(body []byte) (*catalog.Reading, error) {
 	var rows upstream.Rows[weekFlare]
-	if err := json.Unmarshal(reply.Body, &rows); err != nil || len(rows) == 0 {
-		return &feed{}, err
+	if err := json.Unmarshal(body, &rows); err != nil || len(rows) == 0 {
+		return &catalog.Reading{}, err
 	}
 	entries := make([]entry, len(rows))
 	for i, row := range rows {

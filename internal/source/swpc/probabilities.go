@@ -25,8 +25,8 @@ func (s *Source) Probabilities(ctx context.Context) ([]DailyForecast, error) {
 	return upstream.Fetch(ctx, s.client, s.request(probabilitiesFeed), parseForecasts)
 }
 
-func parseForecasts(reply upstream.Reply) ([]DailyForecast, error) {
-	rows, err := parseRows[map[string]json.RawMessage](reply.Body)
+func parseForecasts(body []byte) ([]DailyForecast, error) {
+	rows, err := parseRows[map[string]json.RawMessage](body)
 	if err != nil {
 		return nil, err
 	}

@@ -122,8 +122,8 @@ func (l regionList) appendNewGroups(reports solar.SpotReports, now time.Time) so
 }
 
 // parseRegions keeps a bad row, with whatever could be read, since leaving it out would hide a region.
-func parseRegions(reply upstream.Reply) (regionList, error) {
-	rows, err := parseRows[regionRow](reply.Body)
+func parseRegions(body []byte) (regionList, error) {
+	rows, err := parseRows[regionRow](body)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/testutil/fakesun"
 	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
@@ -58,9 +59,9 @@ func TestCoverageFollowsTheEvidence(t *testing.T) {
 		"no X-ray events":               {[]byte(`[{"type":"RSP","begin_datetime":"2025-03-01T00:00:00"}]`), 5, 5, "error"},
 	} {
 		got := "error"
-		if f, err := parseEvents(upstream.Reply{Body: test.body, Modified: hours(test.now)}); err == nil {
+		if f, err := ParseEvents(test.body); err == nil {
 			got = ""
-			for _, period := range combine([]*feed{f}, heartbeat(hours(test.measured)), hours(test.now)).Coverage {
+			for _, period := range combine([]*catalog.Reading{f}, heartbeat(hours(test.measured)), hours(test.now)).Coverage {
 				got += fmt.Sprintf("%.0f-%.0f ", period.Start.Sub(origin).Hours(), period.End.Sub(origin).Hours())
 			}
 		}
@@ -95,13 +96,13 @@ func TestAFlareFromRiseToEnd(t *testing.T) {
 	}
 }
 
-func recorded[T any](t *testing.T, name string, parse func(upstream.Reply) (T, error)) T {
+func recorded[T any](t *testing.T, name string, parse func([]byte) (T, error)) T {
 	t.Helper()
 	body, err := os.ReadFile(realdata.Path(t, "services", "recorded", "swpc", name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	value, err := parse(upstream.Reply{Body: body})
+	value, err := parse(body)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +118,7 @@ func TestRecordedFeeds(t *testing.T) {
 		}
 	}
 	var edited []string
-	for _, f := range combine([]*feed{recorded(t, "edited_events.2026-11-07.excerpt.json", parseEvents)}, heartbeat(later), later).Flares {
+	for _, f := range combine([]*catalog.Reading{recorded(t, "edited_events.2026-11-07.excerpt.json", ParseEvents)}, heartbeat(later), later).Flares {
 		edited = append(edited, fmt.Sprint(f.Class, f.Region))
 	}
 	expect(edited, "[C4.2 14566 C1.1 14566 C1.3 14566 C4.9 14566 M1.4 14566 M1.9 14566]")
@@ -138,16 +139,15 @@ func FuzzFeeds(f *testing.F) {
 		`"m_class_2_day":5,"m_class_3_day":5,"x_class_1_day":1,"x_class_2_day":1,"x_class_3_day":1}]`))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		now := hours(5)
-		reply := upstream.Reply{Body: body, Modified: now}
-		checkFlareFeeds(t, reply, now)
-		if list, err := parseRegions(reply); err == nil {
+		checkFlareFeeds(t, body, now)
+		if list, err := parseRegions(body); err == nil {
 			for _, report := range list.reports(now) {
 				if report.Day.After(now) {
 					t.Fatalf("a report from %s", report.Day)
 				}
 			}
 		}
-		forecasts, _ := parseForecasts(reply)
+		forecasts, _ := parseForecasts(body)
 		for _, forecast := range forecasts {
 			if forecast.M[0] < 0 || forecast.M[0] > 1 {
 				t.Fatalf("accepted %v", forecast)
@@ -156,13 +156,13 @@ func FuzzFeeds(f *testing.F) {
 	})
 }
 
-func checkFlareFeeds(t *testing.T, reply upstream.Reply, now time.Time) {
-	for _, parse := range []func(upstream.Reply) (*feed, error){parseEvents, parseWeek} {
+func checkFlareFeeds(t *testing.T, reply []byte, now time.Time) {
+	for _, parse := range []func([]byte) (*catalog.Reading, error){ParseEvents, parseWeek} {
 		parsed, err := parse(reply)
 		if err != nil {
 			continue
 		}
-		for _, period := range combine([]*feed{parsed}, heartbeat(now), now).Coverage {
+		for _, period := range combine([]*catalog.Reading{parsed}, heartbeat(now), now).Coverage {
 			if period.End.After(now) || period.Start.IsZero() || period.End.Before(period.Start) {
 				t.Fatalf("covers %v", period)
 			}

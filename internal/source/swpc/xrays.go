@@ -1,6 +1,7 @@
 package swpc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ const (
 // xRayFeeds are all read each time. A satellite's flux sinks for minutes before an eclipse shows as one.
 var xRayFeeds = []struct {
 	path  string
-	parse func(upstream.Reply) (xRays, error)
+	parse func([]byte) (xRays, error)
 }{
 	{"goes/primary/xray-flares-latest.json", parseLatest},
 	{"goes/primary/xrays-6-hour.json", parseSeries},
@@ -70,21 +71,16 @@ func (s *Source) xRays(ctx context.Context) (xRays, error) {
 		for _, feed := range xRayFeeds {
 			one, err := s.readXRays(ctx, feed.path, feed.parse)
 			all.series, all.latest = append(all.series, one.series...), append(all.latest, one.latest...)
-			if failure == nil {
-				failure = err
-			}
+			failure = cmp.Or(failure, err)
 		}
 		if all.series = highestEachMinute(all.series); len(all.series) > 0 {
 			return all, nil
 		}
-		if failure == nil {
-			failure = errors.New("both satellites are dark")
-		}
-		return all, fmt.Errorf("no X-ray feed has a good measurement: %w", failure)
+		return all, fmt.Errorf("no X-ray feed has a good measurement: %w", cmp.Or(failure, errors.New("both satellites are dark")))
 	})
 }
 
-func (s *Source) readXRays(ctx context.Context, path string, parse func(upstream.Reply) (xRays, error)) (xRays, error) {
+func (s *Source) readXRays(ctx context.Context, path string, parse func([]byte) (xRays, error)) (xRays, error) {
 	ctx, cancel := context.WithTimeout(ctx, feedPatience)
 	defer cancel()
 	request := s.request(path)
@@ -93,16 +89,8 @@ func (s *Source) readXRays(ctx context.Context, path string, parse func(upstream
 }
 
 func highestEachMinute(series []solar.XRayFlux) []solar.XRayFlux {
-	slices.SortFunc(series, func(a, b solar.XRayFlux) int { return a.At.Compare(b.At) })
-	var kept []solar.XRayFlux
-	for _, flux := range series {
-		if last := len(kept) - 1; last >= 0 && kept[last].At.Equal(flux.At) {
-			kept[last].Class = max(kept[last].Class, flux.Class)
-		} else {
-			kept = append(kept, flux)
-		}
-	}
-	return kept
+	slices.SortFunc(series, func(a, b solar.XRayFlux) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.Class, a.Class)) })
+	return slices.CompactFunc(series, func(a, b solar.XRayFlux) bool { return a.At.Equal(b.At) })
 }
 
 type latestRow struct {
@@ -111,8 +99,8 @@ type latestRow struct {
 	Class string `json:"current_class"`
 }
 
-func parseLatest(reply upstream.Reply) (x xRays, err error) {
-	rows, err := parseRows[latestRow](reply.Body)
+func parseLatest(body []byte) (x xRays, err error) {
+	rows, err := parseRows[latestRow](body)
 	if err != nil {
 		return x, err
 	}
@@ -126,9 +114,7 @@ func parseLatest(reply upstream.Reply) (x xRays, err error) {
 		x.series = []solar.XRayFlux{{Class: class, At: at}}
 	}
 	flare := row.flare(true)
-	if flare.Peak.IsZero() {
-		flare.Peak = flare.Start
-	}
+	flare.Peak = cmp.Or(flare.Peak, flare.Start)
 	// A flare of unknown class can neither be added to the lists nor found in them.
 	if flare.Class > 0 || flare.Peak.IsZero() {
 		x.latest = []latestFlare{{Flare: flare, asOf: at}}
@@ -142,8 +128,8 @@ type fluxRow struct {
 	Energy string      `json:"energy"`
 }
 
-func parseSeries(reply upstream.Reply) (x xRays, err error) {
-	rows, err := parseRows[fluxRow](reply.Body)
+func parseSeries(body []byte) (x xRays, err error) {
+	rows, err := parseRows[fluxRow](body)
 	if err != nil {
 		return x, err
 	}
@@ -168,7 +154,7 @@ func parseSeries(reply upstream.Reply) (x xRays, err error) {
 }
 
 // checkXRays reads one feed, and says what it holds.
-func (s *Source) checkXRays(ctx context.Context, path string, parse func(upstream.Reply) (xRays, error)) (string, error) {
+func (s *Source) checkXRays(ctx context.Context, path string, parse func([]byte) (xRays, error)) (string, error) {
 	x, err := s.readXRays(ctx, path, parse)
 	if x.series = highestEachMinute(x.series); len(x.series) == 0 {
 		return "no good measurement, as in an eclipse", err

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"testing"
 	"time"
-
-	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
 func TestRecordedXRays(t *testing.T) {
@@ -29,7 +27,7 @@ func TestAnEclipseIsToldFromAVeryQuietSun(t *testing.T) {
 	} {
 		const row = `{"time_tag":"2025-03-01T00:0%d:00Z","flux":%s,"energy":"0.1-0.8nm"}`
 		body := fmt.Appendf(nil, "["+row+","+row+","+row+"]", 0, fluxes[0], 1, fluxes[1], 2, fluxes[2])
-		if x, err := parseSeries(upstream.Reply{Body: body}); err != nil || len(x.series) != want {
+		if x, err := parseSeries(body); err != nil || len(x.series) != want {
 			t.Errorf("%v: got %v and %v, want %d measurements", fluxes, x.series, err, want)
 		}
 	}

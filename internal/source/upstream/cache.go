@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"fmt"
 	"time"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 // Cache keeps entries across restarts. Writes are atomic, and a corrupt entry reads as not found.
@@ -45,6 +48,18 @@ func Cached[T any](ctx context.Context, c *Client, service Service, key string,
 		}
 		return value, err
 	})
+}
+
+// Share runs work once for all callers that give the same key while it runs or shortly after. They get the
+// same value, so it is read-only. The work is stopped only when every caller has given up.
+func Share[T any](ctx context.Context, c *Client, key string, work func(context.Context) (T, error)) (value T, err error) {
+	request := task.Request[string]{Key: fmt.Sprintf("%T %s", value, key), Urgent: isLive(ctx)}
+	shared, err := c.shared.Get(ctx, request, func(ctx context.Context) (any, int, error) {
+		value, err := work(ctx)
+		return value, 0, err
+	})
+	value, _ = shared.(T) // zero after an error
+	return value, err
 }
 
 func save[T any](ctx context.Context, cache Cache, key string, value T) error {

@@ -32,7 +32,7 @@ func serve(t *testing.T, options Options, handler http.HandlerFunc) (*Client, Re
 	return New(options), Request{Service: SWPC, URL: address}
 }
 
-func text(reply Reply) (string, error) { return string(reply.Body), nil }
+func text(reply []byte) (string, error) { return string(reply), nil }
 
 // Endpoint only reads the setting, so this test opens no connection.
 func TestEndpoint(t *testing.T) {
@@ -98,9 +98,9 @@ func TestSizeIsBoundedAfterDecompression(t *testing.T) {
 }
 
 func TestRejectedRepliesAreRetriedAndNotEchoed(t *testing.T) {
-	for name, parse := range map[string]func(Reply) (string, error){
-		"invalid": func(r Reply) (string, error) { return "", invalid.Errorf("%s", r.Body) },
-		"panic":   func(r Reply) (string, error) { panic(string(r.Body)) },
+	for name, parse := range map[string]func([]byte) (string, error){
+		"invalid": func(r []byte) (string, error) { return "", invalid.Errorf("%s", r) },
+		"panic":   func(r []byte) (string, error) { panic(string(r)) },
 	} {
 		var outcomes []RequestResult
 		client, request := serve(t, Options{Observe: func(_ Service, o RequestResult) { outcomes = append(outcomes, o) }}, func(w http.ResponseWriter, _ *http.Request) {
@@ -144,7 +144,7 @@ func TestLiveWorkFailsAtOnceDuringRetryAfter(t *testing.T) {
 
 func TestLaneServesLiveWorkFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := New(Options{}).lane(laneKey{})
+		l := New(Options{}).laneOf(Request{URL: &url.URL{}})
 		if err := l.enter(t.Context()); err != nil {
 			t.Fatal(err)
 		}
@@ -174,7 +174,7 @@ func TestLaneServesLiveWorkFirst(t *testing.T) {
 
 func TestLanePauses(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := New(Options{}).lane(laneKey{})
+		l := New(Options{}).laneOf(Request{URL: &url.URL{}})
 		wait := func(ctx context.Context, then attempt) time.Duration {
 			start := time.Now()
 			if err := l.enter(ctx); err != nil {

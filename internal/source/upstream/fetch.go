@@ -37,15 +37,8 @@ type Request struct {
 	Optional bool
 }
 
-// Reply is a complete answer with HTTP 200.
-type Reply struct {
-	Body []byte
-	// Modified is the Last-Modified header, or zero.
-	Modified time.Time
-}
-
 // Fetch is Get, shared among callers that ask for the same URL and type.
-func Fetch[T any](ctx context.Context, c *Client, request Request, parse func(Reply) (T, error)) (T, error) {
+func Fetch[T any](ctx context.Context, c *Client, request Request, parse func([]byte) (T, error)) (T, error) {
 	return Share(ctx, c, "GET "+request.URL.String(), func(ctx context.Context) (T, error) {
 		return Get(ctx, c, request, parse)
 	})
@@ -53,18 +46,15 @@ func Fetch[T any](ctx context.Context, c *Client, request Request, parse func(Re
 
 // Get sends a request in its turn and parses the reply, trying again after a failure that may pass.
 // Only a URL that is not allowed gives an invalid error: whatever parse rejects is the service's fault.
-func Get[T any](ctx context.Context, c *Client, request Request, parse func(Reply) (T, error)) (T, error) {
+func Get[T any](ctx context.Context, c *Client, request Request, parse func([]byte) (T, error)) (T, error) {
 	var value, none T
 	if err := c.permit(request.URL); err != nil {
 		c.options.Observe(request.Service, Refused)
 		return none, err
 	}
-	describe := func(err error) error {
-		return fmt.Errorf("%s at %s%s: %w", request.Service, request.URL.Host, clean(request.URL.Path, 120), err)
-	}
 	for try := 1; ; try++ {
-		result, failures := c.try(ctx, request, func(reply Reply) error {
-			return task.Guard(func() (err error) { value, err = parse(reply); return err })
+		result, failures := c.try(ctx, request, func(body []byte) error {
+			return task.Guard(func() (err error) { value, err = parse(body); return err })
 		})
 		if result.err == nil {
 			return value, nil
@@ -72,7 +62,7 @@ func Get[T any](ctx context.Context, c *Client, request Request, parse func(Repl
 		// A long wait is reported rather than sat out, so that the caller can show why nothing moves.
 		slow := result.retryAfter > c.options.LiveWait || (result.outcome == TimedOut && isLive(ctx))
 		if !result.transient || slow || max(try, failures) >= maxFailures {
-			return none, describe(result.err)
+			return none, fmt.Errorf("%s at %s%s: %w", request.Service, request.URL.Host, clean(request.URL.Path, 120), result.err)
 		}
 		if isLive(ctx) {
 			c.laneOf(request).rest(ctx)
@@ -80,12 +70,8 @@ func Get[T any](ctx context.Context, c *Client, request Request, parse func(Repl
 	}
 }
 
-func (c *Client) laneOf(request Request) *lane {
-	return c.lane(laneKey{request.Service, hostPort(request.URL)})
-}
-
 // try sends a request once, in its turn. It also says how many in a row have now failed at that service.
-func (c *Client) try(ctx context.Context, request Request, accept func(Reply) error) (result attempt, failures int) {
+func (c *Client) try(ctx context.Context, request Request, accept func([]byte) error) (result attempt, failures int) {
 	lane := c.laneOf(request)
 	if err := lane.enter(ctx); err != nil {
 		return attempt{outcome: Canceled, err: err}, 0
@@ -109,7 +95,7 @@ type attempt struct {
 	retryAfter time.Duration
 }
 
-func (c *Client) send(ctx context.Context, request Request, accept func(Reply) error) attempt {
+func (c *Client) send(ctx context.Context, request Request, accept func([]byte) error) attempt {
 	if c.options.Relay.URL != "" {
 		return c.options.Relay.send(ctx, request, accept)
 	}
@@ -120,8 +106,7 @@ func (c *Client) send(ctx context.Context, request Request, accept func(Reply) e
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	broken := func(what string, err error) attempt {
-		var wrapper *url.Error // its text repeats the whole URL
-		if errors.As(err, &wrapper) {
+		if wrapper, ok := errors.AsType[*url.Error](err); ok { // its text repeats the whole URL
 			err = wrapper.Err
 		}
 		switch {
@@ -154,13 +139,12 @@ func (c *Client) send(ctx context.Context, request Request, accept func(Reply) e
 	if int64(len(body)) > limit {
 		return attempt{outcome: BadReply, err: fmt.Errorf("the reply is larger than the limit of %d bytes", limit)}
 	}
-	modified, _ := http.ParseTime(response.Header.Get("Last-Modified")) // zero when absent
-	return deliver(Reply{Body: body, Modified: modified}, accept)
+	return deliver(body, accept)
 }
 
-func deliver(reply Reply, accept func(Reply) error) attempt {
-	if err := accept(reply); err != nil {
-		return attempt{outcome: BadReply, err: unreadable(reply.Body, err), transient: true}
+func deliver(body []byte, accept func([]byte) error) attempt {
+	if err := accept(body); err != nil {
+		return attempt{outcome: BadReply, err: unreadable(body, err), transient: true}
 	}
 	return attempt{outcome: OK}
 }

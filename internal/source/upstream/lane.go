@@ -30,7 +30,8 @@ type lane struct {
 	pausedUntil, askedUntil time.Time
 }
 
-func (c *Client) lane(key laneKey) *lane {
+func (c *Client) laneOf(request Request) *lane {
+	key := laneKey{request.Service, hostPort(request.URL)}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lanes[key] == nil {

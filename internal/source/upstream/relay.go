@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
@@ -32,16 +31,9 @@ type Relay struct {
 	Token string
 }
 
-type relayedRequest struct {
-	Service  Service
-	URL      string
-	MaxBytes int64
-	Optional bool
-}
-
 // relayedAttempt is an attempt and its reply, as they travel.
 type relayedAttempt struct {
-	Reply      Reply
+	Body       []byte
 	Outcome    RequestResult
 	Failure    string
 	Transient  bool
@@ -52,10 +44,9 @@ type relayedAttempt struct {
 func (c *Client) RelayHandler() http.Handler {
 	room := semaphore.NewWeighted(maxRelayed)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var asked relayedRequest
-		err := gob.NewDecoder(http.MaxBytesReader(w, r.Body, 64<<10)).Decode(&asked)
-		address, addressErr := url.Parse(asked.URL)
-		if err != nil || addressErr != nil || !slices.Contains([]Service{JSOC, HEK, SWPC, NCEI}, asked.Service) {
+		var request Request
+		err := gob.NewDecoder(http.MaxBytesReader(w, r.Body, 64<<10)).Decode(&request)
+		if err != nil || request.URL == nil || !slices.Contains([]Service{JSOC, HEK, SWPC, NCEI}, request.Service) {
 			http.Error(w, "this is not a request for a solar service", http.StatusBadRequest)
 			return
 		}
@@ -63,16 +54,16 @@ func (c *Client) RelayHandler() http.Handler {
 			return // the sender has gone
 		}
 		defer room.Release(1)
-		var reply Reply
-		request := Request{Service: asked.Service, URL: address, MaxBytes: min(asked.MaxBytes, maxRelayedBytes), Optional: asked.Optional}
-		result := attempt{outcome: Refused, err: c.permit(address)}
+		request.MaxBytes = min(request.MaxBytes, maxRelayedBytes)
+		var body []byte
+		result := attempt{outcome: Refused, err: c.permit(request.URL)}
 		if result.err == nil {
-			result, _ = c.try(r.Context(), request, func(whole Reply) error {
-				reply = whole
+			result, _ = c.try(r.Context(), request, func(whole []byte) error {
+				body = whole
 				return nil
 			})
 		}
-		answer := relayedAttempt{Reply: reply, Outcome: result.outcome, Transient: result.transient, RetryAfter: result.retryAfter}
+		answer := relayedAttempt{Body: body, Outcome: result.outcome, Transient: result.transient, RetryAfter: result.retryAfter}
 		if result.err != nil {
 			answer.Failure = result.err.Error()
 		}
@@ -84,7 +75,7 @@ func (c *Client) RelayHandler() http.Handler {
 // relayClient uses no proxy, and has no timeout because a turn may be long in coming.
 var relayClient = &http.Client{Transport: &http.Transport{}}
 
-func (r Relay) send(ctx context.Context, request Request, accept func(Reply) error) attempt {
+func (r Relay) send(ctx context.Context, request Request, accept func([]byte) error) attempt {
 	pauses := &backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, MaxInterval: 5 * time.Second, Multiplier: 1.5}
 	answer, err := backoff.Retry(ctx, func() (relayedAttempt, error) { return r.ask(ctx, request) },
 		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(relayPatience))
@@ -92,7 +83,7 @@ func (r Relay) send(ctx context.Context, request Request, accept func(Reply) err
 	case err != nil:
 		return attempt{outcome: Unreachable, err: fmt.Errorf("the operator does not relay requests: %s", Sanitize(err))}
 	case answer.Outcome == OK:
-		return deliver(answer.Reply, accept)
+		return deliver(answer.Body, accept)
 	case answer.Outcome == Refused:
 		err = invalid.Errorf("%s", answer.Failure)
 	case answer.Failure == ErrNotFound.Error():
@@ -105,7 +96,7 @@ func (r Relay) send(ctx context.Context, request Request, accept func(Reply) err
 
 func (r Relay) ask(ctx context.Context, request Request) (answer relayedAttempt, err error) {
 	var body bytes.Buffer
-	if err := gob.NewEncoder(&body).Encode(relayedRequest{request.Service, request.URL.String(), request.MaxBytes, request.Optional}); err != nil {
+	if err := gob.NewEncoder(&body).Encode(request); err != nil {
 		return answer, backoff.Permanent(err)
 	}
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, r.URL, &body)

@@ -47,7 +47,7 @@ func (r *relayed) request(path string) Request {
 	return Request{Service: JSOC, URL: &url.URL{Scheme: "http", Host: r.host, Path: path}, MaxBytes: 20}
 }
 
-func relayedText(reply Reply) (string, error) { return string(reply.Body), nil }
+func relayedText(reply []byte) (string, error) { return string(reply), nil }
 
 func TestRelayPassesOnRepliesAndFailures(t *testing.T) {
 	r := startRelayed(t, func(w http.ResponseWriter, request *http.Request) {
@@ -85,7 +85,7 @@ func TestRelayKeepsToItsOwnAllowedHosts(t *testing.T) {
 func TestRelayedRequestsWaitBehindLiveOnes(t *testing.T) {
 	served := make(chan string, 2)
 	r := startRelayed(t, func(_ http.ResponseWriter, request *http.Request) { served <- request.URL.Path })
-	lane := r.relay.lane(laneKey{JSOC, r.host})
+	lane := r.relay.laneOf(r.request("/"))
 	lane.pausedUntil = time.Now().Add(time.Hour) // holds back all but live requests, until one succeeds
 	var both sync.WaitGroup
 	both.Go(func() { _, _ = Get(t.Context(), r.worker, r.request("/shard"), relayedText) })
