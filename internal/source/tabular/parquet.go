@@ -27,8 +27,6 @@ type parquetRows struct {
 
 type parquetColumn struct {
 	logical format.LogicalTypeValue
-	pages   parquet.Pages
-	page    parquet.Page
 	reader  parquet.ValueReader
 	batch   [512]parquet.Value
 	pending []parquet.Value
@@ -86,7 +84,7 @@ func (p *parquetRows) appendRow(b *batch) error {
 
 func (p *parquetRows) openColumns() error {
 	p.columns = make([]*parquetColumn, len(p.header.names))
-	audit := newPageAudit(p.source)
+	audit, chunks := newPageAudit(p.source), parquet.MultiRowGroup(p.file.RowGroups()...).ColumnChunks()
 	for i, column := range p.file.Root().Columns() {
 		if !p.header.used[i] {
 			continue
@@ -99,7 +97,7 @@ func (p *parquetRows) openColumns() error {
 				return err
 			}
 		}
-		p.columns[i] = &parquetColumn{pages: column.Pages()}
+		p.columns[i] = &parquetColumn{reader: parquet.NewColumnChunkValueReader(chunks[column.Index()])}
 		if logical := column.Type().LogicalType(); logical != nil {
 			p.columns[i].logical = logical.Value
 		}
@@ -116,24 +114,12 @@ func (c *parquetColumn) next() (string, float64, error) {
 	if c == nil {
 		return "", 0, nil
 	}
-	for len(c.pending) == 0 {
-		if c.reader == nil {
-			if c.page != nil {
-				parquet.Release(c.page)
-			}
-			var err error
-			if c.page, err = c.pages.ReadPage(); err != nil {
-				return "", 0, err
-			}
-			c.reader = c.page.Values()
-		}
+	if len(c.pending) == 0 {
 		n, err := c.reader.ReadValues(c.batch[:])
-		if err != nil && !errors.Is(err, io.EOF) {
+		if n == 0 {
 			return "", 0, err
 		}
-		if c.pending = c.batch[:n]; n == 0 {
-			c.reader = nil
-		}
+		c.pending = c.batch[:n]
 	}
 	value := c.pending[0]
 	if c.pending = c.pending[1:]; !value.IsNull() && value.Kind() == parquet.Double {
