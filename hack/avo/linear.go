@@ -113,3 +113,34 @@ func subtractFrom() {
 	})
 	finish()
 }
+
+func within() {
+	const lessOrEqual = 2
+	function("within", "func(distances *[32]float32, low, high [][32]float32, query []float32, reach float32) (near uint32)")
+	low, high, query, sums := base("low"), base("high"), base("query"), zeros()
+	loop("axes", length("query"), 1, func(axis reg.Register) {
+		coordinate := build.YMM()
+		build.VBROADCASTSS(singles(query, axis), coordinate)
+		for k, sum := range sums {
+			gap := build.YMM()
+			build.VMAXPS(operand.Mem{Base: low, Disp: k * vectorBytes}, coordinate, gap)
+			build.VMINPS(operand.Mem{Base: high, Disp: k * vectorBytes}, gap, gap)
+			build.VSUBPS(gap, coordinate, gap)
+			build.VFMADD231PS(gap, gap, sum)
+		}
+		build.ADDQ(operand.U32(unroll*vectorBytes), low)
+		build.ADDQ(operand.U32(unroll*vectorBytes), high)
+	})
+	distances, reach, near := build.Load(build.Param("distances"), build.GP64()), broadcast(build.VBROADCASTSS, "reach"), build.GP32()
+	build.XORL(near, near)
+	for k, sum := range sums {
+		mask := build.GP32()
+		build.VMOVUPS(sum, operand.Mem{Base: distances, Disp: k * vectorBytes})
+		build.VCMPPS(operand.U8(lessOrEqual), reach, sum, sum)
+		build.VMOVMSKPS(sum, mask)
+		build.SHLL(operand.U8(k*singleLanes), mask)
+		build.ORL(mask, near)
+	}
+	build.Store(near, build.Return("near"))
+	finish()
+}

@@ -37,6 +37,7 @@ func main() {
 	addPair()
 	shiftAndPick()
 	pickPartner()
+	within()
 	build.Generate()
 }
 

@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -24,10 +25,7 @@ func For(ctx context.Context, n int, work func(i int) error) error {
 	}
 	l.drain(ctx)
 	others.Wait()
-	if l.err != nil {
-		return l.err
-	}
-	return ctx.Err()
+	return cmp.Or(l.err, ctx.Err())
 }
 
 type loop struct {
@@ -59,4 +57,12 @@ func (l *loop) fail(i int, err error) {
 	if l.err == nil || i < l.failedAt {
 		l.err, l.failedAt = err, i
 	}
+}
+
+// Blocks is For on runs of size indexes, each from start up to end. The last run may be shorter.
+func Blocks(ctx context.Context, n, size int, work func(start, end int)) error {
+	return For(ctx, (n+size-1)/size, func(block int) error {
+		work(block*size, min((block+1)*size, n))
+		return nil
+	})
 }

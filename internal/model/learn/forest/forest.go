@@ -137,9 +137,7 @@ func growEach(ctx context.Context, problem learn.Problem, count int, use func(i 
 func (m *model) Score(dst []float64, x learn.Matrix) {
 	// A block of rows stays in the cache while every tree votes on it.
 	const block = 400
-	rows := x.Rows()
-	err := parallel.For(context.Background(), (rows+block-1)/block, func(b int) error {
-		start, end := b*block, min((b+1)*block, rows)
+	err := parallel.Blocks(context.Background(), x.Rows(), block, func(start, end int) {
 		votes := make([]int64, end-start)
 		for _, t := range m.trees {
 			t.vote(votes, learn.Matrix{Values: x.Values[start*x.Cols : end*x.Cols], Cols: x.Cols})
@@ -147,7 +145,6 @@ func (m *model) Score(dst []float64, x learn.Matrix) {
 		for i, sum := range votes {
 			dst[start+i] = margin(sum, len(m.trees))
 		}
-		return nil
 	})
 	if err != nil {
 		panic(err) // Only a panic in a block gets here, and scores left unwritten would read as "no flare".

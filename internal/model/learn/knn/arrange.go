@@ -2,8 +2,8 @@ package knn
 
 import (
 	"context"
-	"math/bits"
-	"slices"
+
+	"github.com/flare-operator/flare-operator/internal/model/learn/vec"
 
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
@@ -37,7 +37,7 @@ func (p points) arrange(ctx context.Context, keys []sortKey) error {
 	for i, k := range keys {
 		keys[i] = sortKey(ordinal(coordinates[int(k.row())*p.cols]))<<32 | sortKey(k.row())
 	}
-	selectLeast(keys, middle)
+	vec.SelectLeast(keys, middle)
 
 	if len(keys) >= worthSharing {
 		halves := [][]sortKey{keys[:middle], keys[middle:]}
@@ -71,34 +71,4 @@ func (p points) widestAxis(keys []sortKey) int {
 		}
 	}
 	return widest
-}
-
-// selectLeast moves the n least keys to the front. It is a quickselect that sorts once pivots keep failing.
-func selectLeast(keys []sortKey, n int) {
-	for attempts := 4 * bits.Len(uint(len(keys))); n > 0 && n < len(keys); attempts-- {
-		if len(keys) < 4 || attempts == 0 {
-			slices.Sort(keys)
-			return
-		}
-		a, b, c := keys[len(keys)/4], keys[len(keys)/2], keys[len(keys)*3/4]
-		less := moveLessToFront(keys, max(min(a, b), min(max(a, b), c)))
-		if n <= less {
-			keys = keys[:less]
-		} else {
-			keys, n = keys[less:], n-less
-		}
-	}
-}
-
-// moveLessToFront swaps at every step, which is cheaper than a branch that cannot be predicted.
-func moveLessToFront(keys []sortKey, pivot sortKey) (less int) {
-	for i, k := range keys {
-		keys[i], keys[less] = keys[less], k
-		step := 0
-		if k < pivot {
-			step = 1
-		}
-		less += step
-	}
-	return less
 }

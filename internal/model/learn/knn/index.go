@@ -5,21 +5,20 @@ import (
 	"math"
 	"slices"
 
+	"github.com/flare-operator/flare-operator/internal/model/learn/vec"
+
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
-// fanOut is the number of rows in a leaf and of children in a node: as many as one call of within measures.
-const fanOut = 32
-
-// lanes is one coordinate of all the members of a group.
-type lanes [fanOut]float32
+// fanOut is the number of rows in a leaf and of children in a node: as many as one call of vec.Within measures.
+const fanOut = len(vec.Lanes{})
 
 // level is one storey of the tree. Its members are rows at the bottom, and elsewhere the groups of the level below.
 type level struct {
 	// low and high are the corners of each member's box, by group and then axis. For rows they are the same.
-	low, high []lanes
+	low, high []vec.Lanes
 	// earliest is the least row number within each member.
 	earliest []int32
 }
@@ -42,7 +41,7 @@ func newIndex(ctx context.Context, x learn.Matrix) (*index, error) {
 	ix := &index{x: x, axes: newAxes(x), order: make([]int32, rows)}
 	p := points{values: make([]float32, len(x.Values)), cols: x.Cols}
 	keys := make([]sortKey, rows)
-	err := inBlocks(ctx, rows, func(start, end int) {
+	err := parallel.Blocks(ctx, rows, blockRows, func(start, end int) {
 		centred := make([]float64, x.Cols)
 		for row := start; row < end; row++ {
 			keys[row] = sortKey(row)
@@ -56,8 +55,8 @@ func newIndex(ctx context.Context, x learn.Matrix) (*index, error) {
 		return nil, err
 	}
 
-	leaves := make([]lanes, groups(rows)*x.Cols)
-	err = inBlocks(ctx, rows, func(start, end int) {
+	leaves := make([]vec.Lanes, groups(rows)*x.Cols)
+	err = parallel.Blocks(ctx, rows, blockRows, func(start, end int) {
 		for i := start; i < end; i++ {
 			ix.order[i] = keys[i].row()
 			leaf := leaves[i/fanOut*x.Cols:]
@@ -88,7 +87,7 @@ func (l *level) members(group int) []int32 {
 // enclose returns the level above, which has a box around each group of this one.
 func (l *level) enclose(ctx context.Context, cols int) (level, error) {
 	count := groups(len(l.earliest))
-	above := level{make([]lanes, groups(count)*cols), make([]lanes, groups(count)*cols), make([]int32, count)}
+	above := level{make([]vec.Lanes, groups(count)*cols), make([]vec.Lanes, groups(count)*cols), make([]int32, count)}
 	return above, parallel.For(ctx, groups(count), func(parent int) error {
 		for lane := range above.members(parent) {
 			group := parent*fanOut + lane

@@ -13,6 +13,9 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
+// blockRows is how many rows a core takes at once: few enough to cancel soon.
+const blockRows = 128
+
 // Learner fits nearest-neighbour classifiers. It reads Params.Neighbors.
 type Learner struct{}
 
@@ -50,7 +53,7 @@ func (Learner) HeldOut(ctx context.Context, problem learn.Problem, folds learn.F
 		return nil, err
 	}
 	most = min(most, len(problem.Y))
-	err = inBlocks(ctx, len(problem.Y), func(start, end int) {
+	err = parallel.Blocks(ctx, len(problem.Y), blockRows, func(start, end int) {
 		s := newSearch(rows, most)
 		s.foldOf = folds.Of
 		votes := make([]int, most+1)
@@ -75,7 +78,7 @@ func (Learner) HeldOut(ctx context.Context, problem learn.Problem, folds learn.F
 
 // Score implements learn.Classifier.
 func (m *model) Score(dst []float64, x learn.Matrix) {
-	err := inBlocks(context.Background(), x.Rows(), func(start, end int) {
+	err := parallel.Blocks(context.Background(), x.Rows(), blockRows, func(start, end int) {
 		s := newSearch(m.index, m.neighbors)
 		for i := start; i < end; i++ {
 			found, votes := s.nearest(x.Row(i)), 0
@@ -105,12 +108,3 @@ func vote(flares bool) int {
 }
 
 func margin(votes, voters int) float64 { return float64(votes)/float64(voters) - 0.5 }
-
-// inBlocks shares out the numbers below n among the cores, in runs short enough to cancel soon.
-func inBlocks(ctx context.Context, n int, work func(start, end int)) error {
-	const block = 128
-	return parallel.For(ctx, (n+block-1)/block, func(b int) error {
-		work(b*block, min((b+1)*block, n))
-		return nil
-	})
-}

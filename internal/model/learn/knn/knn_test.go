@@ -156,26 +156,6 @@ func TestVotes(t *testing.T) {
 	}
 }
 
-func TestVectorKernelMatchesPlainGo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		// Small whole numbers make both exact.
-		number := rapid.Map(rapid.IntRange(-9, 9), func(n int) float32 { return float32(n) })
-		query := rapid.SliceOfN(number, 1, 5).Draw(t, "query")
-		low, high := make([]lanes, len(query)), make([]lanes, len(query))
-		for axis := range query {
-			for lane := range fanOut {
-				a, b := number.Draw(t, "a"), number.Draw(t, "b")
-				low[axis][lane], high[axis][lane] = min(a, b), max(a, b)
-			}
-		}
-		reach := float32(rapid.IntRange(0, 99).Draw(t, "reach"))
-		var got, want lanes
-		if near, wantNear := within(&got, low, high, query, reach), withinPlain(&want, low, high, query, reach); near != wantNear || got != want {
-			t.Fatalf("got %b %v, want %b %v", near, got, wantNear, want)
-		}
-	})
-}
-
 func TestCoresAndStorageChangeNothing(t *testing.T) {
 	p, queries := randomProblem(1, 5000, 4, 2), randomProblem(2, 500, 4, 2).X
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))

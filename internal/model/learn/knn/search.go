@@ -3,6 +3,8 @@ package knn
 import (
 	"math"
 	"math/bits"
+
+	"github.com/flare-operator/flare-operator/internal/model/learn/vec"
 )
 
 type neighbor struct {
@@ -68,8 +70,8 @@ func (s *search) nearest(query []float64) []neighbor {
 func (s *search) visit(height, group int) {
 	l, cols := &s.levels[height], len(s.projected)
 	members := l.members(group)
-	var distances lanes
-	open := within(&distances, l.low[group*cols:][:cols], l.high[group*cols:][:cols], s.projected, s.reach)
+	var distances vec.Lanes
+	open := vec.Within(&distances, l.low[group*cols:][:cols], l.high[group*cols:][:cols], s.projected, s.reach)
 	open &= 1<<len(members) - 1
 	for open != 0 {
 		lane := bits.TrailingZeros32(open)
@@ -89,16 +91,16 @@ func (s *search) visit(height, group int) {
 }
 
 // nearestLane returns the nearest of the open lanes, and those that are still within reach.
-func nearestLane(distances *lanes, open uint32, reach float32) (lane int, rest uint32) {
+func nearestLane(distances *vec.Lanes, open uint32, reach float32) (lane int, rest uint32) {
 	// The bits of floats that are not negative sort as the floats do.
 	least, limit := uint64(math.MaxUint64), uint64(math.Float32bits(reach))
 	for ; open != 0; open &= open - 1 {
-		i := uint(bits.TrailingZeros32(open)) % fanOut
+		i := uint(bits.TrailingZeros32(open)) % uint(fanOut)
 		distance := uint64(math.Float32bits(distances[i]))
 		least = min(least, distance<<32|uint64(i))
 		rest |= uint32((distance-limit-1)>>63) << i
 	}
-	return int(least % fanOut), rest
+	return int(least % uint64(fanOut)), rest
 }
 
 // mayImprove is false for a box of later rows when the best all equal the query. It spares a scan of every duplicate.

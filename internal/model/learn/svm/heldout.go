@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/flare-operator/flare-operator/internal/model/learn/vec"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/flare-operator/flare-operator/internal/model/learn"
@@ -153,7 +155,7 @@ func (s *solver) borrow(ctx context.Context, whole *solver, flarePart []float64)
 // restoreZeroSum shrinks the heavier class, starting with the rows that are safest in whole.
 func (s *solver) restoreZeroSum(whole *solver) {
 	const batch = 64
-	var heavier candidates
+	var heavier []candidate
 	excess, offset := floats.SumCompensated(s.coefficient), floats.Norm(whole.residual, math.Inf(1))
 	for i, coefficient := range s.coefficient {
 		if math.Signbit(coefficient) == math.Signbit(excess) && coefficient != 0 {
@@ -161,7 +163,7 @@ func (s *solver) restoreZeroSum(whole *solver) {
 		}
 	}
 	for excess = math.Abs(excess); len(heavier) > 0; {
-		safest := heavier.best(batch)
+		safest := vec.SelectLeast(heavier, batch)
 		slices.Sort(safest)
 		for _, c := range safest {
 			i := c.row()

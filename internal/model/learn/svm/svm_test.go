@@ -191,13 +191,13 @@ func TestMatricesWaitForMemoryAndGiveItBack(t *testing.T) {
 
 func TestBestCandidatesAreTheSmallest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var all candidates
+		var all []candidate
 		for row, shortfall := range rapid.SliceOf(rapid.Float64Range(0, 1e6)).Draw(t, "shortfalls") {
 			all = append(all, newCandidate(row, math.Abs(shortfall)))
 		}
 		count := rapid.IntRange(0, len(all)+1).Draw(t, "count")
 		want := slices.Sorted(slices.Values(all))[:min(count, len(all))]
-		if got := slices.Sorted(slices.Values(all.best(count))); !slices.Equal(got, want) {
+		if got := slices.Sorted(slices.Values(vec.SelectLeast(all, count))); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

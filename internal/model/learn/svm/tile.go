@@ -74,15 +74,13 @@ func newKernelSum(vectors learn.Matrix, coefficients []float64, gamma float64) k
 // addTo adds the function's value at each row of x to dst, on all cores.
 func (s kernelSum) addTo(ctx context.Context, dst []float64, x learn.Matrix) error {
 	const batch = 256
-	return parallel.For(ctx, (x.Rows()+batch-1)/batch, func(b int) error {
+	return parallel.Blocks(ctx, x.Rows(), batch, func(start, end int) {
 		var buffer [tileRows]float64
-		end := min((b+1)*batch, x.Rows())
 		for at, t := range s.tiles {
 			coefficients := s.coefficients[at*tileRows:][:t.length]
-			for i := b * batch; i < end; i++ {
+			for i := start; i < end; i++ {
 				vec.AddDots(dst[i:i+1], coefficients, t.likenesses(&buffer, x.Row(i), s.gamma))
 			}
 		}
-		return nil
 	})
 }

@@ -31,7 +31,7 @@ type workingSet struct {
 	tile     tile
 
 	chosen          []bool
-	rising, falling candidates
+	rising, falling []candidate
 }
 
 // choose keeps the newest rows that are still free, which stops rounds from undoing each other, and
@@ -57,11 +57,11 @@ func (w *workingSet) choose(s *solver, top, bottom float64) {
 		}
 	}
 	room := workingRows - len(w.rows)
-	w.add(w.rising.best(max(room/2, room-len(w.falling))))
-	w.add(w.falling.best(workingRows - len(w.rows)))
+	w.add(vec.SelectLeast(w.rising, max(room/2, room-len(w.falling))))
+	w.add(vec.SelectLeast(w.falling, workingRows-len(w.rows)))
 }
 
-func (w *workingSet) add(best candidates) {
+func (w *workingSet) add(best []candidate) {
 	for _, c := range best {
 		if i := c.row(); !w.chosen[i] {
 			w.chosen[i] = true
@@ -151,29 +151,3 @@ func newCandidate(row int, shortfall float64) candidate {
 }
 
 func (c candidate) row() int { return int(uint32(c)) }
-
-type candidates []candidate
-
-// best moves the smallest count candidates to the front, by quickselect, and returns them.
-func (c candidates) best(count int) candidates {
-	if count >= len(c) {
-		return c
-	}
-	for low, high := 0, len(c); low < count && count < high; {
-		part := c[low:high]
-		last := len(part) - 1
-		part[last/2], part[last] = part[last], part[last/2]
-		pivot, below := part[last], 0
-		for i, value := range part[:last] {
-			part[i], part[below] = part[below], value
-			below += int((value - pivot) >> 63) // Without a branch, which would be a coin toss.
-		}
-		part[below], part[last] = pivot, part[below]
-		if low+below < count {
-			low += below + 1
-		} else {
-			high = low + below
-		}
-	}
-	return c[:count]
-}

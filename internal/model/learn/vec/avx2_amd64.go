@@ -30,3 +30,6 @@ func shiftAndPickAVX2(v []float32, a []float32, b []float32, mask []float32, ste
 
 //go:noescape
 func pickPartnerAVX2(v []float32, cost []float32, mask []float32, top float32) (key uint32, gapBits uint32)
+
+//go:noescape
+func withinAVX2(distances *[32]float32, low [][32]float32, high [][32]float32, query []float32, reach float32) (near uint32)

@@ -621,3 +621,66 @@ DATA partnerValueBits<>+20(SB)/4, $0xffffff00
 DATA partnerValueBits<>+24(SB)/4, $0xffffff00
 DATA partnerValueBits<>+28(SB)/4, $0xffffff00
 GLOBL partnerValueBits<>(SB), RODATA|NOPTR, $32
+
+// func withinAVX2(distances *[32]float32, low [][32]float32, high [][32]float32, query []float32, reach float32) (near uint32)
+// Requires: AVX, FMA3
+TEXT ·withinAVX2(SB), NOSPLIT, $0-92
+	MOVQ   low_base+8(FP), AX
+	MOVQ   high_base+32(FP), CX
+	MOVQ   query_base+56(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   query_len+64(FP), BX
+	XORQ   SI, SI
+
+axes:
+	VBROADCASTSS (DX)(SI*4), Y4
+	VMAXPS       (AX), Y4, Y5
+	VMINPS       (CX), Y5, Y5
+	VSUBPS       Y5, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y0
+	VMAXPS       32(AX), Y4, Y5
+	VMINPS       32(CX), Y5, Y5
+	VSUBPS       Y5, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y1
+	VMAXPS       64(AX), Y4, Y5
+	VMINPS       64(CX), Y5, Y5
+	VSUBPS       Y5, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VMAXPS       96(AX), Y4, Y5
+	VMINPS       96(CX), Y5, Y5
+	VSUBPS       Y5, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y3
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JL           axes
+	MOVQ         distances+0(FP), AX
+	VBROADCASTSS reach+80(FP), Y4
+	XORL         CX, CX
+	VMOVUPS      Y0, (AX)
+	VCMPPS       $0x02, Y4, Y0, Y0
+	VMOVMSKPS    Y0, DX
+	SHLL         $0x00, DX
+	ORL          DX, CX
+	VMOVUPS      Y1, 32(AX)
+	VCMPPS       $0x02, Y4, Y1, Y1
+	VMOVMSKPS    Y1, DX
+	SHLL         $0x08, DX
+	ORL          DX, CX
+	VMOVUPS      Y2, 64(AX)
+	VCMPPS       $0x02, Y4, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLL         $0x10, DX
+	ORL          DX, CX
+	VMOVUPS      Y3, 96(AX)
+	VCMPPS       $0x02, Y4, Y3, Y3
+	VMOVMSKPS    Y3, AX
+	SHLL         $0x18, AX
+	ORL          AX, CX
+	MOVL         CX, near+88(FP)
+	VZEROUPPER
+	RET

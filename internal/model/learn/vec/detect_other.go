@@ -15,4 +15,5 @@ var (
 	addPairAVX2          = addPairPlain
 	shiftAndPickAVX2     = shiftAndPickPlain
 	pickPartnerAVX2      = pickPartnerPlain
+	withinAVX2           = withinPlain
 )

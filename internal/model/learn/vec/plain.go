@@ -85,3 +85,20 @@ func pickPartnerPlain(v, cost, mask []float32, top float32) (key, gapBits uint32
 func withIndex(x float32, i int) float32 {
 	return math.Float32frombits(math.Float32bits(x)&^(MaxChoices-1) | uint32(i))
 }
+
+func withinPlain(distances *Lanes, low, high []Lanes, query []float32, reach float32) (near uint32) {
+	*distances = Lanes{}
+	for axis, q := range query {
+		lows, highs := &low[axis], &high[axis]
+		for lane := range distances {
+			gap := q - min(max(q, lows[lane]), highs[lane])
+			distances[lane] += gap * gap
+		}
+	}
+	for lane, distance := range distances {
+		if distance <= reach {
+			near |= 1 << lane
+		}
+	}
+	return near
+}

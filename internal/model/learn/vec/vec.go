@@ -1,4 +1,4 @@
-// Package vec holds the inner loops of logistic regression and the SVM. They use AVX2 and FMA where
+// Package vec holds the inner loops of logistic regression, the SVM and KNN. They use AVX2 and FMA where
 // the processor has them, and plain Go elsewhere or under the purego build tag. The two may differ
 // in the last bits.
 //
@@ -116,6 +116,19 @@ func PickPartner(v, cost, mask []float32, top float32) (index int, gap float32) 
 		key, gapBits = pickPartnerPlain(v, cost, mask, top)
 	}
 	return int(key % MaxChoices), math.Float32frombits(gapBits)
+}
+
+// Lanes is one coordinate of a group of boxes.
+type Lanes = [32]float32
+
+// Within writes the squared distance from the query to each of a group's boxes, and returns a bit for each
+// that is at most reach. The corners low and high have one entry for each coordinate of the query.
+func Within(distances *Lanes, low, high []Lanes, query []float32, reach float32) uint32 {
+	mustFit(len(distances), len(query) > 0 && len(low) == len(query) && len(high) == len(query))
+	if useAVX2 {
+		return withinAVX2(distances, low, high, query, reach)
+	}
+	return withinPlain(distances, low, high, query, reach)
 }
 
 // mustFit stands in for the bounds checks that assembly lacks.

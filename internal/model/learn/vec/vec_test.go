@@ -133,3 +133,23 @@ func TestLengthsThatDoNotFitNeverReachAssembly(t *testing.T) {
 		})
 	}
 }
+
+func TestWithinMatchesPlainGo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		// Small whole numbers make both exact.
+		number := rapid.Map(rapid.IntRange(-9, 9), func(n int) float32 { return float32(n) })
+		query := rapid.SliceOfN(number, 1, 5).Draw(t, "query")
+		low, high := make([]Lanes, len(query)), make([]Lanes, len(query))
+		for axis := range query {
+			for lane := range low[axis] {
+				a, b := number.Draw(t, "a"), number.Draw(t, "b")
+				low[axis][lane], high[axis][lane] = min(a, b), max(a, b)
+			}
+		}
+		reach := float32(rapid.IntRange(0, 99).Draw(t, "reach"))
+		var got, want Lanes
+		if near, wantNear := Within(&got, low, high, query, reach), withinPlain(&want, low, high, query, reach); near != wantNear || got != want {
+			t.Fatalf("got %b %v, want %b %v", near, got, wantNear, want)
+		}
+	})
+}
