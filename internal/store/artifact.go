@@ -23,13 +23,6 @@ func (d Digest) Short() string {
 	return digits[:min(12, len(digits))]
 }
 
-func (d Digest) check() error {
-	if !digestPattern.MatchString(string(d)) {
-		return fmt.Errorf("%q is not a digest, and so is %w", d, ErrMissing)
-	}
-	return nil
-}
-
 // Kind is a sort of artifact, and the folder that holds it.
 type Kind string
 
@@ -81,14 +74,13 @@ func Load[T any](ctx context.Context, space Space, kind Kind, digest Digest, dec
 
 // Get reads an artifact and checks it.
 func (s Space) Get(ctx context.Context, kind Kind, digest Digest) ([]byte, error) {
-	if err := digest.check(); err != nil {
+	key, err := s.locate(kind, digest)
+	if err != nil {
 		return nil, err
 	}
-	s.use(kind.Key(digest))
-	data, err := s.read(ctx, kind.Key(digest))
+	data, err := s.read(ctx, key)
 	if err == nil && DigestOf(data) != digest {
-		s.store.remember(s.prefix+kind.Key(digest), version{})
-		return nil, fmt.Errorf("%s is %w", kind.Key(digest), ErrDamaged)
+		return nil, s.damaged(key)
 	}
 	return data, err
 }
@@ -96,46 +88,47 @@ func (s Space) Get(ctx context.Context, kind Kind, digest Digest) ([]byte, error
 // Copy is Get without holding the artifact in memory. Damage shows only at the end, so Check comes first where
 // that matters.
 func (s Space) Copy(ctx context.Context, w io.Writer, kind Kind, digest Digest) error {
-	if err := digest.check(); err != nil {
+	key, err := s.locate(kind, digest)
+	if err != nil {
 		return err
 	}
-	s.use(kind.Key(digest))
-	content, hash := s.stream(ctx, kind.Key(digest)), sha256.New()
+	content, hash := s.stream(ctx, key), sha256.New()
 	defer content.Close()
-	_, err := io.Copy(io.MultiWriter(w, hash), content)
+	_, err = io.Copy(io.MultiWriter(w, hash), content)
 	if err == nil && Digest(fmt.Sprintf("sha256:%x", hash.Sum(nil))) != digest {
-		s.store.remember(s.prefix+kind.Key(digest), version{})
-		return fmt.Errorf("%s is %w", kind.Key(digest), ErrDamaged)
+		return s.damaged(key)
 	}
 	return err
 }
 
 // Check is Get without the bytes. It skips reading what it has checked before and finds unchanged.
 func (s Space) Check(ctx context.Context, kind Kind, digest Digest) error {
-	key := s.prefix + kind.Key(digest)
-	if err := digest.check(); err != nil {
-		return err
-	}
-	s.use(kind.Key(digest))
-	current, err := s.stat(ctx, kind.Key(digest))
+	key, err := s.locate(kind, digest)
 	if err != nil {
 		return err
 	}
-	s.store.mu.Lock()
-	known := s.store.verified[key]
-	s.store.mu.Unlock()
-	if known == current {
-		return nil
+	current, err := s.stat(ctx, key)
+	if known, _ := s.store.verified.Load(s.prefix + key); err != nil || known == current {
+		return err
 	}
 	if err := s.Copy(ctx, io.Discard, kind, digest); err != nil {
 		return err
 	}
-	s.store.remember(key, current)
+	s.store.verified.Store(s.prefix+key, current)
 	return nil
 }
 
-func (s *Store) remember(key string, checked version) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.verified[key] = checked
+// locate returns an artifact's key, and keeps Prune from it.
+func (s Space) locate(kind Kind, digest Digest) (string, error) {
+	if !digestPattern.MatchString(string(digest)) {
+		return "", fmt.Errorf("%q is not a digest, and so is %w", digest, ErrMissing)
+	}
+	s.use(kind.Key(digest))
+	return kind.Key(digest), nil
+}
+
+// damaged is the error for a key whose content does not match its digest. The next Check reads it again.
+func (s Space) damaged(key string) error {
+	s.store.verified.Delete(s.prefix + key)
+	return fmt.Errorf("%s is %w", key, ErrDamaged)
 }

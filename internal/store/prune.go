@@ -28,7 +28,7 @@ func (s Space) Prune(ctx context.Context, key string, before time.Time) (pruned 
 	}
 	store.removing[whole] = removed
 	delete(store.used, whole)
-	delete(store.verified, whole)
+	store.verified.Delete(whole)
 	store.mu.Unlock()
 	defer func() {
 		store.mu.Lock()

@@ -20,7 +20,7 @@ func (s Space) unseal(ctx context.Context, key string) ([]byte, error) {
 	}
 	digest, data, _ := bytes.Cut(sealed, []byte("\n"))
 	if Digest(digest) != DigestOf(data) {
-		return nil, fmt.Errorf("%s is %w", key, ErrDamaged)
+		return nil, s.damaged(key)
 	}
 	return data, nil
 }

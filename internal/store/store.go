@@ -65,8 +65,10 @@ type Store struct {
 	// These bound the threads and connections used when thousands of forecasts are due at once.
 	readers, writers *semaphore.Weighted
 
+	// verified has the version of each key that Check last found whole.
+	verified sync.Map
+
 	mu       sync.Mutex
-	verified map[string]version
 	used     map[string]time.Time
 	removing map[string]chan struct{}
 }
@@ -107,7 +109,7 @@ func directoryOf(location string) (dir string, ok bool) {
 func connect(ctx context.Context, location string) (s *Store, err error) {
 	s = &Store{
 		patience: 10 * time.Second, readers: semaphore.NewWeighted(64), writers: semaphore.NewWeighted(32),
-		verified: map[string]version{}, used: map[string]time.Time{}, removing: map[string]chan struct{}{},
+		used: map[string]time.Time{}, removing: map[string]chan struct{}{},
 	}
 	if dir, ok := directoryOf(location); ok {
 		s.backend, err = openDirectory(dir)
