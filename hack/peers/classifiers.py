@@ -1,6 +1,6 @@
 """Times scikit-learn, or Intel's extension for it, for the Go program in classifiers/.
 
-Reads one job as JSON on standard input (see peer.go), and prints {"seconds", "version"} as JSON.
+Reads one job as JSON on standard input (see peer.go), and prints {"seconds", "version", "predictions"} as JSON.
 """
 
 import json
@@ -8,7 +8,6 @@ import signal
 import sys
 import time
 from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 
@@ -30,9 +29,9 @@ def estimator(name, params, seed):
     raise ValueError(f"unknown classifier {name}")
 
 
-def read_split(folder, cols):
-    train, test = (np.fromfile(Path(folder, name), "<f8").reshape(-1, cols) for name in ("train", "test"))
-    return train, np.fromfile(Path(folder, "labels"), np.uint8).astype(int), test
+def arrays(split):
+    train, test = (np.array(split[name]["Values"], float).reshape(-1, split[name]["Cols"]) for name in ("train", "test"))
+    return train, np.array(split["labels"], int), test
 
 
 def shortest_time(work, timing):
@@ -48,9 +47,9 @@ def shortest_time(work, timing):
 
 
 def fit_and_predict(job):
-    """Times the first split. Leaves in each split's folder the alarms, and the scores that rank its test rows."""
-    for index, folder in enumerate(job["splits"]):
-        train, labels, test = read_split(folder, job["cols"])
+    """Times the first split. Gives for each split the alarms, and the scores that rank its test rows."""
+    predictions = []
+    for index, (train, labels, test) in enumerate(job["splits"]):
         model = estimator(job["classifier"], job["params"], seed=index)
         alarms = np.empty(len(test), bool)
 
@@ -62,9 +61,8 @@ def fit_and_predict(job):
         else:
             work()
         scores = model.decision_function(test) if hasattr(model, "decision_function") else model.predict_proba(test)[:, 1]
-        alarms.tofile(Path(folder, "alarms"))
-        scores.astype("<f8").tofile(Path(folder, "scores"))
-    return seconds
+        predictions.append({"alarms": alarms.tolist(), "scores": scores.tolist()})
+    return {"seconds": seconds, "predictions": predictions}
 
 
 def grid_search(job):
@@ -73,24 +71,25 @@ def grid_search(job):
 
     names = {"c": "C", "gamma": "gamma", "neighbors": "n_neighbors", "trees": "n_estimators"}
     grid = [{names[key]: [value] for key, value in point.items()} for point in job["grid"]]
-    train, labels, _ = read_split(job["splits"][0], job["cols"])
+    train, labels, _ = job["splits"][0]
     model = estimator(job["classifier"], job["params"], seed=0)
     if model.get_params().get("n_jobs"):
         model.set_params(n_jobs=1)
     search = GridSearchCV(model, grid, scoring="balanced_accuracy", cv=PredefinedSplit(job["folds"]), n_jobs=-1, refit=False)
-    return shortest_time(lambda: search.fit(train, labels), job["timing"])
+    return {"seconds": shortest_time(lambda: search.fit(train, labels), job["timing"])}
 
 
 def main():
     job = json.load(sys.stdin)
+    job["splits"] = [arrays(split) for split in job["splits"]]
     versions = f"scikit-learn {version('scikit-learn')}"
     if job["intelex"]:
         import sklearnex
 
         sklearnex.patch_sklearn(verbose=False)
         versions = f"scikit-learn-intelex {version('scikit-learn-intelex')} on {versions}"
-    seconds = grid_search(job) if job.get("grid") else fit_and_predict(job)
-    json.dump({"seconds": seconds, "version": versions}, sys.stdout)
+    result = grid_search(job) if job.get("grid") else fit_and_predict(job)
+    json.dump(result | {"version": versions}, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
-	"github.com/flare-operator/flare-operator/internal/source/datadir"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 )
 
@@ -28,7 +27,7 @@ const (
 
 type size struct {
 	name, title string
-	load        func(ctx context.Context, dataDir string) ([]split, error)
+	load        func(ctx context.Context, reader *files.Reader) ([]split, error)
 }
 
 var sizes = []size{{"paper", "Paper's table", paperSplits}, {"hourly", "Hourly archive", hourlySplit}}
@@ -41,12 +40,8 @@ type split struct {
 }
 
 // paperSplits makes twenty stratified 4:1 splits of the paper's table.
-func paperSplits(ctx context.Context, dataDir string) ([]split, error) {
-	dir, err := datadir.Open(dataDir)
-	if err != nil {
-		return nil, err
-	}
-	table, err := files.NewReader(dir).Table(ctx, []string{paperFile}, files.TableOptions{LabelColumn: "AR_class"})
+func paperSplits(ctx context.Context, reader *files.Reader) ([]split, error) {
+	table, err := reader.Table(ctx, []string{paperFile}, files.TableOptions{LabelColumn: "AR_class"})
 	if err != nil {
 		return nil, err
 	}
@@ -68,12 +63,7 @@ func paperSplits(ctx context.Context, dataDir string) ([]split, error) {
 }
 
 // hourlySplit trains on the regions first seen before 2015, and tests on the rest.
-func hourlySplit(ctx context.Context, dataDir string) ([]split, error) {
-	dir, err := datadir.Open(dataDir)
-	if err != nil {
-		return nil, err
-	}
-	reader := files.NewReader(dir)
+func hourlySplit(ctx context.Context, reader *files.Reader) ([]split, error) {
 	d, err := dataset.Build(ctx, dataset.Spec{
 		Sampling: dataset.Operational,
 		Target:   solar.Target{Class: solar.ClassM, Horizon: 24 * time.Hour, Scale: solar.ScaleAsReported},

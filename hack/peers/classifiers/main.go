@@ -8,36 +8,33 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"os/signal"
+	"log"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/flare-operator/flare-operator/internal/source/datadir"
+	"github.com/flare-operator/flare-operator/internal/source/files"
 )
 
 type options struct {
-	peers, script, data string
-	classifiers         []classifier
-	sizes               []size
-	timing              timing
-	gridSearch          bool
+	peers, data string
+	classifiers []classifier
+	sizes       []size
+	timing      timing
+	gridSearch  bool
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, parseFlags())
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "classifiers:", err)
-		os.Exit(1)
+	log.SetFlags(0)
+	if err := run(context.Background(), parseFlags()); err != nil {
+		log.Fatal(err)
 	}
 }
 
 func parseFlags() options {
 	o := options{classifiers: classifiers, sizes: sizes, timing: timing{Runs: 25, Budget: 10}}
 	flag.StringVar(&o.peers, "peers", "bin/peers", "the folder given to hack/peers/install.sh")
-	flag.StringVar(&o.script, "script", "hack/peers/classifiers.py", "the program that the peers run")
 	flag.StringVar(&o.data, "data", "", "the data directory, with "+paperFile+", "+hourlyFile+" and "+flaresFile)
 	flag.Func("classifiers", "some of logistic,svm,knn,forest (default all)", func(list string) (err error) {
 		o.classifiers, err = pick(list, classifiers, func(c classifier) string { return c.name })
@@ -72,8 +69,13 @@ func run(ctx context.Context, o options) error {
 		return errors.New("name the data directory with -data")
 	case o.timing.Limit <= 0:
 		return errors.New("-limit must be above zero")
-	case o.gridSearch:
-		return compareGridSearches(ctx, o)
 	}
-	return compareFits(ctx, o)
+	dir, err := datadir.Open(o.data)
+	if err != nil {
+		return err
+	}
+	if o.gridSearch {
+		return compareGridSearches(ctx, o, files.NewReader(dir))
+	}
+	return compareFits(ctx, o, files.NewReader(dir))
 }

@@ -67,17 +67,17 @@ func (t timing) shortest(work func() error) (float64, error) {
 
 // prediction is a contender's verdict on the test rows of one split.
 type prediction struct {
-	alarms []bool
-	scores []float64
+	Alarms []bool    `json:"alarms"`
+	Scores []float64 `json:"scores"`
 }
 
 // result is one contender's time on the first split, and its predictions on all of them.
 type result struct {
-	Seconds float64 `json:"seconds"`
-	Version string  `json:"version"`
+	Seconds     float64      `json:"seconds"`
+	Version     string       `json:"version"`
+	Predictions []prediction `json:"predictions"`
 	// stopped means that the time is only a lower bound, and that there are no predictions.
-	stopped     bool
-	predictions []prediction
+	stopped bool
 }
 
 func (c classifier) fitAndPredict(ctx context.Context, splits []split, t timing) (r result, err error) {
@@ -88,9 +88,9 @@ func (c classifier) fitAndPredict(ctx context.Context, splits []split, t timing)
 			if err != nil {
 				return err
 			}
-			fitted.Score(p.scores, s.test)
-			for row, score := range p.scores {
-				p.alarms[row] = skill.Alarm(score, 0)
+			fitted.Score(p.Scores, s.test)
+			for row, score := range p.Scores {
+				p.Alarms[row] = skill.Alarm(score, 0)
 			}
 			return nil
 		}
@@ -102,7 +102,7 @@ func (c classifier) fitAndPredict(ctx context.Context, splits []split, t timing)
 		if err != nil {
 			return r, err
 		}
-		r.predictions = append(r.predictions, p)
+		r.Predictions = append(r.Predictions, p)
 	}
 	return r, nil
 }

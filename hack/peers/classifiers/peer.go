@@ -2,8 +2,6 @@ package main
 
 import (
 	"bytes"
-	"context"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
@@ -34,48 +31,27 @@ type job struct {
 	Folds      []int          `json:"folds,omitempty"`
 	Timing     timing         `json:"timing"`
 
-	Intelex bool     `json:"intelex"`
-	Cols    int      `json:"cols"`
-	Splits  []string `json:"splits"`
+	Intelex bool        `json:"intelex"`
+	Splits  []sentSplit `json:"splits"`
 }
 
-// run hands the splits to the peer as raw little-endian arrays, a folder for each, and collects its answer.
-func (p peer) run(ctx context.Context, o options, j job, splits []split) (result, error) {
-	scratch, err := os.MkdirTemp("", "flare-peers-")
-	if err != nil {
-		return result{}, err
-	}
-	defer os.RemoveAll(scratch)
-	j.Timing, j.Intelex, j.Cols = o.timing, p == intelex, splits[0].test.Cols
-	for i, s := range splits {
-		folder := filepath.Join(scratch, strconv.Itoa(i))
-		j.Splits = append(j.Splits, folder)
-		err := errors.Join(os.Mkdir(folder, 0o700), writeArray(folder, "train", s.train.X.Values),
-			writeArray(folder, "labels", s.train.Y), writeArray(folder, "test", s.test.Values))
-		if err != nil {
-			return result{}, err
-		}
-	}
-	r, err := p.execute(ctx, o, j)
-	if err != nil || r.stopped || j.Grid != nil {
-		return r, err
-	}
-	for i, s := range splits {
-		read := prediction{make([]bool, len(s.flared)), make([]float64, len(s.flared))}
-		if err := errors.Join(readArray(j.Splits[i], "alarms", read.alarms), readArray(j.Splits[i], "scores", read.scores)); err != nil {
-			return r, err
-		}
-		r.predictions = append(r.predictions, read)
-	}
-	return r, nil
+type sentSplit struct {
+	Train  learn.Matrix `json:"train"`
+	Labels []bool       `json:"labels"`
+	Test   learn.Matrix `json:"test"`
 }
 
-func (p peer) execute(ctx context.Context, o options, j job) (r result, err error) {
+// run hands the job and the splits to the peer, and reads its answer.
+func (p peer) run(o options, j job, splits []split) (r result, err error) {
+	j.Timing, j.Intelex = o.timing, p == intelex
+	for _, s := range splits {
+		j.Splits = append(j.Splits, sentSplit{s.train.X, s.train.Y, s.test})
+	}
 	input, err := json.Marshal(j)
 	if err != nil {
 		return r, err
 	}
-	python := exec.CommandContext(ctx, filepath.Join(o.peers, string(p), "bin", "python"), o.script)
+	python := exec.Command(filepath.Join(o.peers, string(p), "bin", "python"), "hack/peers/classifiers.py")
 	python.Stdin, python.Stderr = bytes.NewReader(input), os.Stderr
 	// These can pin OpenBLAS to slower code than it would choose.
 	python.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
@@ -90,24 +66,4 @@ func (p peer) execute(ctx context.Context, o options, j job) (r result, err erro
 	}
 	err = json.Unmarshal(output, &r)
 	return r, err
-}
-
-func writeArray[T bool | float64](folder, name string, values []T) error {
-	data, err := binary.Append(nil, binary.LittleEndian, values)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(folder, name), data, 0o600)
-}
-
-func readArray[T bool | float64](folder, name string, dst []T) error {
-	data, err := os.ReadFile(filepath.Join(folder, name))
-	if err != nil {
-		return err
-	}
-	if len(data) != binary.Size(dst) {
-		return fmt.Errorf("the peer wrote %d bytes of %s for %d rows", len(data), name, len(dst))
-	}
-	_, err = binary.Decode(data, binary.LittleEndian, dst)
-	return err
 }

@@ -14,16 +14,17 @@ import (
 
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
+	"github.com/flare-operator/flare-operator/internal/source/files"
 )
 
 const unknown = "–"
 
 // compareFits prints each line of the table as soon as it is measured.
-func compareFits(ctx context.Context, o options) error {
+func compareFits(ctx context.Context, o options, reader *files.Reader) error {
 	printHeader("Data", "Classifier", "Ours (s)", "scikit-learn (s)", "intelex (s)", "Faster peer ÷ ours", "TSS", "AUC", "Agreement")
 	var notes []string
 	for _, size := range o.sizes {
-		splits, err := size.load(ctx, o.data)
+		splits, err := size.load(ctx, reader)
 		if err != nil {
 			return err
 		}
@@ -34,7 +35,7 @@ func compareFits(ctx context.Context, o options) error {
 			}
 			results := []result{ours}
 			for _, p := range []peer{sklearn, intelex} {
-				r, err := p.run(ctx, o, job{Classifier: c.name, Params: c.params}, splits)
+				r, err := p.run(o, job{Classifier: c.name, Params: c.params}, splits)
 				if err != nil {
 					return err
 				}
@@ -56,8 +57,8 @@ func compareFits(ctx context.Context, o options) error {
 	return nil
 }
 
-func compareGridSearches(ctx context.Context, o options) error {
-	splits, err := paperSplits(ctx, o.data)
+func compareGridSearches(ctx context.Context, o options, reader *files.Reader) error {
+	splits, err := paperSplits(ctx, reader)
 	if err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func compareGridSearches(ctx context.Context, o options) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
-		theirs, err := sklearn.run(ctx, o, job{Classifier: c.name, Params: c.params, Grid: c.grid, Folds: folds.Of}, splits[:1])
+		theirs, err := sklearn.run(o, job{Classifier: c.name, Params: c.params, Grid: c.grid, Folds: folds.Of}, splits[:1])
 		if err != nil {
 			return err
 		}
@@ -124,7 +125,7 @@ func means(results []result, splits []split, score func(p prediction, flared []b
 	cells := make([]string, len(results))
 	for i, r := range results {
 		var sum float64
-		for s, p := range r.predictions {
+		for s, p := range r.Predictions {
 			sum += score(p, splits[s].flared)
 		}
 		if cells[i] = unknown; !r.stopped {
@@ -136,14 +137,14 @@ func means(results []result, splits []split, score func(p prediction, flared []b
 
 func tss(p prediction, flared []bool) float64 {
 	var confusion skill.Confusion
-	for row, alarm := range p.alarms {
+	for row, alarm := range p.Alarms {
 		confusion.Record(flared[row], alarm)
 	}
 	return confusion.TSS()
 }
 
 func auc(p prediction, flared []bool) float64 {
-	scores, classes := slices.Clone(p.scores), slices.Clone(flared)
+	scores, classes := slices.Clone(p.Scores), slices.Clone(flared)
 	stat.SortWeightedLabeled(scores, classes, nil)
 	hits, falseAlarms, _ := stat.ROC(nil, scores, classes, nil)
 	return integrate.Trapezoidal(falseAlarms, hits)
@@ -154,9 +155,9 @@ func agreement(ours, theirs result) string {
 		return unknown
 	}
 	var same, all int
-	for s, p := range ours.predictions {
-		for row, alarm := range p.alarms {
-			if all++; alarm == theirs.predictions[s].alarms[row] {
+	for s, p := range ours.Predictions {
+		for row, alarm := range p.Alarms {
+			if all++; alarm == theirs.Predictions[s].Alarms[row] {
 				same++
 			}
 		}

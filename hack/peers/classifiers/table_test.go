@@ -6,8 +6,8 @@ func TestCells(t *testing.T) {
 	splits := []split{{flared: []bool{false, false, true, true}}}
 	// The scores and their AUC of 0.75 are the example in scikit-learn's documentation of roc_curve.
 	scores := []float64{0.1, 0.4, 0.35, 0.8}
-	ours := result{Seconds: 0.0012345, predictions: []prediction{{[]bool{false, false, false, true}, scores}}}
-	peer := result{Seconds: 0.012345, predictions: []prediction{{[]bool{true, false, false, true}, []float64{1, 1, 1, 1}}}}
+	ours := result{Seconds: 0.0012345, Predictions: []prediction{{[]bool{false, false, false, true}, scores}}}
+	peer := result{Seconds: 0.012345, Predictions: []prediction{{[]bool{true, false, false, true}, []float64{1, 1, 1, 1}}}}
 	stopped := result{Seconds: 300, stopped: true}
 	all := []result{ours, stopped, peer}
 	for _, test := range []struct{ got, want string }{
