@@ -229,3 +229,23 @@ func TestAListWithoutTheTargetIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAListWithoutOriginsScoresOnlyTheWholeDisk(t *testing.T) {
+	plan := planFor(t, "0 0 * * *", 120)
+	whole := must(backtest.Run(t.Context(), plan))(t).Summary
+	vague := *sun
+	vague.List.Flares = slices.Clone(sun.List.Flares)
+	for i := range vague.List.Flares {
+		if flare := &vague.List.Flares[i]; i%6 != 0 {
+			flare.Region, flare.Position = 0, solar.Position{}
+		}
+	}
+	plan.Feeds.Flares = &vague
+	got := must(backtest.Run(t.Context(), plan))(t).Summary
+	if whole.Regions == nil || got.Regions != nil || !strings.Contains(strings.Join(got.Notes, " "), "No region is scored") {
+		t.Errorf("the regions were scored as %+v, with the notes %q", got.Regions, got.Notes)
+	}
+	if got.Disk == nil || got.Disk.Flaring != whole.Disk.Flaring {
+		t.Errorf("the whole disk was scored as %+v, and with origins as %+v", got.Disk, whole.Disk)
+	}
+}

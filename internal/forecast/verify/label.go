@@ -12,10 +12,17 @@ import (
 const Settling = 12 * time.Hour
 
 // Label sets the outcomes of cases, which are in time order, by the rule that labels a dataset's rows. A case
-// that was scored before keeps its outcomes if the list no longer covers it.
+// that was scored before keeps its outcomes if the list no longer covers it. Where a dataset would refuse the list
+// because it does not say which regions flared, only the whole disk is labelled.
 func Label(cases []Case, target solar.Target, list solar.FlareList, now time.Time) {
+	if len(cases) == 0 {
+		return
+	}
 	tracks, trackOf := follow(cases)
-	flaring := solar.NewLocator(tracks).Assign(list.Flares, target)
+	locator := solar.NewLocator(tracks)
+	flaring := locator.Assign(list.Flares, target)
+	settled := solar.Period{Start: cases[0].IssuedAt, End: solar.Earlier(target.Window(cases[len(cases)-1].IssuedAt).End, now.Add(-Settling))}
+	untraced := locator.Untraced(list.Flares.Within(settled), target, solar.DefaultMaxAngle)
 	for i := range cases {
 		c := &cases[i]
 		window := target.Window(c.IssuedAt)
@@ -30,6 +37,10 @@ func Label(cases []Case, target solar.Target, list solar.FlareList, now time.Tim
 			continue
 		}
 		c.Outcome = outcome
+		// Keeping the few labels that are sure would score the regions on little but quiet days.
+		if outcome.Known() && slices.ContainsFunc(untraced, func(u solar.Untraced) bool { return u.Year == 0 || u.Year == c.IssuedAt.Year() }) {
+			outcome = Uncertain
+		}
 		for r, t := range trackOf[i] {
 			if c.Regions[r].Outcome = outcome; outcome.Known() {
 				c.Regions[r].Outcome = flaring[t].Label(target, window, list.Coverage)

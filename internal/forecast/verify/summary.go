@@ -85,7 +85,9 @@ func Summarize(cases []Case, target solar.Target, list solar.FlareList, noaa []N
 	if s.Unverifiable > 0 {
 		s.note("Forecasts left out because the flare list does not cover their horizon, or was too silent to believe: %d.", s.Unverifiable)
 	}
-	if s.Uncertain > 0 {
+	if s.Uncertain > 0 && s.Regions == nil {
+		s.note("No region is scored, because most target flares could be tied to none. That takes NOAA numbers or positions in the flare list.")
+	} else if s.Uncertain > 0 {
 		s.note("Region forecasts left out because a flare of unknown origin may have been theirs: %d.", s.Uncertain)
 	}
 	return s
