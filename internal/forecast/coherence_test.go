@@ -97,3 +97,22 @@ func TestARegionIsOneThingWithThreeViews(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAnAllClearHoldsForAShorterWindowAndAHigherLimit(t *testing.T) {
+	serving, feeds := builtIn(t, pretrained.Main), fileFeeds(t, pretrained.SharpFile, pretrained.FlaresFile)
+	given := 0
+	for at := year(2015); at.Before(year(2016)); at = at.AddDate(0, 0, 1) {
+		isClear := func(horizon time.Duration, limit float64) bool {
+			feeds.Target, feeds.AllClearBelow = solar.Target{Class: solar.ClassX, Horizon: horizon}, limit
+			return must(Issue(t.Context(), serving, feeds, at))(t).Clearance.Answer == Clear
+		}
+		if isClear(24*time.Hour, 0.05) {
+			given++
+		} else if longer, stricter := isClear(48*time.Hour, 0.05), isClear(24*time.Hour, 0.025); longer || stricter {
+			t.Errorf("at %s, X-24h is not clear under 0.05; X-48h is: %t; X-24h under 0.025 is: %t", at, longer, stricter)
+		}
+	}
+	if given == 0 || given == 365 {
+		t.Errorf("%d days are clear, so nothing was compared", given)
+	}
+}

@@ -28,7 +28,8 @@ import (
 // objects stands in for a cache that holds a model, and a forecast that was clear at midnight.
 type objects struct {
 	client.Reader
-	allClear string
+	allClear  string
+	simulated bool
 }
 
 func (o objects) List(_ context.Context, list client.ObjectList, _ ...client.ListOption) error {
@@ -41,16 +42,16 @@ func (o objects) List(_ context.Context, list client.ObjectList, _ ...client.Lis
 			regions += fmt.Sprintf("{harp: %d, probability: 0.01},", harp)
 		}
 		return yaml.Unmarshal(fmt.Appendf(nil, `items: [{metadata: {name: f, namespace: a}, status: {
-  conditions: [{type: DataFresh, status: "True"}, {type: AllClear, status: %q}], probability: 0.02, alarms: 0,
+  conditions: [{type: DataFresh, status: "True"}, {type: AllClear, status: %q}], probability: 0.02, alarms: 0, simulated: %t,
   target: M1.0+/24h, basis: [Flares, Magnetograms], lost: [Sunspots], outlook: {grid: [{class: X1.0, day2: 0.003}, {class: X1.0}]},
   issuedAt: "2015-01-01T00:00:00Z", dataObservedAt: "2014-12-31T23:00:00Z", nextRunAt: "2015-01-01T01:00:00Z",
   allClearUntil: "2015-01-01T02:00:00Z", validUntil: "2015-01-02T00:00:00Z",
-  notifications: {concerns: [{topic: Alarm, subject: "12297"}]}, verification: {regions: {tss: 0.6}}, predictions: [%s]}}]`, o.allClear, regions), list)
+  notifications: {concerns: [{topic: Alarm, subject: "12297"}]}, verification: {regions: {tss: 0.6}}, predictions: [%s]}}]`, o.allClear, o.simulated, regions), list)
 	}
 	return nil
 }
 
-func scrape(t *testing.T, allClear string, after time.Duration, leads bool) string {
+func scrape(t *testing.T, cache objects, after time.Duration, leads bool) string {
 	t.Helper()
 	elected, registry, requests := make(chan struct{}), prometheus.NewRegistry(), metrics.NewRequests()
 	if leads {
@@ -58,7 +59,7 @@ func scrape(t *testing.T, allClear string, after time.Duration, leads bool) stri
 	}
 	requests.Observe(upstream.JSOC, upstream.OK)
 	registry.MustRegister(requests, metrics.Objects{
-		Cache: objects{allClear: allClear}, Elected: elected, Owns: func(v1alpha1.Object) bool { return true },
+		Cache: cache, Elected: elected, Owns: func(v1alpha1.Object) bool { return true },
 		Now: func() time.Time { return time.Date(2015, 1, 1, 0, 0, 0, 0, time.UTC).Add(after) },
 	})
 	reply := httptest.NewRecorder()
@@ -67,6 +68,12 @@ func scrape(t *testing.T, allClear string, after time.Duration, leads bool) stri
 		t.Fatal(reply.Body)
 	}
 	return reply.Body.String()
+}
+
+func TestASimulatedAllClearIsUnknownAsAtTheGate(t *testing.T) {
+	if text := scrape(t, objects{allClear: "True", simulated: true}, 0, true); !strings.Contains(text, `all_clear{name="f",object_namespace="a"} -1`) {
+		t.Errorf("got\n%s", text)
+	}
 }
 
 func TestMetricsGoByTheClock(t *testing.T) {
@@ -90,11 +97,11 @@ func TestMetricsGoByTheClock(t *testing.T) {
 		{"True", 0, `basis{name="f",object_namespace="a",source="Sunspots"} 0`, 1},
 		{"True", 24 * time.Hour, "probability", 0},
 	} {
-		if text := scrape(t, test.allClear, test.after, true); strings.Count(text, test.text) != test.count {
+		if text := scrape(t, objects{allClear: test.allClear}, test.after, true); strings.Count(text, test.text) != test.count {
 			t.Errorf("%+v: got\n%s", test, text)
 		}
 	}
-	if text := scrape(t, "True", 0, false); strings.Contains(text, "object_namespace") {
+	if text := scrape(t, objects{allClear: "True"}, 0, false); strings.Contains(text, "object_namespace") {
 		t.Errorf("a standby reports objects:\n%s", text)
 	}
 }
@@ -116,7 +123,7 @@ func read(t *testing.T, path string) string {
 const files = "charts/flare-operator/files/"
 
 func TestAlertsDashboardAndDocsNameRealMetrics(t *testing.T) {
-	served, docs, metric := scrape(t, "True", 0, true), read(t, "docs/reference/monitoring.md"), regexp.MustCompile(`\bflare_\w+`)
+	served, docs, metric := scrape(t, objects{allClear: "True"}, 0, true), read(t, "docs/reference/monitoring.md"), regexp.MustCompile(`\bflare_\w+`)
 	for _, name := range metric.FindAllString(read(t, files+"alerts.yaml")+read(t, files+"dashboard.json")+docs, -1) {
 		if !strings.Contains(served, "\n"+name+"{") {
 			t.Errorf("there is no metric %s", name)

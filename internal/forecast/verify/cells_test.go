@@ -64,8 +64,11 @@ func TestSkillIsLostWithTheWholeDisk(t *testing.T) {
 			cases[d] = verify.Case{IssuedAt: on(float64(d)), Disk: &forecast.Disk{Probability: p}, Clear: p < 0.05, Below: 0.05}
 		}
 		verify.Label(cases, mClass, everyThirdDay(days), on(days+5))
-		got := verify.Summarize(cases, mClass, solar.FlareList{}, nil).Judge(model.Gate{})
-		if (got.Standing == verify.Lost) != (want != "") || !strings.Contains(got.Message, want) {
+		summary := verify.Summarize(cases, mClass, solar.FlareList{}, nil)
+		summary.Regions = &model.Validation{FlaringTestRegions: model.MinFlaringRegions} // they pass the gate
+		summary.Regions.Confusion.TN = 1
+		got := summary.Judge(model.Gate{})
+		if (got.Standing == verify.Holds) != (want == "") || (got.Standing == verify.Lost) != (want != "") || !strings.Contains(got.Message, want) {
 			t.Errorf("got %+v, want %q", got, want)
 		}
 	}

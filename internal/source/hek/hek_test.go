@@ -134,7 +134,7 @@ func FuzzPage(f *testing.F) {
 
 // The fake dates the peak and the end by the day of the start. One of these midnights is between two windows.
 func TestAPeakAfterMidnightKeepsItsDay(t *testing.T) {
-	flares := every(day, 0, 20)
+	flares := every(3*day, 1, 20) // so that a peak a day early is not taken for another flare's
 	for i := range flares {
 		flares[i].Peak = flares[i].Peak.Add(3 * time.Minute)
 	}

@@ -28,7 +28,9 @@ func sunWith(t *testing.T, goes fakesun.GOES, flares ...solar.Flare) *fakesun.Se
 		list.Flares = append(list.Flares, flareAt((days*24+20)*60, solar.ClassC))
 	}
 	list.Flares = append(list.Flares, flares...)
-	server := fakesun.Start(t, fakesun.Data{Flares: list, GOES: goes})
+	midnight, spots := noon.Truncate(24*time.Hour), &solar.Spots{Area: 10, Count: 1, Extent: 1, McIntosh: "Axx", Magnetic: solar.Alpha}
+	report := solar.SpotReport{Day: midnight, Issued: midnight, Groups: []solar.SpotGroup{{Region: 14000, Position: solar.At(0, 0), Spots: spots}}}
+	server := fakesun.Start(t, fakesun.Data{Flares: list, GOES: goes, Spots: solar.SpotReports{report}})
 	server.SetTime(noon)
 	return server
 }
@@ -97,6 +99,9 @@ func TestTheFluxChecksTheLists(t *testing.T) {
 func TestNoFeedThatCouldHideAFlareIsOptional(t *testing.T) {
 	server := sunWith(t, fakesun.GOES{}, flareAt(2, 9.3*solar.ClassX))
 	const whole = "X9.3, complete from long ago to 0"
+	if _, err := open(t, server, noon).Check(t.Context()); err != nil {
+		t.Fatal("with no fault, the check gave", err)
+	}
 	for feed, want := range map[string]string{"7-day": "error", "edited": "error", "goes/": "error", "secondary": whole, "6-hour": whole} {
 		for _, fault := range fakesun.Failures[1:] { // Silent only takes longer
 			server.SetFaultOn(upstream.SWPC, feed, fault)
