@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -125,8 +126,7 @@ type CrossCheck struct {
 	// doubt is no evidence of quiet.
 	MatchedOnly bool
 
-	mu     sync.Mutex
-	counts Counts
+	counts atomic.Pointer[Counts]
 }
 
 // Flares returns the primary source's list.
@@ -143,15 +143,12 @@ func (c *CrossCheck) Flares(ctx context.Context, period solar.Period) (solar.Fla
 	outside := func(f solar.Flare) bool { return !period.Contains(f.Peak) && !f.Peak.Equal(period.End) }
 	asked := solar.FlareList{Flares: slices.DeleteFunc(slices.Clone(primary.Flares), outside), Coverage: primary.Coverage}
 	counts, unmatched := crossMatch(asked, reference, c.Minimum)
-	c.mu.Lock()
-	c.counts = counts
-	c.mu.Unlock()
+	c.counts.Store(&counts)
 	if !c.MatchedOnly {
 		return primary, nil
 	}
 
-	list := solar.FlareList{Coverage: primary.Coverage}
-	list.Dropped.Merge(primary.Dropped)
+	list := solar.FlareList{Coverage: primary.Coverage, Dropped: maps.Clone(primary.Dropped)}
 	list.Dropped.Add(Unconfirmed, counts.Unmatched)
 	for _, flare := range primary.Flares {
 		if !outside(flare) {
@@ -167,8 +164,4 @@ func (c *CrossCheck) Flares(ctx context.Context, period solar.Period) (solar.Fla
 }
 
 // Counts returns the result of the latest call to Flares.
-func (c *CrossCheck) Counts() Counts {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.counts
-}
+func (c *CrossCheck) Counts() Counts { return *cmp.Or(c.counts.Load(), &Counts{}) }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"time"
@@ -99,13 +100,7 @@ func without(coverage solar.Coverage, hole solar.Period) solar.Coverage {
 
 // Bound closes a period: an open start becomes first, and the end is no later than now.
 func Bound(period solar.Period, first, now time.Time) solar.Period {
-	if period.Start.Before(first) {
-		period.Start = first
-	}
-	if period.End.IsZero() || period.End.After(now) {
-		period.End = now
-	}
-	return period
+	return solar.Period{Start: solar.Later(period.Start, first), End: solar.Earlier(cmp.Or(period.End, now), now)}
 }
 
 // Describe sums up a list in a few words.

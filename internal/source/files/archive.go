@@ -14,12 +14,7 @@ import (
 
 // Sharp returns a source that gives all the records in the matching files, whatever the period.
 func (r *Reader) Sharp(patterns []string) source.Sharp {
-	return sharpFiles{r, slices.Clone(patterns)}
-}
-
-type sharpFiles struct {
-	reader   *Reader
-	patterns []string
+	return matching{reader: r, patterns: slices.Clone(patterns)}
 }
 
 // thinned is an archive, and the thinning that left some of its values unread, if any did.
@@ -29,7 +24,7 @@ type thinned struct {
 }
 
 // Records shares an archive between queries if it can: an hourly file, say, is the same for all.
-func (s sharpFiles) Records(ctx context.Context, query source.Query) (*solar.Archive, error) {
+func (m matching) Records(ctx context.Context, query source.Query) (*solar.Archive, error) {
 	thin := thinningFor(query)
 	// Other columns are read only for those who ask: a file may have hundreds, and some give the answer away.
 	own := slices.DeleteFunc(slices.Clone(query.Features), func(feature solar.Feature) bool {
@@ -38,9 +33,9 @@ func (s sharpFiles) Records(ctx context.Context, query source.Query) (*solar.Arc
 	slices.Sort(own)
 	wanted := sharpWanted{slices.Compact(own), thin}
 	key, sharp := fmt.Sprintf("%q", wanted.own), sharpLoader(wanted)
-	got, err := sharp.load(ctx, s.reader, key, s.patterns)
+	got, err := sharp.load(ctx, m.reader, key, m.patterns)
 	if err == nil && got.by != (thinning{}) && got.by != thin {
-		got, err = sharp.load(ctx, s.reader, fmt.Sprint(key, thin), s.patterns)
+		got, err = sharp.load(ctx, m.reader, fmt.Sprint(key, thin), m.patterns)
 	}
 	return got.archive, err
 }

@@ -38,17 +38,11 @@ const (
 
 // Flares returns a source that gives all the flares in the matching files, whatever the period.
 func (r *Reader) Flares(patterns []string, options FlareOptions) source.Flares {
-	return flareFiles{r, slices.Clone(patterns), options}
+	return matching{reader: r, patterns: slices.Clone(patterns), options: options}
 }
 
-type flareFiles struct {
-	reader   *Reader
-	patterns []string
-	options  FlareOptions
-}
-
-func (f flareFiles) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, error) {
-	return flareLoader(f.options).load(ctx, f.reader, fmt.Sprint(f.options), f.patterns)
+func (m matching) Flares(ctx context.Context, _ solar.Period) (solar.FlareList, error) {
+	return flareLoader(m.options).load(ctx, m.reader, fmt.Sprint(m.options), m.patterns)
 }
 
 func flareLoader(options FlareOptions) loader[flarePart, solar.FlareList] {

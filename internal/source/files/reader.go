@@ -40,6 +40,13 @@ func (r *Reader) With(layout tabular.Layout) *Reader {
 	return &Reader{dir: r.dir, cache: r.cache, layout: layout}
 }
 
+// matching is the files that some patterns match, as a source of any kind.
+type matching struct {
+	reader   *Reader
+	patterns []string
+	options  FlareOptions
+}
+
 // loader reads one kind of file: each into a part P, and then all the parts into a T.
 type loader[P, T any] struct {
 	// step names the work in reports of progress.

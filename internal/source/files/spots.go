@@ -22,12 +22,7 @@ const (
 // Spots returns a source that gives all the sunspot reports in the matching files, whatever the period.
 // A file is a table with a row for each group and day, or the text of Solar Region Summaries.
 func (r *Reader) Spots(patterns []string) source.Spots {
-	return spotFiles{r, slices.Clone(patterns)}
-}
-
-type spotFiles struct {
-	reader   *Reader
-	patterns []string
+	return matching{reader: r, patterns: slices.Clone(patterns)}
 }
 
 // spotPart is the reports of one file, which is either a table or text.
@@ -36,8 +31,8 @@ type spotPart struct {
 	tabled, written solar.SpotReports
 }
 
-func (s spotFiles) Spots(ctx context.Context, _ solar.Period) (solar.SpotReports, error) {
-	return spotLoader.load(ctx, s.reader, "", s.patterns)
+func (m matching) Spots(ctx context.Context, _ solar.Period) (solar.SpotReports, error) {
+	return spotLoader.load(ctx, m.reader, "", m.patterns)
 }
 
 var spotLoader = loader[spotPart, solar.SpotReports]{

@@ -55,10 +55,7 @@ func (c *Client) Endpoint(setting, public string) (*url.URL, error) {
 		return nil, invalid.Errorf("the service's URL has a query or fragment; write it like %s", public)
 	}
 	if strings.Trim(address.Path, "/") == "" {
-		standard, err := url.Parse(public)
-		if err != nil {
-			return nil, err
-		}
+		standard, _ := url.Parse(public) // one of our constants
 		address.Path = standard.Path
 	}
 	return address, nil

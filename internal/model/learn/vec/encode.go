@@ -10,10 +10,7 @@ import (
 
 // Encode writes a tag that names the format, any count of numbers, and a checksum.
 func Encode(tag string, values []float64) []byte {
-	data := append(make([]byte, 0, len(tag)+8*len(values)+crc32.Size), tag...)
-	for _, value := range values {
-		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(value))
-	}
+	data, _ := binary.Append([]byte(tag), binary.LittleEndian, values) // fails only for a type of no fixed size
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
@@ -27,10 +24,7 @@ func Decode(tag string, data []byte) ([]float64, error) {
 		return nil, errors.New("the bytes are damaged")
 	}
 	values := make([]float64, (end-len(tag))/8)
-	for i := range values {
-		values[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[len(tag)+8*i:]))
-	}
-	if !Finite(values...) {
+	if _, err := binary.Decode(data[len(tag):], binary.LittleEndian, values); err != nil || !Finite(values...) {
 		return nil, errors.New("a number is not finite")
 	}
 	return values, nil
