@@ -107,6 +107,9 @@ func describeInspection(found *files.Inspection) string {
 	var c content
 	c.fact("Read as", "spec.%s", found.Kind)
 	c.fact("Format", "%s", found.Format)
+	if found.Simulated() {
+		c.fact("Data", "SIMULATED, and says nothing of the real Sun")
+	}
 	switch found.Kind {
 	case files.KindFlares:
 		c.flares(found.Flares)

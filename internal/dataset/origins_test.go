@@ -62,3 +62,15 @@ func TestLabelsThatWouldBeMostlyWrongAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestSimulatedFlaresAloneMakeADatasetSimulated(t *testing.T) {
+	for _, simulated := range []bool{false, true} {
+		s := flaringSun(t, true, func(int, *solar.Flare) {})
+		s.list.Simulated = simulated
+		spec := specFor(dataset.Operational, solar.ClassX, solar.ScaleCurrent)
+		spec.Features = s.archive.Features
+		if d := mustBuild(t, spec, source.Set{Sharp: s, Flares: s}); d.Simulated != simulated {
+			t.Errorf("a list with Simulated %v gives a dataset with %v", simulated, d.Simulated)
+		}
+	}
+}

@@ -38,7 +38,7 @@ func (e *extent) period() solar.Period {
 
 func (b *builder) summarise(d *Dataset) {
 	d.Sampling, d.Target, d.MaxAngle, d.Simulated = b.spec.Sampling, b.spec.Target, b.spec.MaxAngle, b.archive.Simulated
-	d.Simulated = d.Simulated || slices.ContainsFunc(b.sun.Reports, func(report solar.SpotReport) bool { return report.Simulated })
+	d.Simulated = d.Simulated || b.sun.Flares.Simulated || slices.ContainsFunc(b.sun.Reports, func(report solar.SpotReport) bool { return report.Simulated })
 	if b.lackPositions() != "" {
 		// The rows may reach further than was asked, and a model that scored fewer regions than it learnt from would under-forecast.
 		d.MaxAngle = max(d.MaxAngle, solar.DefaultMaxAngle)

@@ -144,7 +144,7 @@ func (d *draft) gather(ctx context.Context) error {
 		return err
 	}
 	d.moment, d.readings = outlook.NewMoment(d.Sun, at, patches), readings
-	f.Simulated, f.Flux = f.Simulated || d.Sun.Archive.Simulated, d.Sun.Flares.Flux
+	f.Simulated, f.Flux = f.Simulated || d.Sun.Archive.Simulated || d.Sun.Flares.Simulated, d.Sun.Flares.Flux
 	if !d.replay {
 		f.LastDay = lastDay(d.Sun.Flares, at)
 	}

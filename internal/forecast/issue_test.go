@@ -13,6 +13,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/simulate"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
@@ -168,6 +169,17 @@ func TestARegionsHistoryIsUnknownRatherThanQuiet(t *testing.T) {
 		got := []*bool{f.Predictions[0].JustFlared, f.Predictions[1].JustFlared, &f.Disk.JustFlared}
 		if diff := cmp.Diff([]*bool{c.numbered, c.unnumbered, new(true)}, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestSimulatedFlaresAloneMakeAForecastSimulated(t *testing.T) {
+	sun, archive := *simulated(), *simulated().Archive
+	sun.Archive, archive.Simulated = &archive, false
+	feeds := Feeds{Set: source.Set{Sharp: &sun, Flares: &sun}, MaxDataAge: 3 * time.Hour}
+	for _, sun.List.Simulated = range []bool{false, true} {
+		if f := must(Issue(t.Context(), format1(t), feeds, year(2013)))(t); f.Simulated != sun.List.Simulated {
+			t.Errorf("a list with Simulated %v gives a forecast with %v", sun.List.Simulated, f.Simulated)
 		}
 	}
 }

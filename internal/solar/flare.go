@@ -66,6 +66,8 @@ type FlareList struct {
 	Coverage Coverage
 	// Dropped counts the entries that were left out.
 	Dropped Tally
+	// Simulated marks a list that does not come from the real Sun, in whole or in part.
+	Simulated bool
 	// Flux is the newest good measurement. Only a live feed sets it.
 	Flux *XRayFlux
 	// Trace leads up to Flux.

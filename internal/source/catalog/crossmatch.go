@@ -148,7 +148,7 @@ func (c *CrossCheck) Flares(ctx context.Context, period solar.Period) (solar.Fla
 		return primary, nil
 	}
 
-	list := solar.FlareList{Coverage: primary.Coverage, Dropped: maps.Clone(primary.Dropped)}
+	list := solar.FlareList{Coverage: primary.Coverage, Dropped: maps.Clone(primary.Dropped), Simulated: primary.Simulated}
 	list.Dropped.Add(Unconfirmed, counts.Unmatched)
 	for _, flare := range primary.Flares {
 		if !outside(flare) {

@@ -19,7 +19,7 @@ func joinFlares(parts []flarePart, declared []solar.Period) (solar.FlareList, er
 		}
 	}
 	list := all.Merged()
-	list.Coverage = solar.Cover(periods...)
+	list.Coverage, list.Simulated = solar.Cover(periods...), slices.ContainsFunc(parts, func(part flarePart) bool { return part.simulated })
 	if len(declared) > 0 {
 		list.Coverage = closeEnds(declared, list.Coverage)
 	}

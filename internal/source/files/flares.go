@@ -63,7 +63,8 @@ func ParseFlares(ctx context.Context, name string, file tabular.File, options Fl
 // flarePart is the entries of one file, the preferred copy of each flare first.
 type flarePart struct {
 	catalog.Reading
-	name string
+	name      string
+	simulated bool
 }
 
 // flareReports are NOAA's own formats.
@@ -88,7 +89,7 @@ func readFlareFile(ctx context.Context, in *input, scale solar.Scale) (flarePart
 		return flarePart{}, err
 	}
 	part, err := readFlareTable(table, scale)
-	part.name = in.name
+	part.name, part.simulated = in.name, table.Column(simulatedColumn) >= 0
 	slices.SortFunc(part.Flares, largerFirst)
 	return part, err
 }

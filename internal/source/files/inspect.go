@@ -39,6 +39,13 @@ type Inspection struct {
 	Table   *Labelled
 }
 
+// Simulated reports whether the file is marked as not coming from the real Sun.
+func (found *Inspection) Simulated() bool {
+	return slices.ContainsFunc(found.Columns, func(column ColumnUse) bool { return column.Role == simulatedRole })
+}
+
+const simulatedRole = "simulated"
+
 // ColumnUse is a column's title, and its role if it has one.
 type ColumnUse struct{ Title, Role string }
 
@@ -109,6 +116,8 @@ func (found *Inspection) describe(in *input) {
 		use := ColumnUse{title, in.table.RoleOf(column)}
 		if own := solar.Feature(strings.ToUpper(title)); found.Table != nil && use.Role == "" && slices.Contains(found.Table.Features, own) {
 			use.Role = string(own)
+		} else if column == in.table.Column(simulatedColumn) {
+			use.Role = simulatedRole
 		}
 		found.Columns = append(found.Columns, use)
 	}

@@ -1,7 +1,10 @@
 package files_test
 
 import (
+	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +12,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/source/simulate"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
 	"github.com/flare-operator/flare-operator/internal/testutil/realdata"
 )
 
@@ -122,6 +126,24 @@ func TestSimulatedSpotsAreReadBack(t *testing.T) {
 	sun, folder := simulate.New(1, solar.Period{Start: date("2012-01-01"), End: date("2012-07-01")}), t.TempDir()
 	check(t, sun.WriteFiles(folder))
 	wantEqual(t, readSpots(t, readerAt(t, folder), "regions.csv")[:len(sun.Reports)], sun.Reports)
+}
+
+func TestSimulatedFilesOfEveryKindAreLabelled(t *testing.T) {
+	sun, folder := simulate.New(1, solar.Period{Start: date("2012-01-01"), End: date("2012-02-01")}), t.TempDir()
+	check(t, sun.WriteFiles(folder))
+	check(t, os.WriteFile(filepath.Join(folder, "a-real-list.csv"), []byte(clean), 0o600))
+	for name, want := range map[string]bool{"sharp.csv": true, "flares.csv": true, "regions.csv": true, "a-real-list.csv": false} {
+		content, err := os.ReadFile(filepath.Join(folder, name))
+		check(t, err)
+		found, err := files.Inspect(t.Context(), name, bytes.NewReader(content), "", tabular.Layout{}, files.TableOptions{})
+		check(t, err)
+		wantEqual(t, found.Simulated(), want)
+	}
+	for pattern, want := range map[string]bool{"a-real-list.csv": false, "flares.csv": true, "[af]*.csv": true} {
+		list, err := readerAt(t, folder).Flares([]string{pattern}, files.FlareOptions{}).Flares(t.Context(), solar.Period{})
+		check(t, err)
+		wantEqual(t, list.Simulated, want)
+	}
 }
 
 const realSpots = "regions/noaa_regions_1996_2024.csv.gz"

@@ -37,7 +37,7 @@ type Sun struct {
 // New simulates a period, which must have both ends: an open one gives an empty Sun.
 // The same seed and period give the same Sun, and a later end adds to the archive without changing it.
 func New(seed uint64, period solar.Period) *Sun {
-	sun := &Sun{Archive: &solar.Archive{Features: solar.PaperKeywords, Simulated: true}}
+	sun := &Sun{Archive: &solar.Archive{Features: solar.PaperKeywords, Simulated: true}, List: solar.FlareList{Simulated: true}}
 	if period.Start.IsZero() || !period.End.After(period.Start) {
 		return sun
 	}
