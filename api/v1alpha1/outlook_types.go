@@ -65,6 +65,9 @@ type OutlookRow struct {
 	Day3 float64 `json:"day3"`
 }
 
+// Chances lists the row's probabilities, in the order of its fields.
+func (r OutlookRow) Chances() []float64 { return []float64{r.Next1h, r.Next6h, r.Day1, r.Day2, r.Day3} }
+
 // Curve holds the numbers that every whole-disk probability comes from.
 type Curve struct {
 	// Fast is the part of the daily rate of M1.0+ flares that fades within hours.
@@ -84,4 +87,9 @@ type Curve struct {
 // HasForecast reports whether the status holds a forecast for the present spec. It may be out of date.
 func (f *FlareForecast) HasForecast() bool {
 	return f.Status.IssuedAt != nil && Condition(f, ConditionDataFresh).Status != metav1.ConditionUnknown
+}
+
+// NewestData is the time up to which the forecast saw one kind of evidence, or nil.
+func (f Forecast) NewestData(kind Evidence) *metav1.Time {
+	return map[Evidence]*metav1.Time{EvidenceFlares: f.FlaresKnownUntil, EvidenceSunspots: f.SunspotsReportedAt, EvidenceMagnetograms: f.DataObservedAt}[kind]
 }

@@ -40,3 +40,11 @@ func (t Timestamp) Parse() (time.Time, error) {
 	}
 	return time.Time{}, fmt.Errorf("%q is not a date such as 2015-01-01 or a time such as 2015-01-01T12:00:00Z", t)
 }
+
+// Name is the region's first NOAA number, or else its HARP.
+func (r Region) Name() string {
+	if len(r.NOAA) > 0 {
+		return fmt.Sprint(r.NOAA[0])
+	}
+	return fmt.Sprint("HARP ", r.HARP)
+}

@@ -45,20 +45,18 @@ func describeForecast(object *v1alpha1.FlareForecast, now time.Time) string {
 // describeSources says how old each kind of evidence was at the time of issue.
 func describeSources(status v1alpha1.Forecast) string {
 	var parts []string
-	add := func(source v1alpha1.Evidence, name string, seen *metav1.Time) {
-		if slices.Contains(status.Lost, source) {
-			parts = append(parts, "NO FRESH "+strings.ToLower(string(source)))
-		} else if seen != nil {
+	for _, kind := range v1alpha1.AllEvidence {
+		name := strings.ToLower(string(kind))
+		switch seen := status.NewestData(kind); {
+		case slices.Contains(status.Lost, kind):
+			parts = append(parts, "NO FRESH "+name)
+		case seen != nil:
+			if kind == v1alpha1.EvidenceFlares && status.XRayFlux != "" {
+				name = "X-rays " + status.XRayFlux + ","
+			}
 			parts = append(parts, name+" "+solar.FormatDuration(max(status.IssuedAt.Sub(seen.Time), 0))+" ago")
 		}
 	}
-	flares := "flares"
-	if status.XRayFlux != "" {
-		flares = "X-rays " + status.XRayFlux + ","
-	}
-	add(v1alpha1.EvidenceFlares, flares, status.FlaresKnownUntil)
-	add(v1alpha1.EvidenceSunspots, "sunspots", status.SunspotsReportedAt)
-	add(v1alpha1.EvidenceMagnetograms, "magnetograms", status.DataObservedAt)
 	return strings.Join(parts, " · ")
 }
 
@@ -72,7 +70,7 @@ func describeOutlook(outlook *v1alpha1.Outlook) string {
 		if class, err := solar.ParseClass(row.Class); err == nil && class.Blackout() != "" {
 			cells[0] += "  (" + class.Blackout() + ")"
 		}
-		for _, chance := range []float64{row.Next1h, row.Next6h, row.Day1, row.Day2, row.Day3} {
+		for _, chance := range row.Chances() {
 			cells = append(cells, solar.Percent(chance))
 		}
 		rows = append(rows, cells)

@@ -2,9 +2,10 @@ package report
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
-	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 )
 
 // Backtest is a FlareForecast's schedule, replayed over the past.
@@ -66,15 +67,7 @@ func (b Backtest) reasons() section {
 
 func (b Backtest) skill(p painter) section {
 	s := b.Summary
-	v := Verification{Target: s.Target.String(), Period: s.Period, Forecasts: s.Forecasts, Baselines: s.Baselines, Notes: s.Notes}
-	if r := s.Regions; r != nil && r.TestPositives > 0 {
-		v.Scores = append(v.Scores, Score{verify.PerRegion, "TSS", r.TSS, r.TestRows, r.TestPositives})
-	}
-	if d := s.Disk; d != nil && d.Flaring > 0 && d.Flaring < d.Forecasts {
-		v.Scores = append(v.Scores, Score{verify.WholeDisk, "BSS", d.BSS, d.Forecasts, d.Flaring}, Score{verify.WholeDisk, "AUC", d.AUC, d.Forecasts, d.Flaring})
-	}
-	sec := v.describe(p)
-	sec.Title, sec.Text = "Skill", []string{fmt.Sprintf("The scores cover the %s forecasts whose outcome is known.", count(s.Forecasts))}
+	sec := p.verified("Skill", convert.Verification(s, time.Now()), fmt.Sprintf("The scores cover the %s forecasts whose outcome is known.", count(s.Forecasts)))
 	for i := range sec.Figures {
 		sec.Figures[i].Title = "Baselines"
 	}

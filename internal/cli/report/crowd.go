@@ -26,17 +26,17 @@ func (m marker) reach() vg.Length {
 
 // footprint holds the marker and the name under it.
 func (m marker) footprint(at vg.Point) vg.Rectangle {
-	half := max(m.reach(), centred(smallSize-1).Width(m.Name())*0.65) // with room for a wider font
+	half := max(m.reach(), centred(smallSize-1).Width(m.name)*0.65) // with room for a wider font
 	return box(at.X-half, at.Y-m.reach()-nameHeight, at.X+half, at.Y+m.reach())
 }
 
 // seats gives each marker in turn the nearest free place, so the most dangerous moves least. One with no position or no room is left out.
 func (g globe) seats(markers []marker, taken []vg.Rectangle) (seats []seat) {
 	for _, m := range markers {
-		if !m.Position.Known {
+		if !m.position.Known {
 			continue
 		}
-		x, y, _ := project(m.Position, g.centre)
+		x, y, _ := project(m.position, g.centre)
 		place, size := g.at(x, y), m.footprint(vg.Point{})
 		// A sunflower's spiral tries places evenly, and ever further out.
 		const goldenAngle, spacing = 2.39996, 3
@@ -68,7 +68,7 @@ func (g globe) drawRegions(markers []marker) {
 	}
 	for _, s := range seats {
 		s.draw(g.Canvas, s.at, markerRadius)
-		g.FillText(centred(smallSize-1), s.at.Sub(vg.Point{Y: s.reach() + nameHeight/2}), s.Name())
+		g.FillText(centred(smallSize-1), s.at.Sub(vg.Point{Y: s.reach() + nameHeight/2}), s.name)
 	}
 }
 

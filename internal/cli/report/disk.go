@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -87,26 +87,30 @@ func project(p, centre solar.Position) (x, y float64, visible bool) {
 
 // marker is a region's sign, which says in shape and text all that its colour does.
 type marker struct {
-	forecast.Region
+	name          string
+	position      solar.Position
 	text          string
 	colour        color.NRGBA
 	scored, alarm bool
 }
 
+func markerOf(region v1alpha1.Region, text string, colour color.NRGBA) marker {
+	position, _ := solar.ParsePosition(region.Location) // one that cannot be read is shown as unknown
+	return marker{name: region.Name(), position: position, text: text, colour: colour}
+}
+
 // markers has the most dangerous first.
 func (f Forecast) markers() []marker {
-	markers := each(f.Predictions, func(p Prediction) marker {
-		m := marker{Region: p.Region, text: "–", colour: pale, scored: true, alarm: p.Alarm}
-		switch {
-		case p.Probability == nil && p.Alarm:
-			m.text, m.colour = "!", shades[4]
-		case p.Probability == nil:
-		default:
+	markers := each(f.issued().Predictions, func(p v1alpha1.Prediction) marker {
+		m := markerOf(p.Region, "–", pale)
+		if m.scored, m.alarm = true, p.Alarm; p.Probability != nil {
 			m.text, m.colour = briefPercent(*p.Probability), shades[shadeIndex(f.class(), *p.Probability)]
+		} else if p.Alarm {
+			m.text, m.colour = "!", shades[4]
 		}
 		return m
 	})
-	return append(markers, each(f.Unscored, func(u forecast.Unscored) marker { return marker{Region: u.Region, text: "?", colour: white} })...)
+	return append(markers, each(f.Status.Unscored, func(u v1alpha1.UnscoredRegion) marker { return markerOf(u.Region, "?", white) })...)
 }
 
 func circle(at vg.Point, radius vg.Length) (path vg.Path) {
@@ -147,9 +151,9 @@ func (m marker) key(name string) key {
 func (f Forecast) disk(p painter, at time.Time) figure {
 	title, centre := "The Sun at "+moment(at), solar.DiskCentre(at)
 	switch {
-	case !f.issued():
+	case !f.HasForecast():
 		title = "NO FORECAST: only unscored regions are shown"
-	case f.Stale != "":
+	case f.stale():
 		title = "STALE: the Sun as it was at " + moment(at)
 	}
 	limits := shadeLimits(f.class())
@@ -157,8 +161,8 @@ func (f Forecast) disk(p painter, at time.Time) figure {
 	for i, limit := range limits {
 		scale = append(scale, swatchKey(fmt.Sprintf("≥%g%%", limit), shades[i+1]))
 	}
-	numbers := "Numbers are each region's chance of " + f.Target + ", in percent."
-	if len(f.Predictions) > 0 && f.Predictions[0].Probability == nil {
+	numbers := "Numbers are each region's chance of " + f.Status.Target + ", in percent."
+	if predictions := f.issued().Predictions; len(predictions) > 0 && predictions[0].Probability == nil {
 		scale, numbers = []key{swatchKey("! alarm", shades[4]), swatchKey("– no alarm", pale)}, "This model gives no probabilities."
 	}
 	const compass = 16
@@ -167,7 +171,7 @@ func (f Forecast) disk(p painter, at time.Time) figure {
 		drawLegend(draw.Crop(c, 0, 0, 0, legendBand-c.Size().Y), marker{colour: white, scored: true, alarm: true}.key("Alarm"),
 			marker{colour: white, text: "?"}.key("Unscored"), lineKey(fmt.Sprintf("%d° from the centre", solar.DefaultMaxAngle), ringLine))
 		sun := globe{Canvas: draw.Crop(c, 0, 0, 2*legendBand+margin, 0), centre: centre}
-		sun.drawSurface(f.issued() && f.Stale == "")
+		sun.drawSurface(f.HasForecast() && !f.stale())
 		sun.drawRegions(f.markers())
 	})
 	return figure{Panels: []panel{picture}, Caption: numbers + " Regions move from east to west; one behind the limb is drawn on it. A line leads from a crowded marker to its true place."}

@@ -7,86 +7,74 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/store"
 )
 
-// Forecast is a FlareForecast, as judged at the page's Now.
+// Forecast is a FlareForecast, with its ledger.
 type Forecast struct {
-	Object
-	// Answer is shown as unknown unless it is Clear or NotClear. Why explains it.
-	Answer forecast.Answer
-	Why    string
-	// ClearUntil is when a Clear answer lapses.
-	ClearUntil time.Time
-	// Stale says why the forecast is out of date, or is empty.
-	Stale string
+	v1alpha1.FlareForecast
+	History PastForecasts
 
-	// Target is short, as in M1.0+/24h.
-	Target string
-	// Horizon is zero if there is no forecast. There is then no Probability and no Predictions.
-	Horizon     solar.Period
-	NextAt      time.Time
-	Sources     []Source
-	Probability *float64
-	// Outlook is empty unless it speaks of the present. Caveat says what keeps its windows from being clear.
-	Outlook []OutlookRow
-	Caveat  string
-	Planner Planner
-	// Predictions has the most dangerous first.
-	Predictions []Prediction
-	Unscored    []forecast.Unscored
-	Notes       []string
-
-	// Model is the name of a FlareModel in the same namespace, and Revision the digest that made the forecast.
-	Model, Revision string
-	History         PastForecasts
-	Verification    Verification
+	// verdict is what the status means at the page's Now.
+	verdict allclear.Verdict
 }
 
-// Source is one kind of evidence. At is the time of its newest data, or zero.
-type Source struct {
-	Name string
-	At   time.Time
-	Lost bool
+// judge lets a simulated all-clear through, since the page shows it as nothing more than that.
+func (f Forecast) judge(now time.Time) allclear.Verdict {
+	return allclear.Judge(&f.FlareForecast, allclear.Question{Now: now, AllowSimulated: true})
 }
 
-// class is that of the Target. It is zero if there is none.
+func (f Forecast) stale() bool { return f.verdict.Stale != "" }
+
+// issued is empty unless the status has a forecast for the present spec.
+func (f Forecast) issued() v1alpha1.Forecast {
+	if !f.HasForecast() {
+		return v1alpha1.Forecast{}
+	}
+	return f.Status.Forecast
+}
+
+// class is that of the target. It is zero if there is none.
 func (f Forecast) class() solar.Class {
-	target, _ := solar.ParseTarget(f.Target) // empty before the first run
+	target, _ := solar.ParseTarget(f.Status.Target) // empty before the first run
 	return target.Class
 }
 
-func (f Forecast) issued() bool { return !f.Horizon.Start.IsZero() }
-
 func (f Forecast) status(page Page) status {
-	st := status{Tone: unknown, Headline: "UNKNOWN: do not assume that it is safe", Text: []string{sentence(f.Why)}}
-	switch f.Answer {
+	st := status{Tone: unknown, Headline: "UNKNOWN: do not assume that it is safe", Text: []string{sentence(f.verdict.Why)}}
+	switch f.verdict.Answer {
 	case forecast.NotClear:
 		st.Tone, st.Headline = bad, "NOT CLEAR"
 	case forecast.Clear:
 		st.Tone, st.Headline = good, "ALL CLEAR"
 		lapse := "It lapses at %s unless a new forecast renews it."
-		if f.Simulated {
+		if f.Status.Simulated {
 			st.Tone, st.Headline = unknown, "Clear on the SIMULATED Sun only"
 		}
 		if page.Live == nil {
 			st.Headline += " as of " + moment(page.Now)
 			lapse = "It was to lapse at %s. Run “flare gate” before you act."
 		}
-		st.Text = append(st.Text, fmt.Sprintf(lapse, moment(f.ClearUntil)))
+		st.Text = append(st.Text, fmt.Sprintf(lapse, moment(f.verdict.Until)))
 	}
-	switch {
-	case !f.issued():
+	switch probability := f.Status.Probability; {
+	case !f.HasForecast():
 		st.Text = append(st.Text, "There is no forecast, which does not mean a quiet Sun.")
-	case f.Probability != nil && f.Stale == "": // an old number in large type would read as today's
-		st.Figure = &fact{Name: f.Target + " anywhere on the Sun", Value: solar.Percent(*f.Probability)}
+	case probability != nil && !f.stale(): // an old number in large type would read as today's
+		st.Figure = &fact{Name: f.Status.Target + " anywhere on the Sun", Value: solar.Percent(*probability)}
 	}
-	if !f.Ready && f.Message != f.Why {
-		st.Text = append(st.Text, "Not ready: "+sentence(f.Message))
+	if ready := v1alpha1.Condition(&f, v1alpha1.ConditionReady); ready.Status != metav1.ConditionTrue && ready.Message != f.verdict.Why {
+		st.Text = append(st.Text, "Not ready: "+sentence(ready.Message))
 	}
-	if f.Verification.Lost {
-		st.Caution = sentence(f.Verification.Standing)
+	if skillful := v1alpha1.Condition(&f, v1alpha1.ConditionSkillful); skillful.Reason == v1alpha1.ReasonSkillLost {
+		st.Caution = sentence(skillful.Message)
 	}
 	return st
 }
@@ -107,25 +95,25 @@ type board struct {
 }
 
 func (f Forecast) entry(page Page, index int) article {
-	return article{
-		ID: anchor(ForecastPath, index), Kind: forecastKind, Title: f.title(), Link: page.link(ForecastPath, f.Object, index),
-		Simulated: f.Simulated, Stale: f.Stale, Status: f.status(page),
-		Glance: &glance{Outlook: f.grid(), Facts: known([]fact{{"Top region", f.topRegion()}, {"Age of the data", f.ages(page.Now)}})},
-		problem: f.Answer != forecast.Clear && f.Answer != forecast.NotClear || f.Stale != "" || !f.Ready || f.Verification.Lost ||
-			slices.ContainsFunc(f.Sources, func(s Source) bool { return s.Lost }),
-	}
+	a := entryOf(&f.FlareForecast, f.Status.Simulated)
+	a.ID, a.Link = anchor(ForecastPath, index), page.link(ForecastPath, f.Namespace, f.Name, index)
+	a.Stale, a.Status = f.verdict.Stale, f.status(page)
+	a.Glance = &glance{Outlook: f.grid(), Facts: known([]fact{{"Top region", f.topRegion()}, {"Age of the data", f.ages(page.Now)}})}
+	a.problem = a.problem || f.verdict.Answer == forecast.Unknown || f.stale() || a.Status.Caution != "" || len(f.Status.Lost) > 0
+	return a
 }
 
 func (f Forecast) describe(a article, page Page) article {
-	p, past := painter{simulated: f.Simulated}, painter{simulated: f.Simulated || f.History.simulated()}
-	a.Board = &board{glance: *a.Glance, Plan: f.Planner.describe(p, page), Regions: f.regionList(), LastDay: f.History.lastDay(past)}
-	if f.issued() || len(f.Unscored) > 0 {
-		a.Board.Sun = new(f.disk(p, cmp.Or(f.Horizon.Start, page.Now)))
+	p, past := painter{simulated: f.Status.Simulated}, painter{simulated: f.Status.Simulated || f.History.simulated()}
+	a.Board = &board{glance: *a.Glance, Plan: f.planner(p, page), Regions: f.regionList(), LastDay: f.History.lastDay(past)}
+	if f.HasForecast() || len(f.Status.Unscored) > 0 {
+		a.Board.Sun = new(f.disk(p, cmp.Or(convert.When(f.issued().IssuedAt), page.Now)))
 	}
-	about := section{Title: "This forecast", Facts: f.facts(page.Now), Notes: f.Notes}
-	about.Link = &link{Text: "Report of the model " + f.Model, To: page.link(ModelPath, Object{Namespace: f.Namespace, Name: f.Model},
-		slices.IndexFunc(page.Models, func(m Model) bool { return m.Namespace == f.Namespace && m.Name == f.Model }))}
-	a.Sections = []section{about, f.History.describe(past), f.Verification.describe(past), {Title: "Words on this page", Terms: vocabulary}}
+	about := section{Title: "This forecast", Facts: f.facts(page.Now), Notes: f.Status.Notes}
+	model := f.Spec.ModelRef.Name
+	about.Link = &link{Text: "Report of the model " + model, To: page.link(ModelPath, f.Namespace, model,
+		slices.IndexFunc(page.Models, func(m Model) bool { return m.Namespace == f.Namespace && m.Name == model }))}
+	a.Sections = []section{about, f.History.describe(past), f.verification(past), {Title: "Words on this page", Terms: vocabulary}}
 	for i := range a.Sections {
 		a.Sections[i].anchor(a.ID)
 	}
@@ -143,48 +131,50 @@ var vocabulary = []fact{
 
 func (f Forecast) ages(now time.Time) string {
 	var ages []string
-	for _, s := range f.Sources {
-		if s.Lost {
-			ages = append(ages, "NO FRESH "+s.Name)
-		} else if !s.At.IsZero() {
-			ages = append(ages, s.Name+"\u00a0"+solar.FormatDuration(max(now.Sub(s.At), 0)))
+	for _, kind := range v1alpha1.AllEvidence {
+		name := strings.ToLower(string(kind))
+		if slices.Contains(f.Status.Lost, kind) {
+			ages = append(ages, "NO FRESH "+name)
+		} else if seen := f.Status.NewestData(kind); seen != nil {
+			ages = append(ages, name+"\u00a0"+solar.FormatDuration(max(now.Sub(seen.Time), 0)))
 		}
 	}
 	return strings.Join(ages, " · ")
 }
 
 func (f Forecast) facts(now time.Time) []fact {
-	dated := func(t time.Time) string {
+	dated := func(t *metav1.Time) string {
 		switch {
-		case t.IsZero():
+		case t == nil:
 			return ""
 		case t.After(now):
-			return fmt.Sprintf("%s (in\u00a0%s)", moment(t), solar.FormatDuration(t.Sub(now)))
+			return fmt.Sprintf("%s (in\u00a0%s)", moment(t.Time), solar.FormatDuration(t.Sub(now)))
 		}
-		return fmt.Sprintf("%s (%s\u00a0ago)", moment(t), solar.FormatDuration(now.Sub(t)))
+		return fmt.Sprintf("%s (%s\u00a0ago)", moment(t.Time), solar.FormatDuration(now.Sub(t.Time)))
 	}
+	issued := f.issued()
 	var disk, regions string
-	if f.issued() {
+	if f.HasForecast() {
 		disk = "No probability was given"
-		if f.Probability != nil {
-			disk = solar.Percent(*f.Probability)
+		if issued.Probability != nil {
+			disk = solar.Percent(*issued.Probability)
 		}
-		alarms := slices.DeleteFunc(slices.Clone(f.Predictions), func(p Prediction) bool { return !p.Alarm })
-		regions = fmt.Sprintf("%d scored, %d in alarm, %d unscored", len(f.Predictions), len(alarms), len(f.Unscored))
-		if f.Stale != "" {
+		alarms := slices.DeleteFunc(slices.Clone(issued.Predictions), func(p v1alpha1.Prediction) bool { return !p.Alarm })
+		regions = fmt.Sprintf("%d scored, %d in alarm, %d unscored", len(issued.Predictions), len(alarms), len(f.Status.Unscored))
+		if f.stale() {
 			disk, regions = disk+" (STALE)", regions+" (STALE)"
 		}
 	}
 	var unplaced []string
 	for _, m := range f.markers() {
-		if !m.Position.Known {
-			unplaced = append(unplaced, m.Name())
+		if !m.position.Known {
+			unplaced = append(unplaced, m.name)
 		}
 	}
 	return known([]fact{
-		{"Target", f.Target}, {"Whole disk", disk}, {"Regions", regions},
+		{"Target", f.Status.Target}, {"Whole disk", disk}, {"Regions", regions},
 		{"No position", strings.Join(unplaced, ", ")},
-		{"Issued", dated(f.Horizon.Start)}, {"Horizon ends", dated(f.Horizon.End)},
-		{"Next due", dated(f.NextAt)}, {"Model revision", f.Revision},
+		{"Issued", dated(issued.IssuedAt)}, {"Horizon ends", dated(issued.ValidUntil)},
+		{"Next due", dated(f.Status.NextRunAt)}, {"Model revision", store.Digest(issued.ModelDigest).Short()},
 	})
 }

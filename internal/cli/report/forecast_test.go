@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"fmt"
 	"image/color"
 	"math"
 	"math/rand/v2"
@@ -14,11 +15,16 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -109,8 +115,9 @@ func renderPage(t *testing.T, page Page) string {
 }
 
 func TestForecastPage(t *testing.T) {
-	f := Forecast{Horizon: hours(0, 24), Probability: new(1e-6), History: gappy(t),
-		Predictions: []Prediction{{Prediction: forecast.Prediction{Region: forecast.Region{HARP: 5}, Probability: new(0.9999)}}}}
+	f := clearUntil(hour(3))
+	f.Status.Conditions[0].Status, f.Status.Probability, f.History = metav1.ConditionUnknown, new(1e-6), gappy(t)
+	f.Status.Predictions = []v1alpha1.Prediction{{Region: v1alpha1.Region{HARP: 5}, Probability: new(0.9999)}}
 	f.History.Book.Damaged = []string{"some-key"}
 	page := renderPage(t, Page{Forecasts: []Forecast{f}, Made: made, Now: made})
 	pictures(t, page)
@@ -127,7 +134,7 @@ func TestLivePageEndsWithItsAllClear(t *testing.T) {
 		40 * time.Second:        {`content="30"`, "animation-delay: 40s"},
 		2500 * time.Millisecond: {`content="3"`, "animation-delay: 2s"},
 	} {
-		wantText(t, renderPage(t, Page{Forecasts: []Forecast{{Answer: forecast.Clear, ClearUntil: made.Add(left)}}, Now: made,
+		wantText(t, renderPage(t, Page{Forecasts: []Forecast{clearUntil(made.Add(left))}, Now: made,
 			Live: &Live{Refresh: 30 * time.Second, Patience: 15 * time.Second}}), want...)
 	}
 }
@@ -138,12 +145,12 @@ func TestCrowdedMarkersDoNotOverlap(t *testing.T) {
 	for range 20 {
 		markers, lon := make([]marker, 25), 200*random.Float64()-100
 		for i := range markers {
-			markers[i] = marker{alarm: i < 3, Region: forecast.Region{HARP: solar.HARP(10000 + i), Position: solar.At(15+random.NormFloat64(), lon)}}
+			markers[i] = marker{alarm: i < 3, name: fmt.Sprint("HARP ", 10000+i), position: solar.At(15+random.NormFloat64(), lon)}
 		}
 		var taken []vg.Rectangle
 		for _, s := range sun.seats(markers, nil) {
 			if overlapsAny(taken, s.footprint(s.at)) {
-				t.Errorf("%s lies on another at longitude %.0f", s.Name(), lon)
+				t.Errorf("%s lies on another at longitude %.0f", s.name, lon)
 			}
 			taken = append(taken, s.footprint(s.at))
 		}
@@ -171,5 +178,44 @@ func TestTheNewestWordOnAFlareCounts(t *testing.T) {
 	want := solar.Flares{flare(2, solar.ClassC, false), flare(20, solar.ClassX, false), flare(30, solar.ClassC, false)}
 	if diff := cmp.Diff(want, h.activity().flares); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// clearUntil is an all-clear that was issued when the page was made.
+func clearUntil(lapse time.Time) (f Forecast) {
+	f.Status.Conditions = []metav1.Condition{
+		{Type: v1alpha1.ConditionAllClear, Status: metav1.ConditionTrue}, {Type: v1alpha1.ConditionDataFresh, Status: metav1.ConditionTrue},
+	}
+	f.Status.Forecast = v1alpha1.Forecast{IssuedAt: convert.Time(made), AllClearUntil: &metav1.Time{Time: lapse}, ValidUntil: convert.Time(hour(24))}
+	f.Status.NextRunAt = convert.Time(hour(1))
+	return f
+}
+
+func TestStaleness(t *testing.T) {
+	type object = v1alpha1.FlareForecast
+	for name, c := range map[string]struct {
+		after  time.Duration
+		change func(*object)
+		stale  string
+		answer forecast.Answer
+	}{
+		"current":      {after: time.Hour + allclear.Lateness, answer: forecast.Clear},
+		"overdue":      {after: 2 * time.Hour, stale: "was due 1h ago", answer: forecast.Clear},
+		"lapsed":       {after: 3 * time.Hour, stale: "grown too old", answer: forecast.Unknown},
+		"ended":        {after: 25 * time.Hour, stale: "ended 1h ago", answer: forecast.Unknown},
+		"clock behind": {after: -time.Hour, stale: "clocks is wrong", answer: forecast.Unknown},
+		"new spec":     {change: func(f *object) { f.Generation++ }, stale: "earlier spec", answer: forecast.Unknown},
+		"new object":   {change: func(f *object) { f.Status = v1alpha1.FlareForecastStatus{} }, answer: forecast.Unknown},
+		"suspended": {change: func(f *object) { f.Spec.Suspend, f.Status.Conditions[0].Status = true, metav1.ConditionUnknown },
+			stale: "suspended", answer: forecast.Unknown},
+	} {
+		f := clearUntil(hour(3))
+		if c.change != nil {
+			c.change(&f.FlareForecast)
+		}
+		got := f.judge(made.Add(c.after))
+		if got.Answer != c.answer || !strings.Contains(got.Stale, c.stale) || (got.Stale == "") != (c.stale == "") {
+			t.Errorf("%s: got %s and %q, want %s and %q", name, got.Answer, got.Stale, c.answer, c.stale)
+		}
 	}
 }

@@ -5,27 +5,19 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/model/study"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/store"
 )
 
-// Model is the latest revision of a FlareModel.
+// Model is a FlareModel, with the report of its latest revision.
 type Model struct {
-	Object
+	v1alpha1.FlareModel
 	// Card is nil if the model is not trained, if only the overview is wanted, or for the reason in Unavailable.
 	Card        *registry.Card
 	Unavailable string
-	// Manifests are the specs that made the revision, as YAML.
-	Manifests string
-
-	State  ModelState
-	Latest store.Digest
-	// Serving is nil for the reason in NotServing.
-	Serving    *Revision
-	NotServing string
 }
 
 // subject is the revision that an article describes.
@@ -37,7 +29,7 @@ type subject struct {
 }
 
 func (m Model) simulated() bool {
-	return m.Simulated || m.Card != nil && (m.Card.Model.Simulated || m.Card.Dataset.Simulated)
+	return m.Status.Simulated || m.Card != nil && (m.Card.Model.Simulated || m.Card.Dataset.Simulated)
 }
 
 func (m Model) describe(a article) article {
@@ -74,7 +66,7 @@ func (m Model) subject() subject {
 func (m Model) sections() []section {
 	s := m.subject()
 	sections := slices.Concat([]section{s.overview(), s.skill(), s.wholeDisk()}, s.outlook(), []section{s.candidates(), s.keywords(), s.asTrained().study()},
-		s.provenance(), []section{s.repeat(m.Manifests), s.credit()})
+		s.provenance(), []section{s.repeat(m.Name), s.credit()})
 	addFiles(sections, s.simulated)
 	return sections
 }

@@ -2,64 +2,49 @@ package report
 
 import (
 	"fmt"
-	"time"
 
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/store"
 )
 
-// ModelState is what has become of a model's present spec.
-type ModelState int
-
-// The first four leave an older revision, or none, as the latest.
-const (
-	Waiting ModelState = iota
-	Training
-	Suspended
-	Refused
-	GateFailed
-	ChallengeLost
-	GatePassed
-)
-
-// Revision is one that was promoted.
-type Revision struct {
-	Digest     store.Digest
-	TSS        float64
-	PromotedAt time.Time
+// modelStates says what has become of the present spec, by the reason of the condition Ready.
+var modelStates = map[string]modelState{
+	v1alpha1.ReasonProgressing:  {unknown, "Training a new revision", ""},
+	v1alpha1.ReasonSuspended:    {unknown, "Suspended", ""},
+	v1alpha1.ReasonInvalidInput: {bad, "The spec cannot be used", "Correct the spec or its data, or revert the change."},
+	v1alpha1.ReasonGateFailed: {bad, "Failed the gate",
+		"Revert the change, try other features or more data, or lower spec.thresholds if they ask for more than you need."},
+	v1alpha1.ReasonChallengerLost: {unknown, "Passed the gate, but lost its challenge",
+		"Nothing needs doing: the next revision will challenge again. If you expected a gain, check the newest data and the last change to the spec."},
+	v1alpha1.ReasonGatePassed: {good, "Passed the gate", ""},
 }
 
-var modelStates = map[ModelState]struct {
+type modelState struct {
 	tone           tone
 	headline, cure string
-}{
-	Waiting:   {bad, "Not ready", ""},
-	Training:  {unknown, "Training a new revision", ""},
-	Suspended: {unknown, "Suspended", ""},
-	Refused:   {bad, "The spec cannot be used", "Correct the spec or its data, or revert the change."},
-	GateFailed: {bad, "Failed the gate",
-		"Revert the change, try other features or more data, or lower spec.thresholds if they ask for more than you need."},
-	ChallengeLost: {unknown, "Passed the gate, but lost its challenge",
-		"Nothing needs doing: the next revision will challenge again. If you expected a gain, check the newest data and the last change to the spec."},
-	GatePassed: {good, "Passed the gate", ""},
 }
 
 // status says what happened to the spec, what serves, and what to do.
 func (m Model) status() status {
-	state := modelStates[m.State]
-	st := status{Tone: state.tone, Headline: state.headline, Text: []string{sentence(m.Message)}}
-	switch latestServes := m.Serving != nil && m.Serving.Digest == m.Latest; {
-	case m.Serving == nil:
+	ready, serving, latest := v1alpha1.Condition(&m, v1alpha1.ConditionReady), m.Status.Serving, m.Status.Artifact
+	state, found := modelStates[ready.Reason]
+	if !found || ready.ObservedGeneration != m.Generation {
+		state = modelState{bad, "Not ready", ""}
+	}
+	st := status{Tone: state.tone, Headline: state.headline, Text: []string{sentence(ready.Message)}}
+	switch latestServes := serving != nil && latest != nil && serving.Digest == latest.Digest; {
+	case serving == nil:
 		st.Tone, st.Headline = bad, st.Headline+"; nothing is serving"
-		st.Text = append(st.Text, "Forecasts that use this model give no answer, unless they pin a revision. "+sentence(m.NotServing))
-	case latestServes && m.State == GatePassed:
+		st.Text = append(st.Text, "Forecasts that use this model give no answer, unless they pin a revision. "+said(&m, v1alpha1.ConditionServing))
+	case latestServes && ready.Reason == v1alpha1.ReasonGatePassed:
 		st.Headline += ", and is serving"
-	case latestServes && m.State == GateFailed:
+	case latestServes && ready.Reason == v1alpha1.ReasonGateFailed:
 		st.Headline += ", but is still serving"
 		st.Text = append(st.Text, "It passed the gate that it had when it was promoted, and serves until another revision passes.")
 	default:
 		st.Headline += "; an earlier revision is still serving"
 		st.Text = append(st.Text, fmt.Sprintf("Forecasts use revision %s, which has a TSS of %s and was promoted at %s.",
-			m.Serving.Digest.Short(), decimal(m.Serving.TSS), moment(m.Serving.PromotedAt)))
+			store.Digest(serving.Digest).Short(), decimal(serving.Skill.TSS), moment(serving.PromotedAt.Time)))
 	}
 	if state.cure != "" {
 		st.Text = append(st.Text, "What to do: "+state.cure)
@@ -76,9 +61,9 @@ func (s subject) summary(m Model) string {
 	text := fmt.Sprintf("%s it raised the alarm on %s of the cases that flared, and on %s of those that stayed quiet. "+
 		"Of its %s alarms, %s were followed by a flare.", when, share(c.TP, c.Positives()), share(c.FP, c.Negatives()), count(c.TP+c.FP), count(c.TP))
 	switch {
-	case m.State == GatePassed:
+	case v1alpha1.Condition(&m, v1alpha1.ConditionReady).Reason == v1alpha1.ReasonGatePassed:
 		return text
-	case m.Serving != nil && m.Serving.Digest == s.Digest:
+	case m.Status.Serving != nil && m.Status.Serving.Digest == string(s.Digest):
 		return fmt.Sprintf("The rest of this page describes the serving revision, %s. %s", s.Digest.Short(), text)
 	}
 	return fmt.Sprintf("The rest of this page describes the latest revision, %s, which is not serving. %s", s.Digest.Short(), text)

@@ -12,6 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -21,24 +24,32 @@ import (
 func TestHeadlineSaysWhatHappenedAndWhatServes(t *testing.T) {
 	card := tableCard(t, numbered("F", 2), asIs)
 	card.Digest, card.Study, card.Model.Validation.Confusion = store.DigestOf([]byte("latest")), nil, skill.Confusion{TP: 9, FN: 1, FP: 20, TN: 80}
-	latest, earlier := &Revision{Digest: card.Digest}, &Revision{Digest: store.DigestOf([]byte("earlier")), TSS: 0.8, PromotedAt: made}
-	inUse := "Forecasts use revision " + earlier.Digest.Short() + ", which has a TSS of 0.800 and was promoted at 2015-03-11"
+	revision := func(digest store.Digest) *v1alpha1.Revision {
+		return &v1alpha1.Revision{Artifact: v1alpha1.Artifact{Digest: string(digest)}, Skill: v1alpha1.Scores{TSS: 0.8}, PromotedAt: metav1.NewTime(made)}
+	}
+	latest, earlier := revision(card.Digest), revision(store.DigestOf([]byte("earlier")))
+	inUse := "Forecasts use revision " + store.Digest(earlier.Digest).Short() + ", which has a TSS of 0.800 and was promoted at 2015-03-11"
 	for _, c := range []struct {
-		state   ModelState
-		serving *Revision
+		reason  string
+		serving *v1alpha1.Revision
 		want    []string
 	}{
-		{GatePassed, latest, []string{"✓ Passed the gate, and is serving"}},
-		{GatePassed, nil, []string{"✗ Passed the gate; nothing is serving", "Why not."}},
-		{GateFailed, latest, []string{"✗ Failed the gate, but is still serving"}},
-		{GateFailed, nil, []string{"✗ Failed the gate; nothing is serving", "lower spec.thresholds"}},
-		{GateFailed, earlier, []string{"✗ Failed the gate; an earlier revision is still serving", inUse, "What to do: Revert", card.Digest.Short() + ", which is not serving"}},
-		{ChallengeLost, earlier, []string{"? Passed the gate, but lost its challenge; an earlier", inUse, "What to do: Nothing needs doing"}},
-		{Refused, latest, []string{"✗ The spec cannot be used; an earlier", "What to do: Correct the spec", "describes the serving revision"}},
-		{Suspended, latest, []string{"? Suspended; an earlier"}},
-		{Training, latest, []string{"? Training a new revision; an earlier"}},
+		{v1alpha1.ReasonGatePassed, latest, []string{"✓ Passed the gate, and is serving"}},
+		{v1alpha1.ReasonGatePassed, nil, []string{"✗ Passed the gate; nothing is serving", "Why not."}},
+		{v1alpha1.ReasonGateFailed, latest, []string{"✗ Failed the gate, but is still serving"}},
+		{v1alpha1.ReasonGateFailed, nil, []string{"✗ Failed the gate; nothing is serving", "lower spec.thresholds"}},
+		{v1alpha1.ReasonGateFailed, earlier, []string{"✗ Failed the gate; an earlier revision is still serving", inUse, "What to do: Revert", card.Digest.Short() + ", which is not serving"}},
+		{v1alpha1.ReasonChallengerLost, earlier, []string{"? Passed the gate, but lost its challenge; an earlier", inUse, "What to do: Nothing needs doing"}},
+		{v1alpha1.ReasonInvalidInput, latest, []string{"✗ The spec cannot be used; an earlier", "What to do: Correct the spec", "describes the serving revision"}},
+		{v1alpha1.ReasonSuspended, latest, []string{"? Suspended; an earlier"}},
+		{v1alpha1.ReasonProgressing, latest, []string{"? Training a new revision; an earlier"}},
 	} {
-		page := render(t, Model{Object: Object{Message: "the condition's words"}, Card: card, State: c.state, Latest: card.Digest, Serving: c.serving, NotServing: "why not"})
+		m := Model{Card: card}
+		m.Status.Artifact, m.Status.Serving = &latest.Artifact, c.serving
+		m.Status.Conditions = []metav1.Condition{
+			{Type: v1alpha1.ConditionReady, Reason: c.reason, Message: "the condition's words"}, {Type: v1alpha1.ConditionServing, Message: "why not"},
+		}
+		page := render(t, m)
 		wantText(t, page, c.want...)
 		wantText(t, page, "The condition's words.", "These scores overstate operational skill", "not a probability", "were not asked for",
 			"90.0% of the cases that flared, and on 20.0%", "Of its 29 alarms, 9 were", ">1 (10.0%)<")

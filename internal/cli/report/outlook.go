@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
@@ -34,7 +35,7 @@ func (s subject) wholeDisk() section {
 		scores.add("AUC", overRegions.format(d.AUC), "Guessing", decimal(0.5))
 		sec.Terms = baselineMeanings[:2]
 	}
-	record := allClearTable(d.AllClears)
+	record := allClearTable(convert.WholeDisk(d).AllClear)
 	if s.Model.HasOutlook() {
 		record.Caption += " As in service, none is given during a flare, or while a region or a source is in doubt. " +
 			"A forecast that also gets records beyond the dataset's angle limit may give fewer."

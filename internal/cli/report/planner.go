@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -8,16 +10,13 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
+	"github.com/flare-operator/flare-operator/internal/kube/allclear"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
-
-// OutlookRow has the chances of one class in the first hour, the first six, and each of three days.
-type OutlookRow struct {
-	Class   solar.Class
-	Chances [5]float64
-}
 
 // grid is the outlook as a table of tinted cells.
 type grid struct {
@@ -32,25 +31,31 @@ type gridRow struct {
 
 type gridCell struct{ Text, Heat string }
 
+// grid is nil unless the outlook speaks of the present.
 func (f Forecast) grid() *grid {
-	if len(f.Outlook) == 0 {
+	if !f.verdict.Current || f.stale() || f.Status.Outlook == nil {
 		return nil
 	}
-	return &grid{Caption: "The chance of a flare anywhere on the Sun, counted from " + moment(f.Horizon.Start), Caveat: sentence(f.Caveat),
-		Rows: each(f.Outlook, func(row OutlookRow) gridRow {
-			return gridRow{row.Class.String() + "+", row.Class.Blackout(), each(row.Chances[:], func(chance float64) gridCell {
+	g := &grid{Caption: "The chance of a flare anywhere on the Sun, counted from " + moment(f.Status.IssuedAt.Time), Caveat: sentence(caveat(f.Status.Outlook))}
+	for _, row := range f.Status.Outlook.Grid {
+		if class, err := solar.ParseClass(row.Class); err == nil {
+			g.Rows = append(g.Rows, gridRow{row.Class + "+", class.Blackout(), each(row.Chances(), func(chance float64) gridCell {
 				return gridCell{solar.Percent(chance), heat(solar.ClassM, chance)} // one scale, so that cells compare
-			})}
-		})}
+			})})
+		}
+	}
+	return g
 }
 
-// Planner is a reader's question about some work, and its answer.
-type Planner struct {
-	// Class and Length are as the reader wrote them, or the defaults.
-	Class, Length string
-	// Plan is nil if there is none, and Unavailable then says why.
-	Plan        *forecast.Plan
-	Unavailable string
+// caveat keeps a low number in the outlook from passing for an all-clear.
+func caveat(status *v1alpha1.Outlook) string {
+	switch {
+	case status.Doubt != "":
+		return "No window is clear, however low its chance. " + status.DoubtMessage
+	case status.InProgress != "":
+		return "The X-rays were at " + status.InProgress + " at the time of issue, so no window is clear for that class or a smaller one"
+	}
+	return ""
 }
 
 type planView struct {
@@ -72,30 +77,40 @@ func choose(label, name, chosen string, options ...string) choice {
 	return choice{label, name, chosen, options}
 }
 
-// The parameters of a forecast's page, named as the flags of `flare plan`.
-const (
-	ClassParameter  = "class"
-	LengthParameter = "for"
-)
+// plan reaches as far ahead as the outlook does.
+func (f Forecast) plan(class, length string, now time.Time) (*forecast.Plan, error) {
+	work, lengthErr := v1alpha1.Duration(length).Parse()
+	question, classErr := allclear.Question{Now: now, Work: work}.Narrow(class, "", "")
+	if err := cmp.Or(lengthErr, classErr); err != nil {
+		return nil, err
+	}
+	if f.stale() {
+		return nil, errors.New(f.verdict.Stale)
+	}
+	return allclear.Plan(&f.FlareForecast, question, convert.When(f.Status.IssuedAt).Add(outlook.Reach))
+}
 
-func (q Planner) describe(p painter, page Page) (view planView) {
+// planner answers the question in the page's address, whose parameters are named as the flags of `flare plan`.
+func (f Forecast) planner(p painter, page Page) (view planView) {
+	class, length := cmp.Or(page.Asked.Get("class"), cmp.Or(f.class(), solar.ClassM).String()), cmp.Or(page.Asked.Get("for"), "6h")
 	if page.Live != nil {
 		view.Choices = []choice{
-			choose("Flares from", ClassParameter, q.Class, each(slices.Concat(outlook.Classes, []solar.Class{outlook.LargestClass}), solar.Class.String)...),
-			choose("Work that lasts", LengthParameter, q.Length, "30m", "1h", "2h", "3h", "4h", "6h", "8h", "12h", "1d", "2d", "3d"),
+			choose("Flares from", "class", class, each(slices.Concat(outlook.Classes, []solar.Class{outlook.LargestClass}), solar.Class.String)...),
+			choose("Work that lasts", "for", length, "30m", "1h", "2h", "3h", "4h", "6h", "8h", "12h", "1d", "2d", "3d"),
 		}
 	}
-	if q.Plan == nil {
-		view.Figures = []figure{figure{}.lacking(sentence(q.Unavailable))}
+	plan, err := f.plan(class, length, page.Now)
+	if err != nil {
+		view.Figures = []figure{figure{}.lacking(sentence(err.Error()))}
 		return view
 	}
-	starts := q.Plan.Starts
-	view.Text = slices.Concat([]string{"Starting now: " + solar.Percent(starts[0].Probability) + "."}, q.Plan.Advice(shortLayout), each(q.Plan.Notes, sentence))
+	starts := plan.Starts
+	view.Text = slices.Concat([]string{"Starting now: " + solar.Percent(starts[0].Probability) + "."}, plan.Advice(shortLayout), each(plan.Notes, sentence))
 	numbers := table{Head: []string{"Start", "Risk"}}
 	for _, s := range starts {
 		numbers.add(moment(s.At), solar.Percent(s.Probability))
 	}
-	view.Figures = []figure{{Panels: []panel{drawPlan(p, q.Plan)}, Tables: []table{numbers}, Caption: "A plan is no all-clear: ask again when the time comes."}}
+	view.Figures = []figure{{Panels: []panel{drawPlan(p, plan)}, Tables: []table{numbers}, Caption: "A plan is no all-clear: ask again when the time comes."}}
 	return view
 }
 

@@ -1,10 +1,15 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"sigs.k8s.io/yaml"
+
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -92,8 +97,8 @@ func (s subject) credit() section {
 }
 
 // repeat gives what it takes to make the revision again.
-func (s subject) repeat(manifests string) section {
-	sec := section{Title: "Repeating this run", Code: manifests}
+func (s subject) repeat(name string) section {
+	sec := section{Title: "Repeating this run", Code: manifests(name, s.Card)}
 	if s.Request.Spec == nil {
 		sec.Text = []string{"This revision's report was made before specs were recorded. “flare trigger” trains it again, and records them."}
 		return sec
@@ -105,4 +110,21 @@ func (s subject) repeat(manifests string) section {
 		sec.Facts = append(sec.Facts, fact{"Seed", fmt.Sprint(s.Request.Seed)})
 	}
 	return sec
+}
+
+// manifests writes the specs that a card records as YAML that can be applied.
+func manifests(name string, card *registry.Card) string {
+	var documents []string
+	add := func(kind, name string, spec json.RawMessage) {
+		body, err := yaml.Marshal(map[string]json.RawMessage{"spec": spec})
+		if quoted, _ := yaml.Marshal(name); err == nil && spec != nil {
+			documents = append(documents, fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata:\n  name: %s%s", v1alpha1.GroupVersion, kind, quoted, body))
+		}
+	}
+	add(v1alpha1.KindDataset, card.Origin.Name, card.Origin.Spec)
+	if c := card.Calibration; c != nil {
+		add(v1alpha1.KindDataset, c.Origin.Name, c.Origin.Spec)
+	}
+	add(v1alpha1.KindModel, name, card.Request.Spec)
+	return strings.Join(documents, "---\n")
 }

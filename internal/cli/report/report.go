@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 )
 
@@ -49,17 +50,19 @@ type Page struct {
 	Forecasts []Forecast
 	Models    []Model
 	// Datasets stand in the overview only.
-	Datasets []Object
+	Datasets []*v1alpha1.FlareDataset
 	// Backtest comes first, unless it is nil.
 	Backtest *Backtest
 	// Overview leaves out all but the list of the objects.
 	Overview bool
+	// Asked is the query in a live page's address.
+	Asked url.Values
 	// Problems say what could not be read at all.
 	Problems []string
 	// Missing is set if the object that was asked for is not there.
 	Missing *Missing
 
-	// Made is when the page was made, and Now the time that its forecasts were judged by. They differ in a replay.
+	// Made is when the page was made, and Now the time that its forecasts are judged by. They differ in a replay.
 	Made, Now time.Time
 	// Live is nil for a page that is saved.
 	Live *Live
@@ -80,22 +83,19 @@ type Live struct {
 	Patience time.Duration
 }
 
-// Object is what every kind has.
-type Object struct {
-	Namespace, Name string
-	Simulated       bool
-	// Ready and Message are its condition of that name.
-	Ready   bool
-	Message string
+// entryOf starts an object's entry in the overview, with what its condition Ready says.
+func entryOf(object v1alpha1.Object, simulated bool) article {
+	entry := article{Kind: v1alpha1.KindOf(object), Title: path.Join(object.GetNamespace(), object.GetName()), Simulated: simulated}
+	entry.Status = status{Tone: working, Headline: "Ready", Text: []string{said(object, v1alpha1.ConditionReady)}}
+	if !v1alpha1.Holds(object, v1alpha1.ConditionReady) {
+		entry.Status.Tone, entry.Status.Headline, entry.problem = bad, "Not ready", true
+	}
+	return entry
 }
 
-func (o Object) title() string { return path.Join(o.Namespace, o.Name) }
-
-func (o Object) status() status {
-	if o.Ready {
-		return status{Tone: working, Headline: "Ready", Text: []string{sentence(o.Message)}}
-	}
-	return status{Tone: bad, Headline: "Not ready", Text: []string{sentence(o.Message)}}
+// said is a condition's message.
+func said(object v1alpha1.Object, conditionType string) string {
+	return sentence(v1alpha1.Condition(object, conditionType).Message)
 }
 
 // Write renders the page, which loads nothing, and has a script only if it is live. Equal pages give equal bytes.
@@ -109,20 +109,22 @@ func Write(w io.Writer, page Page) error {
 	}
 	var entries []article
 	for i, f := range page.Forecasts {
+		f.verdict = f.judge(page.Now)
 		entry := f.entry(page, i)
 		if entries = append(entries, entry); !page.Overview {
 			view.Articles = append(view.Articles, f.describe(entry, page))
 		}
 	}
 	for i, m := range page.Models {
-		entry := article{ID: anchor(ModelPath, i), Kind: modelKind, Title: m.title(), Simulated: m.simulated(), Status: m.status()}
-		entry.Link, entry.problem = page.link(ModelPath, m.Object, i), entry.Status.Tone == bad
+		entry := entryOf(&m.FlareModel, m.simulated())
+		entry.ID, entry.Link, entry.Status = anchor(ModelPath, i), page.link(ModelPath, m.Namespace, m.Name, i), m.status()
+		entry.problem = entry.Status.Tone == bad
 		if entries = append(entries, entry); !page.Overview {
 			view.Articles = append(view.Articles, m.describe(entry))
 		}
 	}
 	for _, d := range page.Datasets {
-		entries = append(entries, article{Kind: datasetKind, Title: d.title(), Simulated: d.Simulated, Status: d.status(), problem: !d.Ready})
+		entries = append(entries, entryOf(d, d.Status.Simulated))
 	}
 	if len(view.Articles) != 1 || len(page.Datasets) > 0 {
 		view.Groups = overview(entries)
@@ -135,16 +137,14 @@ func Write(w io.Writer, page Page) error {
 	return pageTemplate.Execute(w, view)
 }
 
-const forecastKind, modelKind, datasetKind = "FlareForecast", "FlareModel", "FlareDataset"
-
 // overview puts problems first, then the forecasts that are not clear. Only an all-clear looks like one.
 func overview(entries []article) []group {
 	groups := []group{{Title: "Needs attention"}, {Title: "Forecasts"}, {Title: "Models"}, {Title: "Datasets"}}
 	for _, entry := range entries {
-		if entry.Kind != forecastKind && entry.Status.Tone == good {
+		if entry.Kind != v1alpha1.KindForecast && entry.Status.Tone == good {
 			entry.Status.Tone = working
 		}
-		at := map[string]int{forecastKind: 1, modelKind: 2, datasetKind: 3}[entry.Kind]
+		at := map[string]int{v1alpha1.KindForecast: 1, v1alpha1.KindModel: 2, v1alpha1.KindDataset: 3}[entry.Kind]
 		if entry.problem {
 			at = 0
 		}
@@ -158,10 +158,10 @@ func overview(entries []article) []group {
 func anchor(kind string, index int) string { return fmt.Sprintf("%s-%d", kind, index+1) }
 
 // link leads to an object's article. index is its place on a saved page, or negative if it has none.
-func (p Page) link(kind string, o Object, index int) string {
+func (p Page) link(kind, namespace, name string, index int) string {
 	switch {
 	case p.Live != nil:
-		return p.Live.Root + kind + "/" + url.PathEscape(o.Namespace) + "/" + url.PathEscape(o.Name)
+		return p.Live.Root + kind + "/" + url.PathEscape(namespace) + "/" + url.PathEscape(name)
 	case index < 0:
 		return ""
 	}
@@ -175,7 +175,8 @@ func (p Page) reloading() *reloading {
 	}
 	refresh, expiry := p.Live.Refresh, p.Live.Refresh+p.Live.Patience
 	for _, f := range p.Forecasts {
-		if left := f.ClearUntil.Sub(p.Now); f.Answer == forecast.Clear {
+		if verdict := f.judge(p.Now); verdict.Answer == forecast.Clear {
+			left := verdict.Until.Sub(p.Now)
 			refresh, expiry = min(refresh, left), min(expiry, left)
 		}
 	}

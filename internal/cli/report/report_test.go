@@ -20,7 +20,7 @@ import (
 var inwardLinks = regexp.MustCompile(`href="(#|data:)[^"]*"`)
 
 func TestEveryFigureIsDrawnAndStamped(t *testing.T) {
-	m := Model{Object: Object{Name: "sun"}, Card: sunCard(t)}
+	m := Model{Card: sunCard(t)}
 	m.Card.Origin.CrossCheck = &catalog.Counts{Strict: 1668, Unmatched: 23}
 	page := render(t, m)
 	figures := regexp.MustCompile(`<div class="figure"[^>]*>`).Split(page, -1)
@@ -61,7 +61,8 @@ func TestUsersTextStaysText(t *testing.T) {
 	card := tableCard(t, []solar.Feature{markup, "A\x01\n\xff" + markup}, asIs)
 	card.Model.Notes, card.Dataset.Notes, card.Origin.Sources = []string{markup}, []string{markup}, []string{markup}
 	card.Origin.Name, card.Verdict.Message, card.Study.Basis, card.Dataset.Dropped = markup, markup, markup, solar.Tally{markup: 1}
-	m := Model{Object: Object{Namespace: markup, Name: markup}, Card: card}
+	m := Model{Card: card}
+	m.Namespace, m.Name = markup, markup
 	page := render(t, m, m)
 	if strings.Contains(page, "<u>") {
 		t.Error("markup reached the page")
@@ -101,7 +102,9 @@ func TestDegenerateFeatures(t *testing.T) {
 }
 
 func TestModelWithoutCardSaysWhy(t *testing.T) {
-	wantText(t, render(t, Model{}), "✗ Not ready", "No revision has been trained yet.")
+	var unhandled Model
+	unhandled.Generation = 1
+	wantText(t, render(t, unhandled), "✗ Not ready", "No revision has been trained yet.")
 	wantText(t, render(t, Model{Unavailable: "the store is down"}), "Unavailable:</b> The store is down.")
 }
 

@@ -1,42 +1,19 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"time"
 
-	"github.com/flare-operator/flare-operator/internal/forecast/verify"
-	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// Verification is the skill of the forecasts that were issued.
-type Verification struct {
-	// Standing says whether that skill still meets the gate, and Lost that it surely does not.
-	Standing string
-	Lost     bool
-	// CheckedAt is zero if nothing was checked yet.
-	CheckedAt time.Time
-	Target    string
-	Period    solar.Period
-	Forecasts int
-	Scores    []Score
-	Baselines []verify.Baseline
-	AllClears []model.AllClears
-	Notes     []string
-}
-
-// Score is one measure of verified skill.
-type Score struct {
-	Scope verify.Scope
-	Name  string
-	skill.Estimate
-	Cases, Flaring int
-}
-
 var (
-	scopeNames       = map[verify.Scope]string{verify.PerRegion: "Regions", verify.WholeDisk: "Whole disk"}
+	scopeNames       = map[string]string{"Regions": "Regions", "WholeDisk": "Whole disk"}
 	baselineMeanings = []fact{
 		{"Persistence", "What happened in the last horizon happens again"},
 		{"Climatology", "Always the flare rate of the training period"},
@@ -51,27 +28,36 @@ func verificationTerms() []fact {
 	}, baselineMeanings)
 }
 
-func (v Verification) describe(p painter) section {
-	sec := section{Title: "Verification", Text: []string{sentence(v.Standing)}, Notes: v.Notes}
-	if v.Forecasts == 0 {
-		sec.Text = append(sec.Text, "No forecast has been scored yet, so its skill in service is unknown.")
-		return sec
+// verification shows the skill of the forecasts that were issued.
+func (f Forecast) verification(p painter) section {
+	var standing string
+	if skillful := v1alpha1.Condition(&f, v1alpha1.ConditionSkillful); skillful.Reason != v1alpha1.ReasonProgressing {
+		standing = sentence(skillful.Message)
 	}
-	sec.Text = append(sec.Text, fmt.Sprintf("The scores cover %s of the scheduled %s forecasts, from %s. They were last checked at %s.",
-		count(v.Forecasts), v.Target, period(v.Period), moment(v.CheckedAt)))
+	v := cmp.Or(f.Status.Verification, &v1alpha1.Verification{})
+	if v.Forecasts == 0 || v.Period == nil {
+		return section{Title: "Verification", Text: []string{standing, "No forecast has been scored yet, so its skill in service is unknown."}, Notes: v.Notes}
+	}
+	return p.verified("Verification", v, standing, fmt.Sprintf("The scores cover %s of the scheduled %s forecasts, from %s. They were last checked at %s.",
+		count(v.Forecasts), v.Target, period(solar.Period{Start: v.Period.Start.Time, End: v.Period.End.Time}), moment(v.CheckedAt.Time)))
+}
+
+// verified sets scores beside their baselines, in service or in a backtest.
+func (p painter) verified(title string, v *v1alpha1.Verification, text ...string) section {
+	sec, measured := section{Title: title, Text: text, Notes: v.Notes}, convert.Scores(v)
 	scores := table{Caption: "Skill on all cases", Head: []string{"Score", "Value", "Cases", "Flared"}, Stacked: true}
-	for _, s := range v.Scores {
-		scores.add(scopeNames[s.Scope]+" "+s.Name, overRegions.format(s.Estimate), count(s.Cases), count(s.Flaring))
+	for _, s := range measured {
+		scores.add(scopeNames[s.Scope]+" "+s.Name, convert.Interval(s.Estimate), count(s.Cases), count(s.Flaring))
 	}
 	baselines := table{Caption: "Beside the baselines, on the same cases, with 95% intervals. 0 is no skill, and 1 is perfect.", Head: []string{"Score", "Baseline", "Ours", "Theirs", "Cases"}, Stacked: true}
 	comparison := figure{Caption: "Further right is better. Error bars show 95% intervals, cut off at -1."}
-	for _, scope := range []verify.Scope{verify.PerRegion, verify.WholeDisk} {
+	for _, scope := range slices.Sorted(maps.Keys(scopeNames)) {
 		var names []string
 		var estimates []skill.Estimate
 		for _, b := range v.Baselines {
 			if b.Scope == scope {
-				baselines.add(fmt.Sprint(scopeNames[scope], " ", b.Metric), string(b.Name), overRegions.format(b.Ours), overRegions.format(b.Theirs), count(b.Cases))
-				names, estimates = append(names, fmt.Sprint("Our ", b.Metric), fmt.Sprint(b.Name, " ", b.Metric)), append(estimates, b.Ours, b.Theirs)
+				baselines.add(fmt.Sprint(scopeNames[scope], " ", b.Metric), b.Name, convert.Interval(b.Ours), convert.Interval(b.Theirs), count(b.Cases))
+				names, estimates = append(names, fmt.Sprint("Our ", b.Metric), fmt.Sprint(b.Name, " ", b.Metric)), append(estimates, convert.ReadEstimate(b.Ours), convert.ReadEstimate(b.Theirs))
 			}
 		}
 		if len(names) > 0 {
@@ -80,18 +66,18 @@ func (v Verification) describe(p painter) section {
 				p.dots(scopeNames[scope]+": ours and the baselines", linearAxis("Skill on the same cases", max(min(least, 0), -1), 1, 4, 0), overRegions, names, estimates))
 		}
 	}
-	sec.Tables = filled(baselines, scores, allClearTable(v.AllClears))
+	sec.Tables = filled(baselines, scores, allClearTable(cmp.Or(v.WholeDisk, &v1alpha1.WholeDisk{}).AllClear))
 	if len(comparison.Panels) > 0 {
 		sec.Figures = []figure{comparison}
 	}
 	sec.Terms = slices.DeleteFunc(verificationTerms(), func(term fact) bool {
-		return !slices.ContainsFunc(v.Scores, func(s Score) bool { return s.Name == term.Name }) &&
-			!slices.ContainsFunc(v.Baselines, func(b verify.Baseline) bool { return string(b.Name) == term.Name || string(b.Metric) == term.Name })
+		return !slices.ContainsFunc(measured, func(s convert.Score) bool { return s.Name == term.Name }) &&
+			!slices.ContainsFunc(v.Baselines, func(b v1alpha1.Baseline) bool { return b.Name == term.Name || b.Metric == term.Name })
 	})
 	return sec
 }
 
-func allClearTable(records []model.AllClears) table {
+func allClearTable(records []v1alpha1.AllClearRecord) table {
 	t := table{Caption: "All-clears. A wrong one was followed by a target flare.", Head: []string{"Limit", "Given", "Wrong", "Share wrong"}}
 	for _, r := range records {
 		t.add("Under "+quantity(100*r.Below)+"%", count(r.Given), count(r.Wrong), share(r.Wrong, r.Given))

@@ -76,35 +76,38 @@ func (v *Viewer) Report(ctx context.Context, objects []v1alpha1.Object) (page re
 
 // page fetches no artifacts for an overview. Asked is the query in its address.
 func (v *Viewer) page(ctx context.Context, objects []v1alpha1.Object, overview bool, asked url.Values) report.Page {
-	page := report.Page{Overview: overview}
-	histories := map[*v1alpha1.FlareForecast]report.PastForecasts{}
+	page := report.Page{Overview: overview, Asked: asked}
 	for _, object := range objects {
 		switch object := object.(type) {
 		case *v1alpha1.FlareDataset:
-			page.Datasets = append(page.Datasets, describe(object, object.Status.Simulated))
+			page.Datasets = append(page.Datasets, object)
 		case *v1alpha1.FlareModel:
-			page.Models = append(page.Models, v.model(ctx, object, overview))
-		case *v1alpha1.FlareForecast:
-			if !overview {
-				histories[object] = v.history(ctx, object)
+			m := report.Model{FlareModel: *object}
+			if !overview && object.Status.Report != nil {
+				m.Card, m.Unavailable = v.card(ctx, object)
 			}
+			page.Models = append(page.Models, m)
+		case *v1alpha1.FlareForecast:
+			f := report.Forecast{FlareForecast: *object}
+			if !overview {
+				f.History = v.history(ctx, object)
+			}
+			page.Forecasts = append(page.Forecasts, f)
 		}
 	}
 	// The clock is read last, since an all-clear may lapse during a download.
 	page.Made, page.Now = time.Now(), v.now()
-	for _, object := range objects {
-		if f, ok := object.(*v1alpha1.FlareForecast); ok {
-			page.Forecasts = append(page.Forecasts, describeForecast(f, histories[f], asked, page.Now))
-		}
-	}
 	return page
 }
 
-func describe(object v1alpha1.Object, simulated bool) report.Object {
-	return report.Object{
-		Namespace: object.GetNamespace(), Name: object.GetName(), Simulated: simulated,
-		Ready: v1alpha1.Holds(object, v1alpha1.ConditionReady), Message: message(object, v1alpha1.ConditionReady),
+func (v *Viewer) card(ctx context.Context, object *v1alpha1.FlareModel) (_ *registry.Card, unavailable string) {
+	card, err := cached(ctx, &v.cards, object.Namespace+"/"+object.Name, object.Status.Report.Digest, func(ctx context.Context) (*registry.Card, error) {
+		return v.cluster.Card(ctx, *object.Status.Report)
+	})
+	if err != nil {
+		return nil, fmt.Sprintf("cannot fetch the report of %s: %s", object.Name, Explain(err))
 	}
+	return card, ""
 }
 
 func (v *Viewer) history(ctx context.Context, object *v1alpha1.FlareForecast) report.PastForecasts {

@@ -3,17 +3,13 @@ package serve
 import (
 	"context"
 	"errors"
-	"strings"
 	"testing"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/cli/report"
-	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
-	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -64,35 +60,6 @@ func (c *counting) Card(context.Context, v1alpha1.Artifact) (*registry.Card, err
 func (c *counting) Book(context.Context, *v1alpha1.FlareForecast, solar.Period) (export.Book, error) {
 	c.books++
 	return export.Book{}, c.failure
-}
-
-func TestStaleness(t *testing.T) {
-	type object = v1alpha1.FlareForecast
-	for name, c := range map[string]struct {
-		after  time.Duration
-		change func(*object)
-		stale  string
-		answer forecast.Answer
-	}{
-		"current":      {after: time.Hour + allclear.Lateness, answer: forecast.Clear},
-		"overdue":      {after: 2 * time.Hour, stale: "was due 1h ago", answer: forecast.Clear},
-		"lapsed":       {after: 3 * time.Hour, stale: "grown too old", answer: forecast.Unknown},
-		"ended":        {after: 25 * time.Hour, stale: "ended 1h ago", answer: forecast.Unknown},
-		"clock behind": {after: -time.Hour, stale: "clocks is wrong", answer: forecast.Unknown},
-		"new spec":     {change: func(f *object) { f.Generation++ }, stale: "earlier spec", answer: forecast.Unknown},
-		"new object":   {change: func(f *object) { f.Status = v1alpha1.FlareForecastStatus{} }, answer: forecast.Unknown},
-		"suspended": {change: func(f *object) { f.Spec.Suspend, f.Status.Conditions[0].Status = true, metav1.ConditionUnknown },
-			stale: "suspended", answer: forecast.Unknown},
-	} {
-		f := clearForecast()
-		if c.change != nil {
-			c.change(f)
-		}
-		got := describeForecast(f, report.PastForecasts{}, nil, issued.Add(c.after))
-		if got.Answer != c.answer || !strings.Contains(got.Stale, c.stale) || (got.Stale == "") != (c.stale == "") {
-			t.Errorf("%s: got %s and %q, want %s and %q", name, got.Answer, got.Stale, c.answer, c.stale)
-		}
-	}
 }
 
 func TestArtifactsAreKeptButFailuresAreNot(t *testing.T) {

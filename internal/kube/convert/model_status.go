@@ -17,7 +17,7 @@ func Attempt(trained registry.Revision) v1alpha1.Attempt {
 		Target: described.Target.String(), Scale: v1alpha1.Scale(described.Target.Scale), Simulated: described.Simulated,
 		Algorithm: v1alpha1.Algorithm(described.Algorithm), Parameters: new(v1alpha1.Parameters(described.Params)),
 		Features: Texts[v1alpha1.Feature](described.Features),
-		Skill:    new(validation(described.Protocol, described.Validation)), WholeDisk: wholeDisk(described.Disk), Refit: described.Refit,
+		Skill:    new(validation(described.Protocol, described.Validation)), WholeDisk: WholeDisk(described.Disk), Refit: described.Refit,
 		Candidates: candidates(described.Protocol, described.Candidates),
 		Verdict:    &v1alpha1.Verdict{Passed: card.Verdict.Passed, Message: card.Verdict.Message},
 		Notes:      first(described.Notes, maxNotes), DatasetDigest: string(card.Origin.Digest),
@@ -82,7 +82,8 @@ func History(promotions []registry.Promotion) []v1alpha1.Revision {
 	return slices.CompactFunc(each(promotions, Revision), func(a, b v1alpha1.Revision) bool { return a.Digest == b.Digest })
 }
 
-func wholeDisk(disk *model.DiskSkill) *v1alpha1.WholeDisk {
+// WholeDisk describes the skill of the whole-disk probability, if there is one.
+func WholeDisk(disk *model.DiskSkill) *v1alpha1.WholeDisk {
 	if disk == nil {
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 func Verification(summary verify.Summary, checked time.Time) *v1alpha1.Verification {
 	status := &v1alpha1.Verification{
 		CheckedAt: *Time(checked), Target: summary.Target.String(), Period: span(summary.Period),
-		Forecasts: summary.Forecasts, Unverifiable: summary.Unverifiable, WholeDisk: wholeDisk(summary.Disk),
+		Forecasts: summary.Forecasts, Unverifiable: summary.Unverifiable, WholeDisk: WholeDisk(summary.Disk),
 		Outlook: each(summary.Outlook, cellSkill), Baselines: each(summary.Baselines, baseline),
 		Notes: first(summary.Notes, maxNotes),
 	}
@@ -47,6 +47,9 @@ func estimate(measured skill.Estimate) v1alpha1.Estimate {
 	return status
 }
 
+// Interval writes a status's score as all others are written.
+func Interval(status v1alpha1.Estimate) string { return ReadEstimate(status).String() }
+
 // ReadEstimate reads a score from a status.
 func ReadEstimate(status v1alpha1.Estimate) skill.Estimate {
 	if status.Low == nil || status.High == nil {
@@ -55,23 +58,30 @@ func ReadEstimate(status v1alpha1.Estimate) skill.Estimate {
 	return skill.Estimate{Value: status.Value, Low: *status.Low, High: *status.High}
 }
 
-// NamedScore is a score with its interval.
-type NamedScore struct {
-	Name string
-	skill.Estimate
+// Score is one measure of verified skill, with the cases behind it.
+type Score struct {
+	Scope, Name string
+	v1alpha1.Estimate
+	Cases, Flaring int
 }
 
-// ReadScores lists the main scores that a status has.
-func ReadScores(status v1alpha1.Skill) (named []NamedScore) {
-	var low, high [5]*float64
-	main := func(s *v1alpha1.Scores) [5]*float64 { return [...]*float64{&s.TSS, &s.SSW, &s.CSW, s.BSS, s.AUC} }
-	if status.Low != nil && status.High != nil {
-		low, high = main(status.Low), main(status.High)
-	}
-	for i, name := range []string{"TSS", "SSW", "CSW", "BSS", "AUC"} {
-		if value := main(&status.Scores)[i]; value != nil {
-			named = append(named, NamedScore{name, ReadEstimate(v1alpha1.Estimate{Value: *value, Low: low[i], High: high[i]})})
+// Scores lists the main scores that a status has, for the regions and then for the whole disk.
+func Scores(verified *v1alpha1.Verification) (all []Score) {
+	if regions := verified.Regions; regions != nil {
+		var low, high [5]*float64
+		main := func(s *v1alpha1.Scores) [5]*float64 { return [...]*float64{&s.TSS, &s.SSW, &s.CSW, s.BSS, s.AUC} }
+		if regions.Low != nil && regions.High != nil {
+			low, high = main(regions.Low), main(regions.High)
+		}
+		counts := skill.Confusion(regions.Confusion)
+		for i, name := range []string{"TSS", "SSW", "CSW", "BSS", "AUC"} {
+			if value := main(&regions.Scores)[i]; value != nil && counts.Positives() > 0 && counts.Negatives() > 0 {
+				all = append(all, Score{"Regions", name, v1alpha1.Estimate{Value: *value, Low: low[i], High: high[i]}, counts.Rows(), counts.Positives()})
+			}
 		}
 	}
-	return named
+	if disk := verified.WholeDisk; disk != nil && disk.BSS != nil && disk.AUC != nil {
+		all = append(all, Score{"WholeDisk", "BSS", *disk.BSS, disk.Forecasts, disk.Flaring}, Score{"WholeDisk", "AUC", *disk.AUC, disk.Forecasts, disk.Flaring})
+	}
+	return all
 }

@@ -93,29 +93,22 @@ func (s *survey) alarms() {
 		if !region.Alarm {
 			continue
 		}
-		if undecided = append(undecided, regionName(region.Region)); len(undecided) <= mostAlarms {
-			message := "Region " + strings.TrimSuffix(regionName(region.Region)+" at "+region.Location, " at ") + " is in alarm"
+		if undecided = append(undecided, region.Name()); len(undecided) <= mostAlarms {
+			message := "Region " + strings.TrimSuffix(region.Name()+" at "+region.Location, " at ") + " is in alarm"
 			if region.Probability != nil {
 				message += fmt.Sprintf(", with a probability of %g", *region.Probability)
 			}
-			s.add(v1alpha1.TopicAlarm, regionName(region.Region), true, "%s", message)
+			s.add(v1alpha1.TopicAlarm, region.Name(), true, "%s", message)
 		}
 	}
 	for _, region := range s.status.Unscored {
-		undecided = append(undecided, regionName(region.Region))
+		undecided = append(undecided, region.Name())
 	}
 	for _, name := range s.told(v1alpha1.TopicAlarm) {
 		if !slices.Contains(undecided, name) {
 			s.add(v1alpha1.TopicAlarm, name, false, "Region %s is no longer in alarm", name)
 		}
 	}
-}
-
-func regionName(region v1alpha1.Region) string {
-	if len(region.NOAA) > 0 {
-		return fmt.Sprint(region.NOAA[0])
-	}
-	return fmt.Sprint("HARP ", region.HARP)
 }
 
 func (s *survey) sources() {
