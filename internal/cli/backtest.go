@@ -157,7 +157,7 @@ func writeBacktestReport(ctx context.Context, w io.Writer, installation *embedde
 	if err != nil {
 		return err
 	}
-	page, _ := serve.New(viewed{reached}, time.Now).Report(ctx, []v1alpha1.Object{trained}) // the page itself says what it lacks
+	page, _ := serve.New(reached, time.Now).Report(ctx, []v1alpha1.Object{trained}) // the page itself says what it lacks
 	page.Backtest = &replayed
 	return report.Write(w, page)
 }

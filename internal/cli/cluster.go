@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,15 +17,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/cli/serve/mirror"
 	"github.com/flare-operator/flare-operator/internal/kube/operator"
 )
 
 // cluster is an API server, reached with the user's own credentials.
 type cluster struct {
-	client.WithWatch
-	rest rest.Interface
+	client client.WithWatch
+	rest   rest.Interface
+	// mirror, if it is set, answers List and Get in place of the API server.
+	mirror *mirror.Mirror
 	// namespace is empty for all of them.
 	namespace string
+	// now is the clock to judge by. In a replay it runs from --at, and no forecast is shown that was issued after it.
+	now    func() time.Time
+	replay bool
 }
 
 func connect(config *rest.Config) (*cluster, error) {
@@ -48,16 +55,19 @@ func connect(config *rest.Config) (*cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &cluster{WithWatch: typed, rest: raw.RESTClient()}, nil
+	return &cluster{client: typed, rest: raw.RESTClient(), now: time.Now}, nil
 }
 
 // clusterFlags finds the cluster as kubectl does.
 type clusterFlags struct {
 	kubeconfig, context, namespace string
 	allNamespaces                  bool
+	clock                          operator.Options
 }
 
+// add also offers the names of forecasts to the shell.
 func (f *clusterFlags) add(command *cobra.Command) {
+	command.ValidArgsFunction = f.completeNames(v1alpha1.KindForecast)
 	f.addCredentials(command)
 	command.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the namespace (default: the context's)")
 }
@@ -71,7 +81,15 @@ func (f *clusterFlags) addAllNamespaces(command *cobra.Command) {
 	command.Flags().BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "look in every namespace")
 }
 
+func (f *clusterFlags) addAt(command *cobra.Command) {
+	command.Flags().StringVar(&f.clock.At, "at", "", "judge as of this past time, for replays")
+}
+
 func (f *clusterFlags) connect() (*cluster, error) {
+	now, err := f.clock.Clock()
+	if err != nil {
+		return nil, err
+	}
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = f.kubeconfig
 	overrides := &clientcmd.ConfigOverrides{CurrentContext: f.context}
@@ -88,28 +106,60 @@ func (f *clusterFlags) connect() (*cluster, error) {
 		return nil, err
 	}
 	reached, err := connect(config)
-	if err == nil && !f.allNamespaces {
+	if err != nil {
+		return nil, err
+	}
+	reached.now, reached.replay = now, f.clock.At != ""
+	if !f.allNamespaces {
 		reached.namespace, _, err = loader.Namespace()
 	}
 	return reached, err
 }
 
-// list returns the objects of a kind, by namespace and name.
-func (c *cluster) list(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
-	list, err := c.Scheme().New(v1alpha1.GroupVersion.WithKind(kind + "List"))
+// find connects, and finds what the arguments name.
+func (f *clusterFlags) find(ctx context.Context, usualKind string, arguments ...string) (*cluster, []v1alpha1.Object, error) {
+	reached, err := f.connect()
+	if err != nil {
+		return nil, nil, err
+	}
+	objects, err := reached.find(ctx, usualKind, arguments)
+	return reached, objects, err
+}
+
+// List returns the objects of a kind, by namespace and name.
+func (c *cluster) List(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
+	if c.mirror != nil {
+		return c.mirror.List(ctx, kind)
+	}
+	list, err := c.client.Scheme().New(v1alpha1.GroupVersion.WithKind(kind + "List"))
 	if err == nil {
-		err = c.List(ctx, list.(client.ObjectList), client.InNamespace(c.namespace))
+		err = c.client.List(ctx, list.(client.ObjectList), client.InNamespace(c.namespace))
 	}
 	if apierrors.IsNotFound(err) {
 		return nil, fmt.Errorf("the cluster does not know the kind %s; install flare-operator first", kind)
 	}
-	return v1alpha1.Items(list), err
+	objects := v1alpha1.Items(list)
+	for _, object := range objects {
+		c.rewind(ctx, object)
+	}
+	return objects, err
+}
+
+// Get returns one object.
+func (c *cluster) Get(ctx context.Context, kind, namespace, name string) (v1alpha1.Object, error) {
+	if c.mirror != nil {
+		return c.mirror.Get(ctx, kind, namespace, name)
+	}
+	object := v1alpha1.New(kind)
+	err := c.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
+	c.rewind(ctx, object)
+	return object, err
 }
 
 // find returns the objects that the arguments name, each as NAME or KIND/NAME, or else all of the usual kind.
 func (c *cluster) find(ctx context.Context, usualKind string, arguments []string) ([]v1alpha1.Object, error) {
 	if len(arguments) == 0 {
-		return c.list(ctx, usualKind)
+		return c.List(ctx, usualKind)
 	}
 	if c.namespace == "" {
 		return nil, errors.New("a name needs a namespace; use -n instead of -A")
@@ -120,8 +170,8 @@ func (c *cluster) find(ctx context.Context, usualKind string, arguments []string
 		if err != nil {
 			return nil, err
 		}
-		object := v1alpha1.New(kind)
-		if err := c.Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: name}, object); err != nil {
+		object, err := c.Get(ctx, kind, c.namespace, name)
+		if err != nil {
 			return nil, err
 		}
 		objects = append(objects, object)
@@ -146,11 +196,11 @@ func parseName(usualKind, argument string) (kind, name string, err error) {
 	return "", "", fmt.Errorf("%q names no kind; use dataset/NAME, model/NAME or forecast/NAME", argument)
 }
 
-// completeNames offers the names of a kind's objects to the shell.
-func (f *clusterFlags) completeNames(kind string) cobra.CompletionFunc {
+// completeNames offers the names of some kinds' objects to the shell.
+func (f *clusterFlags) completeNames(kinds ...string) cobra.CompletionFunc {
 	return func(command *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-		if reached, err := f.connect(); err == nil {
-			objects, _ := reached.list(command.Context(), kind) // a shell has nowhere to show an error
+		for _, kind := range kinds {
+			_, objects, _ := f.find(command.Context(), kind) // a shell has nowhere to show an error
 			for _, object := range objects {
 				names = append(names, object.GetName())
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -38,8 +37,7 @@ func compareCommand() *cobra.Command {
 
   # What two forecasts really issued
   flare compare hourly shadow`,
-		ValidArgsFunction: options.cluster.completeNames(v1alpha1.KindForecast),
-		RunE:              options.start,
+		RunE: options.start,
 	}
 	options.addFlags(command)
 	options.cluster.add(command)
@@ -75,11 +73,7 @@ func (c *comparer) compare(command *cobra.Command, names []string, enter func(co
 	if err != nil {
 		return err
 	}
-	if c.output != "" {
-		return c.output.encode(command.OutOrStdout(), compared)
-	}
-	_, err = io.WriteString(command.OutOrStdout(), describeComparison(compared))
-	return err
+	return c.output.write(command, compared, describeComparison(compared))
 }
 
 // readLedger gives the scored forecasts for a ledger's newest target.

@@ -72,7 +72,8 @@ func (c *cluster) download(ctx context.Context, w io.Writer, artifact v1alpha1.A
 	})
 }
 
-func (c *cluster) card(ctx context.Context, artifact v1alpha1.Artifact) (*registry.Card, error) {
+// Card fetches a model's report.
+func (c *cluster) Card(ctx context.Context, artifact v1alpha1.Artifact) (*registry.Card, error) {
 	var data bytes.Buffer
 	if err := c.download(ctx, &data, artifact); err != nil {
 		return nil, err
@@ -80,15 +81,28 @@ func (c *cluster) card(ctx context.Context, artifact v1alpha1.Artifact) (*regist
 	return registry.DecodeCard(data.Bytes())
 }
 
-// outline fetches what a timeline shows of a ledger.
-func (c *cluster) outline(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) (book export.Book, err error) {
+// Book fetches what a timeline shows of a ledger.
+func (c *cluster) Book(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) (export.Book, error) {
 	query := periodQuery(period)
 	query.Set("outline", "true")
-	err = c.follow(ctx, forecast.Status.LedgerURL, query, func(body io.Reader) (err error) {
-		book, err = export.Collect(export.Receive(body))
-		return err
-	})
-	return book, err
+	return export.Collect(c.parts(ctx, forecast, query))
+}
+
+// Ledger streams a period of a ledger.
+func (c *cluster) Ledger(ctx context.Context, forecast *v1alpha1.FlareForecast, period solar.Period) export.Parts {
+	return c.parts(ctx, forecast, periodQuery(period))
+}
+
+func (c *cluster) parts(ctx context.Context, forecast *v1alpha1.FlareForecast, query url.Values) export.Parts {
+	return func(yield func(export.Book, error) bool) {
+		err := c.follow(ctx, forecast.Status.LedgerURL, query, func(body io.Reader) error {
+			export.Receive(body)(yield)
+			return nil
+		})
+		if err != nil {
+			yield(export.Book{}, err)
+		}
+	}
 }
 
 func periodQuery(period solar.Period) url.Values {

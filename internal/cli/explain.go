@@ -54,9 +54,8 @@ func explainCommand() *cobra.Command {
 
   # A ledger outlives its object, and needs no cluster
   flare explain hourly --at 2027-01-01T14:30:00Z --store flare-store -o json`,
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: options.cluster.completeNames(v1alpha1.KindForecast),
-		RunE:              options.run,
+		Args: cobra.ExactArgs(1),
+		RunE: options.run,
 	}
 	options.cluster.add(command)
 	command.Flags().StringVar(&options.clock.At, "at", "", "the time to explain (default: now)")
@@ -86,11 +85,8 @@ func (e *explainer) run(command *cobra.Command, names []string) error {
 	if err != nil || len(book.Entries) != 1 {
 		return cmp.Or(err, fmt.Errorf("%s had issued no forecast by %s", name, at.Format(time.RFC3339)))
 	}
-	if e.output != "" {
-		return e.output.encode(command.OutOrStdout(), explain(book, at))
-	}
-	_, err = fmt.Fprint(command.OutOrStdout(), explain(book, at).describe())
-	return err
+	explained := explain(book, at)
+	return e.output.write(command, explained, explained.describe())
 }
 
 // explain takes a book of one entry.

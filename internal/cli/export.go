@@ -41,9 +41,8 @@ func exportCommand() *cobra.Command {
 
   # A ledger outlives its object, and needs no cluster
   flare export forecast/hourly --store flare-store --format xml`,
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: options.cluster.completeNames(v1alpha1.KindForecast),
-		RunE:              options.run,
+		Args: cobra.ExactArgs(1),
+		RunE: options.run,
 	}
 	options.cluster.add(command)
 	flags := command.Flags()
@@ -95,18 +94,6 @@ func (e *exporter) run(command *cobra.Command, names []string) error {
 	return err
 }
 
-func (e *exporter) get(ctx context.Context, kind, name string) (*cluster, v1alpha1.Object, error) {
-	reached, err := e.cluster.connect()
-	if err != nil {
-		return nil, nil, err
-	}
-	objects, err := reached.find(ctx, kind, []string{name})
-	if err != nil {
-		return nil, nil, err
-	}
-	return reached, objects[0], nil
-}
-
 func (e *exporter) namespace() string { return cmp.Or(e.cluster.namespace, "default") }
 
 // inStore runs read on the namespace's part of --store.
@@ -126,17 +113,17 @@ func (e *exporter) artifact(ctx context.Context, w io.Writer, kind, name string)
 		})
 		return digest, err
 	}
-	reached, object, err := e.get(ctx, kind, name)
+	reached, objects, err := e.cluster.find(ctx, kind, name)
 	if err != nil {
 		return "", err
 	}
-	if rows, ok := object.(*v1alpha1.FlareDataset); ok && rows.Status.Artifact != nil {
+	if rows, ok := objects[0].(*v1alpha1.FlareDataset); ok && rows.Status.Artifact != nil {
 		return rows.Status.Artifact.Digest, reached.download(ctx, w, *rows.Status.Artifact)
 	}
-	if trained, ok := object.(*v1alpha1.FlareModel); ok && trained.Status.Serving != nil {
+	if trained, ok := objects[0].(*v1alpha1.FlareModel); ok && trained.Status.Serving != nil {
 		return trained.Status.Serving.Digest, reached.download(ctx, w, trained.Status.Serving.Artifact)
 	}
-	return "", fmt.Errorf("%s has nothing to export: %s", shortName(object), v1alpha1.Condition(object, v1alpha1.ConditionReady).Message)
+	return "", fmt.Errorf("%s has nothing to export: %s", shortName(objects[0]), v1alpha1.Condition(objects[0], v1alpha1.ConditionReady).Message)
 }
 
 func (e *exporter) ledger(command *cobra.Command, name string) error {
@@ -197,11 +184,11 @@ func (e *exporter) withLedger(ctx context.Context, name string, query url.Values
 			return use(stored(ledger.Ledger{Space: space, Name: name}))
 		})
 	}
-	reached, object, err := e.get(ctx, v1alpha1.KindForecast, name)
+	reached, objects, err := e.cluster.find(ctx, v1alpha1.KindForecast, name)
 	if err != nil {
 		return err
 	}
-	return reached.follow(ctx, object.(*v1alpha1.FlareForecast).Status.LedgerURL, query, func(body io.Reader) error {
+	return reached.follow(ctx, objects[0].(*v1alpha1.FlareForecast).Status.LedgerURL, query, func(body io.Reader) error {
 		return use(export.Receive(body))
 	})
 }

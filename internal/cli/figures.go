@@ -42,14 +42,14 @@ func (e *exporter) card(ctx context.Context, name string) (card *registry.Card, 
 		})
 		return card, err
 	}
-	reached, object, err := e.get(ctx, v1alpha1.KindModel, name)
+	reached, objects, err := e.cluster.find(ctx, v1alpha1.KindModel, name)
 	if err != nil {
 		return nil, err
 	}
-	if latest := object.(*v1alpha1.FlareModel).Status.Report; latest != nil {
-		return reached.card(ctx, *latest)
+	if latest := objects[0].(*v1alpha1.FlareModel).Status.Report; latest != nil {
+		return reached.Card(ctx, *latest)
 	}
-	return nil, fmt.Errorf("%s has no revision yet: %s", shortName(object), v1alpha1.Condition(object, v1alpha1.ConditionReady).Message)
+	return nil, fmt.Errorf("%s has no revision yet: %s", shortName(objects[0]), v1alpha1.Condition(objects[0], v1alpha1.ConditionReady).Message)
 }
 
 // withServing lets use read a model's newest promotion in --store.

@@ -11,7 +11,6 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/kube/allclear"
-	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
@@ -25,7 +24,6 @@ type gate struct {
 	work, wait          duration
 	class, start, below string
 	allowSimulated      bool
-	clock               operator.Options
 }
 
 func gateCommand() *cobra.Command {
@@ -40,9 +38,8 @@ func gateCommand() *cobra.Command {
 		Example: `  flare gate hourly --for 6h && ./start-manoeuvre
   flare gate hourly --for 2h --wait 1d
   flare gate hourly --for 6h --below 0.01 --class X1 --start 10h`,
-		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: options.cluster.completeNames(v1alpha1.KindForecast),
-		RunE:              options.run,
+		Args: cobra.MinimumNArgs(1),
+		RunE: options.run,
 	}
 	options.cluster.add(command)
 	command.Flags().Var(&options.work, "for", "how long the work will take, such as 90m or 1d (required)")
@@ -51,7 +48,7 @@ func gateCommand() *cobra.Command {
 	command.Flags().StringVar(&options.start, "start", "", "with --below: a delay such as 10h, or a time (default: now)")
 	command.Flags().Var(&options.wait, "wait", "keep asking for this long before giving up")
 	command.Flags().BoolVar(&options.allowSimulated, "allow-simulated", false, "accept a forecast of a simulated Sun, to rehearse a pipeline")
-	command.Flags().StringVar(&options.clock.At, "at", "", "judge as of this past time, for replays")
+	options.cluster.addAt(command)
 	_ = command.MarkFlagRequired("for") // defined just above
 	return command
 }
@@ -66,13 +63,13 @@ func (g *gate) run(command *cobra.Command, names []string) error {
 	if _, err := g.question(time.Now()); err != nil {
 		return err
 	}
-	reached, now, err := g.cluster.connectAt(g.clock)
+	reached, err := g.cluster.connect()
 	if err != nil {
 		return err
 	}
 	var said string
 	for deadline := time.Now().Add(time.Duration(g.wait)); ; {
-		verdict, err := g.ask(command.Context(), reached, names, now)
+		verdict, err := g.ask(command.Context(), reached, names)
 		if err == nil {
 			_, err = fmt.Fprint(command.OutOrStdout(), printable(verdict))
 			return err
@@ -92,7 +89,7 @@ func (g *gate) run(command *cobra.Command, names []string) error {
 	}
 }
 
-func (g *gate) ask(ctx context.Context, reached *cluster, names []string, now func() time.Time) (verdict string, err error) {
+func (g *gate) ask(ctx context.Context, reached *cluster, names []string) (verdict string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	objects, err := reached.forecasts(ctx, names)
@@ -100,7 +97,7 @@ func (g *gate) ask(ctx context.Context, reached *cluster, names []string, now fu
 		return "", fmt.Errorf("UNKNOWN: %w", err)
 	}
 	for _, object := range objects {
-		why, refusal := g.judge(object, now())
+		why, refusal := g.judge(object, reached.now())
 		verdict, err = verdict+fmt.Sprintf("ALL CLEAR: %s: %s\n", object.Name, why), errors.Join(err, refusal)
 	}
 	return verdict, err

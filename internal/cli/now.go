@@ -65,11 +65,7 @@ func (p *present) run(command *cobra.Command) error {
 		return fmt.Errorf("%s%w", noForecast, err)
 	}
 	convert.Show(object, entry)
-	if p.output != "" {
-		err = p.output.print(command.Context(), command.OutOrStdout(), nil, []v1alpha1.Object{object}, time.Now())
-	} else {
-		_, err = fmt.Fprint(command.OutOrStdout(), describeNow(object, entry))
-	}
+	err = p.output.write(command, listOf(object), describeNow(object, entry))
 	if err == nil && entry.Outlook == nil {
 		err = errors.New("there is no outlook: " + entry.Clearance.Message)
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -40,42 +39,52 @@ func (o *outputFormat) addFlag(command *cobra.Command) {
 	command.Flags().VarP(o, "output", "o", "print a List of the objects, as json or yaml, instead of tables")
 }
 
-func (o outputFormat) print(ctx context.Context, out io.Writer, reached *cluster, objects []v1alpha1.Object, now time.Time) error {
-	if o == "" {
-		return printTables(ctx, out, reached, objects, now)
+// write prints a value as JSON or YAML, or else the text that describes it.
+func (o outputFormat) write(command *cobra.Command, value any, description string) (err error) {
+	text := []byte(description)
+	if o != "" {
+		text, err = json.MarshalIndent(value, "", "  ")
+		text = append(text, '\n')
 	}
-	list := struct {
-		metav1.TypeMeta
-		Items []v1alpha1.Object `json:"items"`
-	}{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, append([]v1alpha1.Object{}, objects...)}
-	for _, object := range objects {
-		object.GetObjectKind().SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindOf(object)))
-		object.SetManagedFields(nil)
-	}
-	return o.encode(out, list)
-}
-
-// encode writes a value as JSON or YAML.
-func (o outputFormat) encode(out io.Writer, value any) error {
-	text, err := json.MarshalIndent(value, "", "  ")
-	if text = append(text, '\n'); err == nil && o == "yaml" {
+	if err == nil && o == "yaml" {
 		text, err = yaml.JSONToYAML(text)
 	}
 	if err == nil {
-		_, err = out.Write(text)
+		_, err = command.OutOrStdout().Write(text)
 	}
 	return err
 }
 
+func (o outputFormat) print(command *cobra.Command, reached *cluster, objects []v1alpha1.Object) error {
+	if o == "" {
+		return printTables(command, reached, objects)
+	}
+	return o.write(command, listOf(objects...), "")
+}
+
+// objectList is a List, as kubectl prints one.
+type objectList struct {
+	metav1.TypeMeta
+	Items []v1alpha1.Object `json:"items"`
+}
+
+func listOf(objects ...v1alpha1.Object) objectList {
+	for _, object := range objects {
+		object.GetObjectKind().SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindOf(object)))
+		object.SetManagedFields(nil)
+	}
+	return objectList{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, append([]v1alpha1.Object{}, objects...)}
+}
+
 // printTables prints each kind as kubectl would, and then what does not fit in a row.
-func printTables(ctx context.Context, out io.Writer, reached *cluster, objects []v1alpha1.Object, now time.Time) error {
+func printTables(command *cobra.Command, reached *cluster, objects []v1alpha1.Object) error {
 	var text strings.Builder
 	for _, kind := range v1alpha1.Kinds {
 		ofKind := slices.DeleteFunc(slices.Clone(objects), func(object v1alpha1.Object) bool { return v1alpha1.KindOf(object) != kind })
 		if len(ofKind) == 0 {
 			continue
 		}
-		rows, err := reached.table(ctx, kind, ofKind)
+		rows, err := reached.table(command.Context(), kind, ofKind)
 		if err != nil {
 			return err
 		}
@@ -86,10 +95,10 @@ func printTables(ctx context.Context, out io.Writer, reached *cluster, objects [
 		case *v1alpha1.FlareModel:
 			text.WriteString(describeModel(object))
 		case *v1alpha1.FlareForecast:
-			text.WriteString(describeForecast(object, now))
+			text.WriteString(describeForecast(object, reached.now()))
 		}
 	}
-	_, err := io.WriteString(out, strings.TrimPrefix(text.String(), "\n"))
+	_, err := io.WriteString(command.OutOrStdout(), strings.TrimPrefix(text.String(), "\n"))
 	return err
 }
 

@@ -2,62 +2,26 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
 	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
-	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 )
 
-// connectAt gives the clock of --at, and a cluster that shows no forecast issued after it.
-func (f *clusterFlags) connectAt(clock operator.Options) (*cluster, func() time.Time, error) {
-	now, clockErr := clock.Clock()
-	reached, clusterErr := f.connect()
-	err := errors.Join(clockErr, clusterErr)
-	if err == nil && clock.At != "" {
-		reached.WithWatch = pastClient{reached.WithWatch, reached, now}
+// rewind, in a replay, takes out of a forecast's status what came later, and puts in the forecast that was in force.
+func (c *cluster) rewind(ctx context.Context, found v1alpha1.Object) {
+	object, ok := found.(*v1alpha1.FlareForecast)
+	if !ok || !c.replay {
+		return
 	}
-	return reached, now, err
-}
-
-// pastClient reads forecasts as they stood at an earlier time.
-type pastClient struct {
-	client.WithWatch
-	reached *cluster
-	now     func() time.Time
-}
-
-func (c pastClient) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
-	err := c.WithWatch.Get(ctx, key, object, options...)
-	if forecast, ok := object.(*v1alpha1.FlareForecast); ok && err == nil {
-		c.rewind(ctx, forecast)
-	}
-	return err
-}
-
-func (c pastClient) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
-	err := c.WithWatch.List(ctx, list, options...)
-	if forecasts, ok := list.(*v1alpha1.FlareForecastList); ok {
-		for i := range forecasts.Items {
-			c.rewind(ctx, &forecasts.Items[i])
-		}
-	}
-	return err
-}
-
-// rewind takes out of a status what came later, and puts in the forecast that was in force.
-func (c pastClient) rewind(ctx context.Context, object *v1alpha1.FlareForecast) {
 	status, now := &object.Status, c.now().UTC()
 	later := func(t *metav1.Time) bool { return convert.When(t).After(now.Add(allclear.ClockSkew)) }
 	if status.Verification != nil && later(&status.Verification.CheckedAt) {
@@ -67,11 +31,7 @@ func (c pastClient) rewind(ctx context.Context, object *v1alpha1.FlareForecast) 
 	if !later(status.IssuedAt) {
 		return
 	}
-	var book export.Book
-	err := c.reached.follow(ctx, status.LedgerURL, inForceQuery(now), func(body io.Reader) (err error) {
-		book, err = export.Collect(export.Receive(body))
-		return err
-	})
+	book, err := export.Collect(c.parts(ctx, object, inForceQuery(now)))
 	status.ScheduleStatus, status.Limit, object.Spec.Suspend = v1alpha1.ScheduleStatus{}, nil, false
 	if status.LedgerURL != "" {
 		status.LedgerURL += "&issuedBy=" + now.Format(time.RFC3339)

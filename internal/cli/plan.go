@@ -10,13 +10,11 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/kube/allclear"
-	"github.com/flare-operator/flare-operator/internal/kube/operator"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 type planner struct {
 	cluster      clusterFlags
-	clock        operator.Options
 	work, within duration
 	class        string
 	output       outputFormat
@@ -31,23 +29,22 @@ func planCommand() *cobra.Command {
 			"A plan is no all-clear: ask `flare gate` when the time comes.",
 		Example: `  flare plan hourly --for 6h
   flare plan hourly --for 90m --class X1 --within 1d`,
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: options.cluster.completeNames(v1alpha1.KindForecast),
-		RunE:              options.run,
+		Args: cobra.ExactArgs(1),
+		RunE: options.run,
 	}
 	options.cluster.add(command)
 	flags := command.Flags()
 	flags.Var(&options.work, "for", "how long the work will take, such as 90m or 1d (required)")
 	flags.Var(&options.within, "within", "how soon it must be over")
 	flags.StringVar(&options.class, "class", "", "the smallest class that matters, such as X1 or R3 (default: the forecast's)")
-	flags.StringVar(&options.clock.At, "at", "", "plan as of this past time, for replays")
+	options.cluster.addAt(command)
 	flags.VarP(&options.output, "output", "o", "print the plan as json or yaml")
 	_ = command.MarkFlagRequired("for") // defined just above
 	return command
 }
 
 func (p *planner) run(command *cobra.Command, names []string) error {
-	reached, now, err := p.cluster.connectAt(p.clock)
+	reached, err := p.cluster.connect()
 	if err != nil {
 		return err
 	}
@@ -55,15 +52,11 @@ func (p *planner) run(command *cobra.Command, names []string) error {
 	if err != nil {
 		return err
 	}
-	made, err := p.plan(objects[0], now())
+	made, err := p.plan(objects[0], reached.now())
 	if err != nil {
 		return err
 	}
-	if p.output != "" {
-		return p.output.encode(command.OutOrStdout(), made)
-	}
-	_, err = fmt.Fprint(command.OutOrStdout(), describePlan(made, objects[0]))
-	return err
+	return p.output.write(command, made, describePlan(made, objects[0]))
 }
 
 func (p *planner) plan(object *v1alpha1.FlareForecast, now time.Time) (*forecast.Plan, error) {

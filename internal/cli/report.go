@@ -15,13 +15,11 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli/report"
 	"github.com/flare-operator/flare-operator/internal/cli/serve"
-	"github.com/flare-operator/flare-operator/internal/kube/operator"
 )
 
 func reportCommand() *cobra.Command {
 	var flags clusterFlags
 	var path string
-	var clock operator.Options
 	command := &cobra.Command{
 		Use:   "report [NAME | KIND/NAME]...",
 		Short: "Write the pages of forecasts and models as one self-contained HTML file",
@@ -30,13 +28,8 @@ func reportCommand() *cobra.Command {
 		Example: `  flare report
   flare report hourly -o hourly.html
   flare report model/study -o study.html`,
-		ValidArgsFunction: func(command *cobra.Command, given []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			forecasts, _ := flags.completeNames(v1alpha1.KindForecast)(command, given, typed)
-			models, directive := flags.completeNames(v1alpha1.KindModel)(command, given, typed)
-			return append(forecasts, models...), directive
-		},
 		RunE: func(command *cobra.Command, names []string) error {
-			reached, _, err := flags.connectAt(clock)
+			reached, err := flags.connect()
 			if err := cmp.Or(checkOutput(path), err); err != nil {
 				return err
 			}
@@ -44,13 +37,14 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return writeReport(command, clock, reached, objects, path)
+			return writeReport(command, reached, objects, path)
 		},
 	}
 	flags.add(command)
 	flags.addAllNamespaces(command)
 	command.Flags().StringVarP(&path, "output", "o", "report.html", "the file to write, or - for standard output")
-	command.Flags().StringVar(&clock.At, "at", "", "judge as of this past time, for replays")
+	flags.addAt(command)
+	command.ValidArgsFunction = flags.completeNames(v1alpha1.KindForecast, v1alpha1.KindModel)
 	return command
 }
 
@@ -85,13 +79,9 @@ func findAnyKind(ctx context.Context, reached *cluster, names []string) (objects
 }
 
 // writeReport writes what it can, and then fails if any part is missing.
-func writeReport(command *cobra.Command, clock operator.Options, reached *cluster, objects []v1alpha1.Object, path string) error {
+func writeReport(command *cobra.Command, reached *cluster, objects []v1alpha1.Object, path string) error {
 	ctx := command.Context()
-	now, err := clock.Clock()
-	if err != nil {
-		return err
-	}
-	page, lacking := serve.New(viewed{reached}, now).Report(ctx, objects)
+	page, lacking := serve.New(reached, reached.now).Report(ctx, objects)
 	var html bytes.Buffer
 	if err := errors.Join(ctx.Err(), report.Write(&html, page)); err != nil {
 		return err

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -161,15 +160,14 @@ func (r *run) apply(command *cobra.Command, manifests []embedded.Manifest, use u
 }
 
 func (r *run) print(command *cobra.Command, installation *embedded.Installation, objects []v1alpha1.Object) error {
-	ctx := command.Context()
 	reached, err := connect(installation.Server.Config)
 	if err != nil {
 		return err
 	}
-	at, _ := r.Start() // apply has checked it
-	err = r.output.print(ctx, command.OutOrStdout(), reached, objects, cmp.Or(at, time.Now()))
+	reached.now, _ = r.Clock() // apply has checked --at
+	err = r.output.print(command, reached, objects)
 	if err == nil && r.report != "" {
-		err = writeReport(command, r.Options, reached, objects, r.report)
+		err = writeReport(command, reached, objects, r.report)
 	}
 	return errors.Join(problems(objects), err)
 }

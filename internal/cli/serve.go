@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,11 +11,9 @@ import (
 	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli/serve"
 	"github.com/flare-operator/flare-operator/internal/cli/serve/api"
 	"github.com/flare-operator/flare-operator/internal/cli/serve/mirror"
-	"github.com/flare-operator/flare-operator/internal/kube/operator"
 )
 
 func serveCommand() *cobra.Command {
@@ -41,7 +39,11 @@ func serveCommand() *cobra.Command {
 					return fmt.Errorf("--token-file: %w", err)
 				}
 			}
-			server, err := flags.listen(command, options)
+			_, err = flags.connect(command, &options)
+			if err := cmp.Or(options.Check(), err); err != nil {
+				return err
+			}
+			server, err := serve.Listen(options)
 			if err != nil {
 				return err
 			}
@@ -64,53 +66,35 @@ func serveCommand() *cobra.Command {
 type serverFlags struct {
 	cluster    clusterFlags
 	namespaces []string
-	clock      operator.Options
 }
 
 func (f *serverFlags) add(command *cobra.Command) {
 	f.cluster.addCredentials(command)
 	f.cluster.addAllNamespaces(command)
 	command.Flags().StringSliceVarP(&f.namespaces, "namespace", "n", nil, "a namespace to show; may be repeated (default: the context's)")
-	command.Flags().StringVar(&f.clock.At, "at", "", "judge as of this past time, for replays")
+	f.cluster.addAt(command)
 	command.MarkFlagsMutuallyExclusive("namespace", "all-namespaces")
 }
 
-// listen adds the pages and the API to the options.
-func (f *serverFlags) listen(command *cobra.Command, options serve.Options) (*serve.Server, error) {
-	if err := options.Check(); err != nil {
-		return nil, err
-	}
+// connect gives the options their pages and their API.
+func (f *serverFlags) connect(command *cobra.Command, options *serve.Options) (*cluster, error) {
 	for _, namespace := range f.namespaces {
 		if problems := validation.IsDNS1123Label(namespace); len(problems) > 0 {
 			return nil, fmt.Errorf("--namespace: %q is not a namespace: %s", namespace, strings.Join(problems, "; "))
 		}
 	}
-	now, clockErr := f.clock.Clock()
-	reached, clusterErr := f.cluster.connect()
-	if err := errors.Join(clockErr, clusterErr); err != nil {
+	reached, err := f.cluster.connect()
+	if err != nil {
 		return nil, err
 	}
-	if len(f.namespaces) == 0 && !f.cluster.allNamespaces {
-		f.namespaces = []string{reached.namespace}
+	namespaces := f.namespaces
+	if len(namespaces) == 0 {
+		namespaces = []string{reached.namespace}
 	}
-	source := mirrored{viewed{reached}, mirror.New(command.Context(), reached, f.namespaces)}
+	reached.mirror = mirror.New(command.Context(), reached.client, namespaces)
 	seldom := &rate.Sometimes{Interval: 10 * time.Second}
-	options.Pages, options.API = serve.New(source, now), api.New(source, now, func(err error) {
+	options.Pages, options.API = serve.New(reached, reached.now), api.New(reached, reached.now, func(err error) {
 		seldom.Do(func() { fmt.Fprintln(command.ErrOrStderr(), "Cannot answer:", printable(serve.Explain(err))) })
 	})
-	return serve.Listen(options)
-}
-
-// mirrored reads objects from a mirror, and only their artifacts from the cluster.
-type mirrored struct {
-	viewed
-	objects *mirror.Mirror
-}
-
-func (m mirrored) List(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
-	return m.objects.List(ctx, kind)
-}
-
-func (m mirrored) Get(ctx context.Context, kind, namespace, name string) (v1alpha1.Object, error) {
-	return m.objects.Get(ctx, kind, namespace, name)
+	return reached, nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,20 +17,15 @@ func showCommand() *cobra.Command {
 		Example: `  flare show
   flare show hourly -n space-weather
   flare show model/m-class -o yaml`,
-		ValidArgsFunction: flags.completeNames(v1alpha1.KindForecast),
 		RunE: func(command *cobra.Command, names []string) error {
-			reached, err := flags.connect()
-			if err != nil {
-				return err
-			}
-			objects, err := reached.find(command.Context(), v1alpha1.KindForecast, names)
+			reached, objects, err := flags.find(command.Context(), v1alpha1.KindForecast, names...)
 			if err != nil {
 				return err
 			}
 			if len(objects) == 0 && output == "" {
 				return errors.New("there is no FlareForecast here; look in another namespace with -n or -A")
 			}
-			return output.print(command.Context(), command.OutOrStdout(), reached, objects, time.Now())
+			return output.print(command, reached, objects)
 		},
 	}
 	flags.add(command)

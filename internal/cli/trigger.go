@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 )
 
@@ -25,14 +27,9 @@ func triggerCommand() *cobra.Command {
 		Example: `  flare trigger hourly
   flare trigger dataset/cycle25 --timeout 0
   flare trigger hourly --test-message`,
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: flags.completeNames(v1alpha1.KindForecast),
+		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, names []string) error {
-			reached, err := flags.connect()
-			if err != nil {
-				return err
-			}
-			objects, err := reached.find(command.Context(), v1alpha1.KindForecast, names)
+			reached, objects, err := flags.find(command.Context(), v1alpha1.KindForecast, names...)
 			if err != nil {
 				return err
 			}
@@ -45,7 +42,7 @@ func triggerCommand() *cobra.Command {
 			if err := reached.awaitRequest(command, objects[0], timeout); err != nil {
 				return err
 			}
-			if err := printTables(command.Context(), command.OutOrStdout(), reached, objects, time.Now()); err != nil {
+			if err := printTables(command, reached, objects); err != nil {
 				return err
 			}
 			return problems(objects)
@@ -66,18 +63,15 @@ func (c *cluster) request(ctx context.Context, object v1alpha1.Object) error {
 
 // annotate gives an annotation a new value.
 func (c *cluster) annotate(ctx context.Context, object v1alpha1.Object, name string) error {
-	patch := client.MergeFrom(object.DeepCopyObject().(client.Object))
-	annotated := metav1.ObjectMeta{Annotations: object.GetAnnotations()}
-	metav1.SetMetaDataAnnotation(&annotated, name, time.Now().UTC().Format(time.RFC3339Nano))
-	object.SetAnnotations(annotated.Annotations)
-	return c.Patch(ctx, object, patch)
+	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %q}}}`, name, time.Now().UTC().Format(time.RFC3339Nano))
+	return c.client.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
 }
 
 func (c *cluster) awaitRequest(command *cobra.Command, object v1alpha1.Object, timeout time.Duration) error {
 	progress := newProgress(command.ErrOrStderr())
 	defer progress.clear()
 	err := wait.PollUntilContextTimeout(command.Context(), 100*time.Millisecond, timeout, false, func(ctx context.Context) (bool, error) {
-		if err := c.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
+		if err := c.client.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
 			return false, err
 		}
 		progress.observe(object)
@@ -103,7 +97,7 @@ func (c *cluster) sendTestMessage(command *cobra.Command, object v1alpha1.Object
 	state := &forecast.Status.Notifications
 	waiting := func(to v1alpha1.Delivery) bool { return to.Delivered < state.Sequence && to.Error == "" }
 	err := wait.PollUntilContextTimeout(command.Context(), 500*time.Millisecond, timeout, false, func(ctx context.Context) (bool, error) {
-		err := c.Get(ctx, client.ObjectKeyFromObject(object), object)
+		err := c.client.Get(ctx, client.ObjectKeyFromObject(object), object)
 		return state.LastHandledTest == forecast.Annotations[v1alpha1.TestMessageAnnotation] && !slices.ContainsFunc(state.Receivers, waiting), err
 	})
 	if err != nil {

@@ -22,26 +22,27 @@ var uiAddress = regexp.MustCompile(`^http://127\.0\.0\.1:(\d{1,5})(/[A-Z2-7]{26,
 
 // listenAsBefore takes the port and the secret of the last `flare ui` that showed the same, so that its pages recover.
 func listenAsBefore(command *cobra.Command, flags *serverFlags, wanted uint16) (*serve.Server, error) {
-	reached, err := flags.cluster.connect()
+	options := serve.Options{Root: "/" + rand.Text() + "/", Rates: serve.DefaultRates}
+	reached, err := flags.connect(command, &options)
 	if err != nil {
 		return nil, err
 	}
 	// A page must not come back with another cluster's forecasts, or with a replay's.
 	path, pathErr := addressFile(reached.rest.Get().URL(), reached.namespace, flags)
-	port, root := "0", "/"+rand.Text()+"/"
+	port := "0"
 	saved, _ := os.ReadFile(path) // there is none at first
 	if parts := uiAddress.FindStringSubmatch(string(saved)); parts != nil {
-		port, root = parts[1], parts[2]
+		port, options.Root = parts[1], parts[2]
 	}
 	if wanted != 0 {
 		port = fmt.Sprint(wanted)
 	}
-	options := serve.Options{Address: "127.0.0.1:" + port, Root: root, Rates: serve.DefaultRates}
-	server, err := flags.listen(command, options)
+	options.Address = "127.0.0.1:" + port
+	server, err := serve.Listen(options)
 	if wanted == 0 && errors.Is(err, syscall.EADDRINUSE) {
 		// Whoever has the port now is sent the old secret by any page that is still open.
 		options.Address, options.Root = "127.0.0.1:0", "/"+rand.Text()+"/"
-		server, err = flags.listen(command, options)
+		server, err = serve.Listen(options)
 	}
 	if err != nil {
 		return nil, err
@@ -57,6 +58,6 @@ func addressFile(cluster *url.URL, namespace string, flags *serverFlags) (string
 	if err != nil {
 		return "", err
 	}
-	dir, shown := filepath.Join(cache, "flare", "ui"), sha256.Sum256(fmt.Appendf(nil, "%s %q %q %q", cluster, namespace, flags.namespaces, flags.clock.At))
+	dir, shown := filepath.Join(cache, "flare", "ui"), sha256.Sum256(fmt.Appendf(nil, "%s %q %q %q", cluster, namespace, flags.namespaces, flags.cluster.clock.At))
 	return filepath.Join(dir, fmt.Sprintf("%x", shown[:8])), os.MkdirAll(dir, 0o700)
 }

@@ -26,11 +26,8 @@ type Mirror struct {
 	copies map[string]map[string]*watched
 }
 
-// New shows the given namespaces, or all if there are none, until the context ends.
+// New shows the given namespaces until the context ends. The empty name stands for all.
 func New(ctx context.Context, cluster client.WithWatch, namespaces []string) *Mirror {
-	if len(namespaces) == 0 {
-		namespaces = []string{""}
-	}
 	m := &Mirror{copies: map[string]map[string]*watched{}}
 	for _, kind := range v1alpha1.Kinds {
 		m.copies[kind] = map[string]*watched{}
