@@ -78,7 +78,7 @@ var cures = map[string]string{
 }
 
 func missing(kind, namespace, name string, err error) *report.Missing {
-	if errors.Is(err, mirror.ErrNotShown) {
+	if errors.As(err, new(mirror.NotShown)) {
 		return &report.Missing{Headline: "Not shown here", Text: []string{"This server cannot say whether it exists: " + Explain(err) + "."}}
 	}
 	return &report.Missing{Headline: "Does not exist", Text: []string{

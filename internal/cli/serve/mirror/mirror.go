@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +15,10 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/cache"
+	ctrlcache "sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 )
@@ -32,7 +35,8 @@ func New(ctx context.Context, cluster client.WithWatch, namespaces []string) *Mi
 	for _, kind := range v1alpha1.Kinds {
 		m.copies[kind] = map[string]*watched{}
 		for _, namespace := range namespaces {
-			w := &watched{cluster: cluster, kind: kind, namespace: namespace, pending: make(chan struct{})}
+			w := &watched{cluster: cluster, kind: kind, namespace: namespace, pending: make(chan struct{}), lost: errUnanswered}
+			w.Store = cache.NewStore(cache.MetaNamespaceKeyFunc, cache.WithTransformer(ctrlcache.TransformStripManagedFields()))
 			w.start = sync.OnceFunc(func() { go w.run(ctx) })
 			m.copies[kind][namespace] = w
 		}
@@ -43,9 +47,13 @@ func New(ctx context.Context, cluster client.WithWatch, namespaces []string) *Mi
 // List returns the objects of a kind, by namespace and name. With an error, it returns those that it could read.
 func (m *Mirror) List(ctx context.Context, kind string) (objects []v1alpha1.Object, err error) {
 	for _, w := range m.copies[kind] {
-		err = errors.Join(err, w.read(ctx, func(all map[client.ObjectKey]v1alpha1.Object) {
-			objects = slices.AppendSeq(objects, maps.Values(all))
-		}))
+		if lost := w.await(ctx); lost != nil {
+			err = errors.Join(err, lost)
+			continue
+		}
+		for _, item := range w.List() {
+			objects = append(objects, item.(v1alpha1.Object))
+		}
 	}
 	slices.SortFunc(objects, func(a, b v1alpha1.Object) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
@@ -54,28 +62,26 @@ func (m *Mirror) List(ctx context.Context, kind string) (objects []v1alpha1.Obje
 }
 
 // Get returns one object. That of a namespace which is not shown is not found, whether or not it exists.
-func (m *Mirror) Get(ctx context.Context, kind, namespace, name string) (object v1alpha1.Object, err error) {
+func (m *Mirror) Get(ctx context.Context, kind, namespace, name string) (v1alpha1.Object, error) {
 	w := cmp.Or(m.copies[kind][namespace], m.copies[kind][""])
-	if w != nil {
-		err = w.read(ctx, func(all map[client.ObjectKey]v1alpha1.Object) {
-			object = all[client.ObjectKey{Namespace: namespace, Name: name}]
-		})
-	}
-	if object != nil || err != nil {
-		return object, err
-	}
-	missing := apierrors.NewNotFound(v1alpha1.GroupVersion.WithResource(strings.ToLower(kind)+"s").GroupResource(), name)
 	if w == nil {
-		missing.ErrStatus.Message = fmt.Sprintf("only the namespace %s is shown; start again with -n or -A",
-			strings.Join(slices.Sorted(maps.Keys(m.copies[kind])), " or "))
-		return nil, notShown{missing}
+		return nil, NotShown(strings.Join(slices.Sorted(maps.Keys(m.copies[kind])), " or "))
 	}
-	return nil, missing
+	if err := w.await(ctx); err != nil {
+		return nil, err
+	}
+	if item, found, _ := w.GetByKey(namespace + "/" + name); found { // a store in memory cannot fail
+		return item.(v1alpha1.Object), nil
+	}
+	return nil, apierrors.NewNotFound(v1alpha1.GroupVersion.WithResource(strings.ToLower(kind)+"s").GroupResource(), name)
 }
 
-// ErrNotShown matches the error for an object whose namespace is not shown.
-var ErrNotShown = errors.New("the namespace is not shown")
+// NotShown is the error for an object outside the namespaces that it names.
+type NotShown string
 
-type notShown struct{ *apierrors.StatusError }
+func (n NotShown) Error() string {
+	return "only the namespace " + string(n) + " is shown; start again with -n or -A"
+}
 
-func (notShown) Is(target error) bool { return target == ErrNotShown }
+// Status makes it a case of not found.
+func (NotShown) Status() metav1.Status { return metav1.Status{Reason: metav1.StatusReasonNotFound} }

@@ -27,8 +27,11 @@ const (
 	longestPause = 5 * time.Second
 )
 
-// watched is the objects of one kind in one namespace. It is a cache.ReflectorStore.
+var errUnanswered = errors.New("the cluster has not answered yet")
+
+// watched is the objects of one kind in one namespace.
 type watched struct {
+	cache.Store
 	cluster         client.WithWatch
 	kind, namespace string
 	start           func()
@@ -36,28 +39,26 @@ type watched struct {
 	mu sync.RWMutex
 	// pending is there before the first copy and between two watches. It is closed when there is news.
 	pending chan struct{}
-	// Without it, either objects or lost is set.
-	objects map[client.ObjectKey]v1alpha1.Object
-	lost    error
+	// lost says why the Store must not be shown, or is nil.
+	lost error
 }
 
-func (w *watched) read(ctx context.Context, use func(map[client.ObjectKey]v1alpha1.Object)) error {
+// await returns nil once the Store is up to date.
+func (w *watched) await(ctx context.Context) error {
 	w.start()
 	for {
 		w.mu.RLock()
-		pending := w.pending
-		if pending == nil {
-			defer w.mu.RUnlock()
-			use(w.objects)
-			return w.lost
-		}
+		pending, lost := w.pending, w.lost
 		w.mu.RUnlock()
+		if pending == nil {
+			return lost
+		}
 		select {
 		case <-pending:
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(longestWait):
-			return errors.New("the cluster has not answered yet")
+			return errUnanswered
 		}
 	}
 }
@@ -70,7 +71,7 @@ func (w *watched) run(ctx context.Context) {
 		if apierrors.IsNotFound(err) {
 			err = fmt.Errorf("the cluster does not know the kind %s; install flare-operator first", w.kind)
 		}
-		if w.set(nil, err); time.Since(began) > time.Minute {
+		if w.setLost(err); time.Since(began) > time.Minute {
 			pauses.Reset()
 		}
 		select {
@@ -128,10 +129,10 @@ func (w *watched) emptyList() client.ObjectList {
 	return list.(client.ObjectList)
 }
 
-func (w *watched) set(objects map[client.ObjectKey]v1alpha1.Object, lost error) {
+func (w *watched) setLost(lost error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.objects, w.lost = objects, lost
+	w.lost = lost
 	w.release()
 }
 
@@ -140,7 +141,7 @@ func (w *watched) setWatching(watching bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch {
-	case w.objects == nil:
+	case w.lost != nil:
 	case watching:
 		w.release()
 	case w.pending == nil:
@@ -155,35 +156,9 @@ func (w *watched) release() {
 	}
 }
 
-func keep(in map[client.ObjectKey]v1alpha1.Object, item any) {
-	object := item.(v1alpha1.Object)
-	object.SetManagedFields(nil)
-	in[client.ObjectKeyFromObject(object)] = object
+// Replace is how the reflector gives a whole new copy.
+func (w *watched) Replace(items []any, version string) error {
+	err := w.Store.Replace(items, version)
+	w.setLost(err)
+	return err
 }
-
-func (w *watched) Replace(items []any, _ string) error {
-	objects := make(map[client.ObjectKey]v1alpha1.Object, len(items))
-	for _, item := range items {
-		keep(objects, item)
-	}
-	w.set(objects, nil)
-	return nil
-}
-
-func (w *watched) Add(item any) error { return w.Update(item) }
-
-func (w *watched) Update(item any) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	keep(w.objects, item)
-	return nil
-}
-
-func (w *watched) Delete(item any) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	delete(w.objects, client.ObjectKeyFromObject(item.(v1alpha1.Object)))
-	return nil
-}
-
-func (w *watched) Resync() error { return nil }
