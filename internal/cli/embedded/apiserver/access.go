@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"os"
@@ -61,6 +62,10 @@ func openAccess(stateDir string) (access, net.Listener, error) {
 		return access{}, nil, errors.Join(err, listener.Close())
 	}
 	return fresh, listener, nil
+}
+
+func listen(port int) (net.Listener, error) {
+	return net.Listen("tcp", fmt.Sprint(loopback, ":", port))
 }
 
 func (a access) whole() bool {

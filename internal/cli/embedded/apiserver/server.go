@@ -114,6 +114,7 @@ func (s *Server) build(stateDir string) error {
 		return errors.Join(err, listener.Close())
 	}
 	s.api = built.GenericAPIServer
+	s.api.ShutdownTimeout = 10 * time.Millisecond // requests have ended by then, and an idle connection would hold it for seconds
 	return nil
 }
 
