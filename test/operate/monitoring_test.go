@@ -53,12 +53,13 @@ func (o objects) List(_ context.Context, list client.ObjectList, _ ...client.Lis
 
 func scrape(t *testing.T, cache objects, after time.Duration, leads bool) string {
 	t.Helper()
-	elected, registry, requests := make(chan struct{}), prometheus.NewRegistry(), metrics.NewRequests()
+	elected, registry := make(chan struct{}), prometheus.NewRegistry()
 	if leads {
 		close(elected)
 	}
-	requests.Observe(upstream.JSOC, upstream.OK)
-	registry.MustRegister(requests, metrics.Objects{
+	metrics.Requests.Reset()
+	metrics.CountRequest(upstream.JSOC, upstream.OK)
+	registry.MustRegister(metrics.Requests, metrics.Objects{
 		Cache: cache, Elected: elected, Owns: func(v1alpha1.Object) bool { return true },
 		Now: func() time.Time { return time.Date(2015, 1, 1, 0, 0, 0, 0, time.UTC).Add(after) },
 	})

@@ -43,7 +43,6 @@ type Installation struct {
 
 // Start returns once objects can be applied.
 func Start(ctx context.Context, options Options) (*Installation, error) {
-	measure := options.CountRequests()
 	env, err := options.Environment(ctx, options.Now, apiserver.LinkBase)
 	if err != nil {
 		return nil, err
@@ -54,13 +53,13 @@ func Start(ctx context.Context, options Options) (*Installation, error) {
 		return nil, errors.Join(err, env.Store.Close())
 	}
 	installation.Server.HandleLinks(env.Links.Handler())
-	if err := installation.startControllers(ctx, options, measure); err != nil {
+	if err := installation.startControllers(ctx, options); err != nil {
 		return nil, errors.Join(err, installation.Server.Close(), env.Store.Close())
 	}
 	return installation, nil
 }
 
-func (i *Installation) startControllers(ctx context.Context, options Options, measure operator.Measure) error {
+func (i *Installation) startControllers(ctx context.Context, options Options) error {
 	access := i.Server.Config
 	mgr, err := ctrl.NewManager(access, ctrl.Options{
 		Scheme:     operator.Scheme(),
@@ -74,7 +73,7 @@ func (i *Installation) startControllers(ctx context.Context, options Options, me
 		return err
 	}
 	if options.MetricsAddress != "" {
-		if err := measure(mgr, operator.Scope{}, options.Now); err != nil {
+		if err := operator.Measure(mgr, operator.Scope{}, options.Now); err != nil {
 			return err
 		}
 	}

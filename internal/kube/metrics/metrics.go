@@ -50,17 +50,12 @@ func (o Objects) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-// Requests counts requests to the solar services.
-type Requests struct{ *prometheus.CounterVec }
+// Requests counts this process's requests to the solar services.
+var Requests = prometheus.NewCounterVec(prometheus.CounterOpts{
+	Name: "flare_upstream_requests_total", Help: "Requests to the solar services, and uses of their cache.",
+}, []string{"upstream", "outcome"})
 
-// NewRequests starts with no counts.
-func NewRequests() Requests {
-	return Requests{prometheus.NewCounterVec(prometheus.CounterOpts{
-		Name: "flare_upstream_requests_total", Help: "Requests to the solar services, and uses of their cache.",
-	}, []string{"upstream", "outcome"})}
-}
-
-// Observe is for upstream.Options.
-func (r Requests) Observe(service upstream.Service, outcome upstream.RequestResult) {
-	r.WithLabelValues(string(service), string(outcome)).Inc()
+// CountRequest is for upstream.Options.
+func CountRequest(service upstream.Service, outcome upstream.RequestResult) {
+	Requests.WithLabelValues(string(service), string(outcome)).Inc()
 }

@@ -15,6 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/controllers"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
@@ -35,7 +37,7 @@ type ClusterOptions struct {
 	ArtifactsAddress string
 	ArtifactsService string
 	Scope            Scope
-	Metrics          MetricsOptions
+	Metrics          metricsserver.Options
 	Jobs             JobOptions
 }
 
@@ -45,7 +47,7 @@ func (o *ClusterOptions) AddFlags(flags *pflag.FlagSet) {
 	o.AddRetentionFlags(flags)
 	o.AddReceiversFlag(flags)
 	o.Scope.addFlags(flags)
-	o.Metrics.addFlags(flags)
+	o.addMetricsFlags(flags)
 	o.Jobs.addFlags(flags)
 	flags.StringVar(&o.Store, "store", "", "directory or s3:// URL that keeps datasets, models and issued forecasts (required)")
 	flags.StringVar(&o.At, "at", "", "start the clock at this past time, for replays and tests")
@@ -74,10 +76,9 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	}
 	now, clockErr := o.Clock()
 	linkBase, linkErr := o.linkBase()
-	if err := errors.Join(clockErr, linkErr, o.Scope.check(), o.Metrics.check()); err != nil {
+	if err := errors.Join(clockErr, linkErr, o.Scope.check(), o.secureMetrics()); err != nil {
 		return err
 	}
-	measure := o.CountRequests()
 	env, err := o.awaitEnvironment(ctx, now, linkBase)
 	if err != nil {
 		return err
@@ -87,7 +88,7 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        Scheme(),
 		Cache:                         o.Scope.cache(),
-		Metrics:                       o.Metrics.server(),
+		Metrics:                       o.Metrics,
 		HealthProbeBindAddress:        o.ProbeAddress,
 		LeaderElection:                o.LeaderElect,
 		LeaderElectionID:              o.Scope.lease(),
@@ -109,7 +110,7 @@ func (o *ClusterOptions) Run(ctx context.Context, config *rest.Config) error {
 	if err := errors.Join(err,
 		controllers.New(env).Register(ctx, mgr),
 		mgr.Add(o.Pruner(mgr, env.Store, o.Scope)),
-		measure(mgr, o.Scope, now),
+		Measure(mgr, o.Scope, now),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", cacheSynced(mgr)),
 	); err != nil {

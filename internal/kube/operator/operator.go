@@ -12,6 +12,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/controllers"
 	"github.com/flare-operator/flare-operator/internal/kube/artifacts"
+	"github.com/flare-operator/flare-operator/internal/kube/metrics"
 	"github.com/flare-operator/flare-operator/internal/kube/notify"
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 	"github.com/flare-operator/flare-operator/internal/store"
@@ -34,7 +35,7 @@ func (o *Options) Environment(ctx context.Context, now func() time.Time, linkBas
 	if env.Store, err = store.Open(ctx, o.Store); err != nil {
 		return env, err
 	}
-	env.Sources, err = o.Resolver(upstream.Options{Now: now, Observe: o.observe, Cache: store.Cache{Space: env.Store.Shared()}})
+	env.Sources, err = o.Resolver(upstream.Options{Now: now, Observe: metrics.CountRequest, Cache: store.Cache{Space: env.Store.Shared()}})
 	if err == nil && linkBase != "" {
 		env.Links, err = artifacts.New(ctx, env.Store, linkBase)
 	}

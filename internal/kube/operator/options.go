@@ -33,8 +33,6 @@ type Options struct {
 	ReceiversFile string
 	// ArtifactRetention and LedgerRetention are the ages at which things are pruned. Zero keeps them for ever.
 	ArtifactRetention, LedgerRetention time.Duration
-
-	observe func(upstream.Service, upstream.RequestResult)
 }
 
 // AddFlags binds where data comes from. Each program words --store and --at for itself.
