@@ -111,7 +111,7 @@ func (h *harness) open(key string) {
 // checkLedger has the stored model make the stored forecasts again.
 func (h *harness) checkLedger() {
 	space := h.env.Store.Namespace(h.namespace)
-	book, err := export.Read(h.Context(), ledger.Ledger{Space: space, Name: "forecast"}, solar.Period{})
+	book, err := export.Collect(export.Stream(h.Context(), "", ledger.Ledger{Space: space, Name: "forecast"}, solar.Period{}))
 	if h.must(err); len(book.Entries) != 4 || len(book.Outcomes) == 0 || len(book.Damaged) > 0 {
 		h.Fatalf("got %d entries, %d outcomes, and the damaged %v", len(book.Entries), len(book.Outcomes), book.Damaged)
 	}

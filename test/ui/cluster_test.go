@@ -99,7 +99,7 @@ var simulatedPast = sync.OnceValues(func() (p past, err error) {
 	if p.summary, err = verify.Update(ctx, verify.Job{Ledger: issued, Flares: sun, Target: target, Now: now}); err != nil {
 		return p, err
 	}
-	p.book, err = export.Read(ctx, issued, solar.Period{Start: now.Add(-27 * day)})
+	p.book, err = export.Collect(export.Stream(ctx, "", issued, solar.Period{Start: now.Add(-27 * day)}))
 	return p, err
 })
 

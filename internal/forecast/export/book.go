@@ -3,7 +3,6 @@ package export
 
 import (
 	"cmp"
-	"context"
 	"iter"
 	"slices"
 	"time"
@@ -32,11 +31,6 @@ type Book struct {
 
 // Parts is a Book in small pieces, oldest first, each of one target. An error ends it, and means that it is incomplete.
 type Parts = iter.Seq2[Book, error]
-
-// Read returns at once all that Stream gives, so it is for short periods.
-func Read(ctx context.Context, from ledger.Ledger, period solar.Period) (Book, error) {
-	return Collect(Stream(ctx, "", from, period))
-}
 
 // Collect joins parts.
 func Collect(parts Parts) (book Book, err error) {

@@ -245,7 +245,7 @@ func TestEveryOutcomeStaysWithItsForecast(t *testing.T) {
 	if diff := cmp.Diff(map[string]int{"Schedule Flared": 1, "Schedule Quiet": slots - 1, "Request ": slots / 2}, got); diff != "" {
 		t.Error(diff)
 	}
-	book, err := export.Read(t.Context(), from, solar.Period{})
+	book, err := export.Collect(export.Stream(t.Context(), "", from, solar.Period{}))
 	if check(t, err); len(book.Flares) != 1 || !book.Coverage.Covers(solar.Period{Start: start, End: start.Add(slots * time.Hour)}) {
 		t.Errorf("got the flares %v within %v", book.Flares, book.Coverage)
 	}
