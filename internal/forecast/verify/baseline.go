@@ -34,6 +34,8 @@ const (
 	ByBSS Metric = "BSS"
 )
 
+var measures = map[Metric]skill.Measure{ByTSS: skill.ByTSS, ByBSS: skill.ByBSS}
+
 // Baseline compares another forecaster with ours, on the cases that both forecast.
 type Baseline struct {
 	Name   Forecaster     `json:"name"`
@@ -65,10 +67,7 @@ func (c *contest) result() *Baseline {
 	if !bothOutcomes(c.ours) {
 		return nil
 	}
-	score := skill.TSSOverGroups
-	if c.metric == ByBSS {
-		score = skill.BSSOverGroups
-	}
+	score := measures[c.metric].OverGroups
 	return &Baseline{Name: c.name, Scope: c.scope, Cases: len(c.ours), Metric: c.metric, Theirs: score(c.theirs, seed), Ours: score(c.ours, seed)}
 }
 

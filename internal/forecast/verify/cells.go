@@ -52,7 +52,7 @@ func (s *Summary) scoreCells(cases []Case, list solar.FlareList, noaa []NOAAFore
 		if !bothOutcomes(trials) {
 			continue
 		}
-		scored.Forecasts, scored.BSS = len(trials), skill.BSSOverGroups(trials, seed)
+		scored.Forecasts, scored.BSS = len(trials), skill.ByBSS.OverGroups(trials, seed)
 		duel := contest{name: SWPC, scope: WholeDisk, metric: ByBSS}
 		for _, theirs := range noaa {
 			if c := newestBy(cases, theirs.Day.Add(-noaaLead)); c != nil && theirs.asks(cell.Class, s.Target.Scale, scored.Day) {

@@ -191,10 +191,6 @@ func (c *Comparison) add(scope Scope, metric Metric, trials [][]skill.Trial) {
 	if !bothOutcomes(trials[0]) {
 		return
 	}
-	score, gain := skill.BSSOverGroups, skill.BSSGain
-	if metric == ByTSS {
-		score, gain = skill.TSSOverGroups, skill.TSSGain
-	}
 	compared, groups := ScoreComparison{Scope: scope, Metric: metric, Cases: len(trials[0])}, map[bool]map[int]bool{true: {}, false: {}}
 	for _, trial := range trials[0] {
 		if groups[trial.Flared][trial.Group] = true; trial.Flared {
@@ -202,9 +198,9 @@ func (c *Comparison) add(scope Scope, metric Metric, trials [][]skill.Trial) {
 		}
 	}
 	for i := range trials {
-		result := EntrantScore{Score: score(trials[i], seed)}
+		result := EntrantScore{Score: measures[metric].OverGroups(trials[i], seed)}
 		if i > 0 {
-			result.Gain = gain(trials[i], trials[0], seed)
+			result.Gain = measures[metric].Gain(trials[i], trials[0], seed)
 			result.Finding = findingOf(result.Gain, min(len(groups[true]), len(groups[false])))
 		}
 		compared.Results = append(compared.Results, result)

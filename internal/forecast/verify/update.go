@@ -53,14 +53,12 @@ func Update(ctx context.Context, job Job) (Summary, error) {
 	var cases []Case
 	var kept evidence
 	var damaged int
-	for _, m := range months {
-		cases = append(cases, m.page.Cases...)
-		kept.join(m.evidence)
-		damaged += len(m.page.Damaged)
-	}
 	before := make([][]Outcome, len(months))
 	for i, m := range months {
 		before[i] = outcomes(m.page.Cases)
+		cases = append(cases, m.page.Cases...)
+		kept.join(m.evidence)
+		damaged += len(m.page.Damaged)
 	}
 	notes, err := job.gather(ctx, &kept, cases)
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -53,22 +55,34 @@ func OverGroups(outcomes []Trial, seed uint64) Scores {
 	return scores
 }
 
-// BSSOverGroups is the BSS of OverGroups, at a fraction of the cost.
-func BSSOverGroups(outcomes []Trial, seed uint64) Estimate {
-	return oneOverGroups(outcomes, seed, totals.bss)
-}
+// Measure is one of the scores of OverGroups, at a fraction of the cost of all.
+type Measure func(totals) float64
 
-// TSSOverGroups is the same for the TSS.
-func TSSOverGroups(outcomes []Trial, seed uint64) Estimate {
-	return oneOverGroups(outcomes, seed, totals.TSS)
-}
+// The measures by which forecasters are compared.
+var ByBSS, ByTSS Measure = totals.bss, totals.TSS
 
-func oneOverGroups(outcomes []Trial, seed uint64, score func(totals) float64) Estimate {
+// OverGroups scores the outcomes, with an interval from resampling whole groups.
+func (m Measure) OverGroups(outcomes []Trial, seed uint64) Estimate {
 	_, groups := byGroup(outcomes)
-	all, draws := resample(groups, seed, func([]int) {})
-	measured := estimate(score(all), each(draws, score))
+	measured := estimate(m.resample(groups, seed))
 	measured.TooFew = tooFew(groups)
 	return measured
+}
+
+// Gain is how far one forecaster's score is above another's. The two must have the same cases, in the same order.
+// Each resample serves both, so what they share does not widen the interval.
+func (m Measure) Gain(trials, over []Trial, seed uint64) Estimate {
+	_, ours := byGroup(trials)
+	_, theirs := byGroup(over)
+	value, draws := m.resample(ours, seed)
+	base, baseDraws := m.resample(theirs, seed)
+	floats.Sub(draws, baseDraws)
+	return estimate(value-base, draws)
+}
+
+func (m Measure) resample(groups []totals, seed uint64) (value float64, draws []float64) {
+	all, drawn := resample(groups, seed, func([]int) {})
+	return m(all), each(drawn, m)
 }
 
 // resample draws groups with replacement, and shows each draw as the number of copies of each group. A draw that lacks

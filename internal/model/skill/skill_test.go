@@ -89,7 +89,7 @@ func TestFewGroupsGiveNoInterval(t *testing.T) {
 		for i := range 100 * c.groups {
 			trials = append(trials, Trial{Probability: float64(i%7) / 7, Flared: i%3 == 0 && i/100 < c.flaring, Group: i / 100})
 		}
-		for _, score := range []Estimate{*OverGroups(trials, 0).BSS, BSSOverGroups(trials, 0)} {
+		for _, score := range []Estimate{*OverGroups(trials, 0).BSS, ByBSS.OverGroups(trials, 0)} {
 			if strings.Contains(score.String(), " to ") != c.want {
 				t.Errorf("%+v gives %s", c, score)
 			}
