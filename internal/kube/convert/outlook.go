@@ -7,30 +7,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
-
-// ForecastTarget reads spec.target. What it leaves to the model is zero.
-func ForecastTarget(spec *v1alpha1.ForecastTarget) (target solar.Target, err error) {
-	if spec != nil && spec.Class != "" {
-		if target.Class, err = solar.ParseTargetClass(string(spec.Class)); err != nil {
-			return target, invalid.Errorf("spec.target.class: %w", err)
-		}
-	}
-	if spec != nil && spec.Horizon != "" {
-		target.Horizon, err = duration("spec.target.horizon", spec.Horizon, time.Hour, 14*day)
-	}
-	return target, err
-}
-
-// Require reads spec.require.
-func Require(spec []v1alpha1.Evidence) (outlook.Basis, error) {
-	basis, err := outlook.ParseBasis(Texts[string](spec)...)
-	if err != nil {
-		return 0, invalid.Errorf("spec.require: %w", err)
-	}
-	return basis, nil
-}
 
 // Evidence lists a basis.
 func Evidence(basis outlook.Basis) []v1alpha1.Evidence {

@@ -8,7 +8,9 @@ import (
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/dataset"
+	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/model"
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -75,9 +77,25 @@ func Gate(thresholds v1alpha1.Thresholds) model.Gate {
 	return model.Gate{MinTSS: *thresholds.MinTSS, MinSSW: thresholds.MinSSW, MinCSW: thresholds.MinCSW, MinBSS: thresholds.MinBSS}
 }
 
-// MaxDataAge reads when a FlareForecast's data counts as stale.
-func MaxDataAge(spec v1alpha1.FlareForecastSpec) (time.Duration, error) {
-	return duration("spec.maxDataAge", spec.MaxDataAge, solar.RecordCadence, 2*day)
+// ForecastSpec reads what a FlareForecast asks, apart from its sources and schedule. What it leaves to the model is zero.
+func ForecastSpec(spec v1alpha1.FlareForecastSpec) (feeds forecast.Feeds, err error) {
+	target := cmp.Or(spec.Target, &v1alpha1.ForecastTarget{})
+	if target.Class != "" {
+		if feeds.Target.Class, err = solar.ParseTargetClass(string(target.Class)); err != nil {
+			return feeds, invalid.Errorf("spec.target.class: %w", err)
+		}
+	}
+	if target.Horizon != "" {
+		if feeds.Target.Horizon, err = duration("spec.target.horizon", target.Horizon, time.Hour, 14*day); err != nil {
+			return feeds, err
+		}
+	}
+	if feeds.Require, err = outlook.ParseBasis(Texts[string](spec.Require)...); err != nil {
+		return feeds, invalid.Errorf("spec.require: %w", err)
+	}
+	feeds.AllClearBelow = spec.AllClearBelow
+	feeds.MaxDataAge, err = duration("spec.maxDataAge", spec.MaxDataAge, solar.RecordCadence, 2*day)
+	return feeds, err
 }
 
 // Period reads a stretch of time whose start and end are fields of the named parent.

@@ -25,14 +25,7 @@ type Feeds struct {
 // Forecast checks a spec's sources without reading any data.
 func (r *Resolver) Forecast(spec v1alpha1.FlareForecastSpec) (feeds Feeds, err error) {
 	sharp, flares := orEmpty(spec.Sharp), orEmpty(spec.Flares)
-	feeds.AllClearBelow = spec.AllClearBelow
-	if feeds.Target, err = convert.ForecastTarget(spec.Target); err != nil {
-		return feeds, err
-	}
-	if feeds.Require, err = convert.Require(spec.Require); err != nil {
-		return feeds, err
-	}
-	if feeds.MaxDataAge, err = convert.MaxDataAge(spec); err != nil {
+	if feeds.Feeds, err = convert.ForecastSpec(spec); err != nil {
 		return feeds, err
 	}
 	if feeds.Sharp, feeds.Maps, err = r.sharp(sharp, jsoc.NearRealTime); err != nil {
