@@ -6,15 +6,13 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 )
 
 func describeComparison(c verify.Comparison) string {
 	text := fmt.Sprintf("%s, on the %d slots from %s to %s that all were scored on\n\n",
 		c.Target, c.Forecasts, c.Period.Start.UTC().Format(time.DateOnly), c.Period.End.UTC().Format(time.DateOnly))
-	if c.Simulated {
-		text = "SIMULATED: " + text
-	}
 	rows := [][]string{{"SCOPE", "SCORE", "CASES", "NAME", "VALUE (95%)", "DIFFERENCE (95%)", "FINDING"}}
 	for _, score := range c.Scores {
 		for i, result := range score.Results {
@@ -38,7 +36,7 @@ func describeComparison(c verify.Comparison) string {
 	for i := 1; i < len(c.Entrants); i++ {
 		text += conclusion(c, i) + "\n"
 	}
-	return printable(text)
+	return printable(convert.Labelled(c.Simulated, text))
 }
 
 func describeGain(gain skill.Estimate, finding verify.Finding) string {

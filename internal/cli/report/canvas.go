@@ -165,8 +165,7 @@ func fill(c draw.Canvas, r vg.Rectangle, colour color.Color) {
 }
 
 func outline(c draw.Canvas, r vg.Rectangle, colour color.Color) {
-	c.SetLineStyle(line(colour, 0.75))
-	c.Stroke(r.Path())
+	paintShape(c, r.Path(), nil, line(colour, 0.75))
 }
 
 // cell fills a rectangle, and writes in its middle.

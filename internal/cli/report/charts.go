@@ -78,9 +78,7 @@ func (f frame) bar(from, to float64, y vg.Length) vg.Rectangle {
 
 func swatchKey(name string, colour color.Color) key {
 	return key{name, func(c draw.Canvas, at vg.Point) {
-		swatch := box(at.X-5, at.Y-5, at.X+5, at.Y+5)
-		fill(c, swatch, colour)
-		outline(c, swatch, grey)
+		paintShape(c, around(at, 5, 5).Path(), colour, line(grey, 0.75))
 	}}
 }
 

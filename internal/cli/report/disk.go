@@ -132,8 +132,7 @@ func paintShape(c draw.Canvas, path vg.Path, inside color.Color, edge draw.LineS
 func (m marker) draw(c draw.Canvas, at vg.Point, radius vg.Length) {
 	shape := circle(at, radius)
 	if !m.scored {
-		half := vg.Point{X: 0.8 * radius, Y: 0.8 * radius}
-		shape = vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path()
+		shape = around(at, 0.8*radius, 0.8*radius).Path()
 	}
 	if m.alarm {
 		paintShape(c, circle(at, 1.35*radius), white, line(ink, radius/6))

@@ -49,9 +49,7 @@ func (s subject) histogram(d study.Distribution) panel {
 	}
 	quiet, flaring := tint(sky, 0.7), line(vermilion, 1.5)
 	return s.panel(s.labels[d.Feature], narrow, 150, func(c draw.Canvas) {
-		c = drawLegend(c, swatchKey("Quiet", quiet), key{"Flaring", func(c draw.Canvas, at vg.Point) {
-			c.StrokeLine2(flaring, at.X-6, at.Y, at.X+6, at.Y)
-		}})
+		c = drawLegend(c, swatchKey("Quiet", quiet), lineKey("Flaring", flaring))
 		f := drawAxes(c, x, y)
 		steps := func(counts []int) []vg.Point {
 			var points []vg.Point
@@ -132,6 +130,5 @@ func scatter(c draw.Canvas, colour color.Color, width vg.Length, marker, points 
 			path.Line(point.Add(offset))
 		}
 	}
-	c.SetLineStyle(line(colour, width))
-	c.Stroke(path)
+	paintShape(c, path, nil, line(colour, width))
 }

@@ -154,8 +154,7 @@ func (p painter) correlogram(names []string, matrix [][]float64, limit float64) 
 			for j, r := range matrix[i][:i+1] {
 				cell(c, square(i, j), correlationColour(r), min(smallSize, cellWidth/2.8), fmt.Sprintf("%.2f", r))
 				if i != j && math.Abs(r) > limit {
-					c.SetLineStyle(line(ink, 1.5))
-					c.Stroke(square(i, j).Path())
+					paintShape(c, square(i, j).Path(), nil, line(ink, 1.5))
 				}
 			}
 		}

@@ -54,22 +54,19 @@ func New(ctx context.Context, kept *store.Store, base string) (*Server, error) {
 
 // Link is the path, on the API server, of one artifact.
 func (s *Server) Link(namespace string, kind store.Kind, digest store.Digest) string {
-	if s == nil {
-		return ""
-	}
 	return s.link("/artifacts", namespace, string(kind), string(digest))
 }
 
 // LedgerLink is the path of a forecast's ledger, as far as it reaches at the given time. The query may add
 // outline, and in RFC 3339: issuedBy, and from and to or else at, for the one forecast in force. The reply is for export.Receive.
 func (s *Server) LedgerLink(namespace, name string, until time.Time) string {
-	if s == nil {
-		return ""
-	}
 	return s.link("/ledger", namespace, name, strconv.FormatInt(until.Unix(), 10))
 }
 
 func (s *Server) link(elements ...string) string {
+	if s == nil {
+		return ""
+	}
 	target := path.Join(elements...)
 	return s.base + target + "?signature=" + s.sign(target)
 }
@@ -95,30 +92,31 @@ func (s *Server) Handler() http.Handler {
 	})
 }
 
-// reply is an answer under way. Its client may take any time over the whole, but not over one write.
-type reply struct {
+// Reply is an answer under way. Its client may take any time over the whole, but only Patience over one write.
+type Reply struct {
 	http.ResponseWriter
-	begun bool
+	Patience time.Duration
+	Begun    bool
 }
 
-func (r *reply) Write(data []byte) (int, error) {
-	r.begun = true
-	_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(5 * time.Minute)) // not every writer has one
+func (r *Reply) Write(data []byte) (int, error) {
+	r.Begun = true
+	_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(r.Patience)) // not every writer has one
 	return r.ResponseWriter.Write(data)
 }
 
 // inTurn breaks the connection if serve fails midway, so that no client takes a part for the whole.
-func inTurn(lane *task.Lane, serve func(*reply, *http.Request) error) http.HandlerFunc {
+func inTurn(lane *task.Lane, serve func(*Reply, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		leave, err := lane.Enter(r.Context(), r.PathValue("namespace"))
 		if err != nil {
 			return // the client has gone
 		}
 		defer leave()
-		answer := &reply{ResponseWriter: w}
+		answer := &Reply{ResponseWriter: w, Patience: 5 * time.Minute}
 		switch err := serve(answer, r); {
 		case err == nil, r.Context().Err() != nil:
-		case answer.begun:
+		case answer.Begun:
 			_ = http.NewResponseController(w).Flush()
 			panic(http.ErrAbortHandler)
 		default:
@@ -139,7 +137,7 @@ func explain(err error) (cause string, status int) {
 	}
 }
 
-func (s *Server) serveArtifact(w *reply, r *http.Request) error {
+func (s *Server) serveArtifact(w *Reply, r *http.Request) error {
 	space, kind, digest := s.store.Namespace(r.PathValue("namespace")), store.Kind(r.PathValue("kind")), store.Digest(r.PathValue("digest"))
 	if err := space.Check(r.Context(), kind, digest); err != nil {
 		return err
@@ -147,7 +145,7 @@ func (s *Server) serveArtifact(w *reply, r *http.Request) error {
 	return space.Copy(r.Context(), w, kind, digest)
 }
 
-func (s *Server) serveLedger(w *reply, r *http.Request) error {
+func (s *Server) serveLedger(w *Reply, r *http.Request) error {
 	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64) // LedgerLink wrote it
 	from, fromErr := v1alpha1.Timestamp(r.FormValue("from")).Parse()
 	to, toErr := v1alpha1.Timestamp(r.FormValue("to")).Parse()
@@ -182,7 +180,7 @@ func (s *Server) serveLedger(w *reply, r *http.Request) error {
 			}
 		}
 	})
-	if err != nil && w.begun {
+	if err != nil && w.Begun {
 		cause, _ := explain(err)
 		export.SendFailure(w, cause)
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/export"
+	"github.com/flare-operator/flare-operator/internal/kube/artifacts"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -97,12 +98,12 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.message }
 
-type handler func(*reply, *http.Request) error
+type handler func(http.ResponseWriter, *http.Request) error
 
 // handle breaks the connection if serve fails midway, so that no client takes a part for the whole.
 func (a *API) handle(serve handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		answer := &reply{ResponseWriter: w}
+		answer := &artifacts.Reply{ResponseWriter: w, Patience: longestWrite}
 		err := serve(answer, r)
 		if err == nil {
 			return
@@ -118,7 +119,7 @@ func (a *API) handle(serve handler) http.HandlerFunc {
 				a.log(err)
 			}
 		}
-		if answer.begun {
+		if answer.Begun {
 			panic(http.ErrAbortHandler)
 		}
 		refused.send(w, r.URL.Path)
@@ -156,13 +157,13 @@ func sendJSON[T any](w http.ResponseWriter, code int, body T) error {
 	return nil
 }
 
-func serveOpenAPI(w *reply, _ *http.Request) error {
+func serveOpenAPI(w http.ResponseWriter, _ *http.Request) error {
 	w.Header().Set("Content-Type", "application/yaml")
 	_, err := w.Write(openAPI)
 	return err
 }
 
-func unknownPath(*reply, *http.Request) error {
+func unknownPath(http.ResponseWriter, *http.Request) error {
 	return refusal{code: http.StatusNotFound, message: "there is no such path; " + jsonRoot + "v1/openapi.yaml lists them"}
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -71,7 +72,7 @@ Its endpoints are about, capabilities, catalog, info and data.</p></html>
 // scoreboardOption is sent by clients of NASA's Flare Scoreboard to choose among its fields. Here it changes nothing.
 const scoreboardOption = "options"
 
-func (a *API) hapi(w *reply, r *http.Request) error {
+func (a *API) hapi(w http.ResponseWriter, r *http.Request) error {
 	endpoint := strings.Trim(strings.TrimPrefix(r.URL.Path, hapiRoot), "/")
 	if _, err := parameters(r); err != nil && (endpoint == "about" || endpoint == "capabilities") {
 		return err
@@ -103,7 +104,7 @@ func (a *API) hapi(w *reply, r *http.Request) error {
 	return invalid.Errorf("the endpoints are about, capabilities, catalog, info and data")
 }
 
-func (a *API) catalog(w *reply, r *http.Request) error {
+func (a *API) catalog(w http.ResponseWriter, r *http.Request) error {
 	query, err := parameters(r, "depth")
 	if err != nil {
 		return err
@@ -145,11 +146,7 @@ type dataset struct {
 func (d dataset) id() string { return d.object.Namespace + "_" + d.object.Name + "_" + d.suffix }
 
 func (d dataset) title() string {
-	title := fmt.Sprintf("Forecasts of %s/%s for %s", d.object.Namespace, d.object.Name, d.subject)
-	if d.object.Status.Simulated {
-		return "SIMULATED: " + title
-	}
-	return title
+	return convert.Labelled(d.object.Status.Simulated, fmt.Sprintf("Forecasts of %s/%s for %s", d.object.Namespace, d.object.Name, d.subject))
 }
 
 // either reads a parameter by its name in HAPI 3 or in HAPI 2.
@@ -194,7 +191,7 @@ type hapiInfo struct {
 	Format      string   `json:"format,omitempty"`
 }
 
-func (a *API) info(w *reply, r *http.Request) error {
+func (a *API) info(w http.ResponseWriter, r *http.Request) error {
 	d, _, err := a.datasetOf(r)
 	if err != nil {
 		return err

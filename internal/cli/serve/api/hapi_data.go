@@ -61,7 +61,7 @@ func hapiPeriod(query url.Values) (solar.Period, error) {
 }
 
 // data answers a period that reaches past the dataset's with what there is, since clients ask for "up to tomorrow".
-func (a *API) data(w *reply, r *http.Request) error {
+func (a *API) data(w http.ResponseWriter, r *http.Request) error {
 	d, query, err := a.datasetOf(r, "start", "stop", "time.min", "time.max", "format", "include")
 	if err != nil {
 		return err

@@ -31,22 +31,10 @@ const (
 	damagedTrailer = "Flare-Damaged-Records"
 )
 
-// reply is an answer under way.
-type reply struct {
-	http.ResponseWriter
-	begun bool
-}
-
-func (r *reply) Write(data []byte) (int, error) {
-	r.begun = true
-	_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(longestWrite)) // not every writer has one
-	return r.ResponseWriter.Write(data)
-}
-
 var contentTypes = map[export.Format]string{export.JSON: "application/json", export.CSV: "text/csv; charset=utf-8"}
 
 // history gives the rows of `flare export`.
-func (a *API) history(w *reply, r *http.Request) error {
+func (a *API) history(w http.ResponseWriter, r *http.Request) error {
 	query, err := parameters(r, "from", "to", "format")
 	if err != nil {
 		return err
@@ -83,7 +71,7 @@ func (a *API) checkLength(period solar.Period) error {
 }
 
 // stream lets write answer with a ledger's parts as they come.
-func (a *API) stream(w *reply, r *http.Request, object *v1alpha1.FlareForecast, period solar.Period, write func(export.Parts) error) error {
+func (a *API) stream(w http.ResponseWriter, r *http.Request, object *v1alpha1.FlareForecast, period solar.Period, write func(export.Parts) error) error {
 	if r.Method == http.MethodHead {
 		return nil
 	}

@@ -52,7 +52,7 @@ func (a *API) question(query url.Values) (allclear.Question, error) {
 	return allclear.Question{Now: a.now(), AllowSimulated: allowed}, nil
 }
 
-func (a *API) present(w *reply, r *http.Request) error {
+func (a *API) present(w http.ResponseWriter, r *http.Request) error {
 	query, queryErr := parameters(r, allowSimulated)
 	object, objectErr := a.forecastInPath(r)
 	question, err := a.question(query)
@@ -74,7 +74,7 @@ func (a *API) present(w *reply, r *http.Request) error {
 	return sendJSON(w, http.StatusOK, body)
 }
 
-func (a *API) list(w *reply, r *http.Request) error {
+func (a *API) list(w http.ResponseWriter, r *http.Request) error {
 	query, queryErr := parameters(r, allowSimulated)
 	objects, listErr := a.cluster.List(r.Context(), v1alpha1.KindForecast)
 	question, err := a.question(query)

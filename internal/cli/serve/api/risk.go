@@ -22,7 +22,7 @@ type windowRisk struct {
 	IssuedAt    time.Time `json:"issuedAt"`
 }
 
-func (a *API) risk(w *reply, r *http.Request) error {
+func (a *API) risk(w http.ResponseWriter, r *http.Request) error {
 	query, queryErr := parameters(r, "class", "for", "start", "below", allowSimulated)
 	object, objectErr := a.forecastInPath(r)
 	question, err := a.question(query)
