@@ -1,7 +1,9 @@
 package controllers
 
 import (
+	"encoding/json"
 	"flag"
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
@@ -94,7 +96,10 @@ func (h *harness) open(key string) {
 	case store.Reports:
 		_, err = store.Load(ctx, space, kind, digest, registry.DecodeCard)
 	case store.Studies:
-		_, err = store.Load(ctx, space, kind, digest, study.Decode)
+		var stored study.Study
+		if _, err = store.Load(ctx, space, kind, digest, func(data []byte) (*study.Study, error) { return &stored, json.Unmarshal(data, &stored) }); err == nil && stored.Format != 1 {
+			err = fmt.Errorf("the study has format %d", stored.Format)
+		}
 	case "promotions":
 		_, err = registry.Promotions{Space: space, Name: path.Base(path.Dir(key))}.Latest(ctx, 1)
 	case "trainings":

@@ -8,7 +8,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 const formatVersion = 1
@@ -133,15 +132,3 @@ type Pairs struct {
 
 // Encode gives JSON. Equal studies give equal bytes.
 func (s *Study) Encode() ([]byte, error) { return json.Marshal(s) }
-
-// Decode reverses Encode.
-func Decode(data []byte) (*Study, error) {
-	var s Study
-	if err := json.Unmarshal(data, &s); err != nil {
-		return nil, invalid.Errorf("the study is damaged (%w): run it again", err)
-	}
-	if s.Format != formatVersion {
-		return nil, invalid.Errorf("the study has format %d, and this version reads format %d: run it again", s.Format, formatVersion)
-	}
-	return &s, nil
-}

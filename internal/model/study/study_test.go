@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -15,7 +16,6 @@ import (
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model"
 	"github.com/flare-operator/flare-operator/internal/solar"
-	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 var quick = model.Spec{Splits: 3, Folds: 3, Grid: model.Grid{
@@ -82,7 +82,9 @@ func TestStudyFindsWhatWasPlanted(t *testing.T) {
 				t.Errorf("the reduced set scores %+v", s.Reduction.Reduced.TSS)
 			}
 			checkFigure11(t, s)
-			expect(t, "decoded study", s, must(Decode(must(s.Encode())(t)))(t))
+			decoded := &Study{}
+			expect(t, "decoding error", nil, json.Unmarshal(must(s.Encode())(t), decoded))
+			expect(t, "decoded study", s, decoded)
 		})
 	}
 }
@@ -147,13 +149,5 @@ func TestStudyStopsWithItsContext(t *testing.T) {
 	cancel()
 	if _, err := Run(ctx, d, quick, m); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestDecodeRefusesOtherBytes(t *testing.T) {
-	for _, data := range []string{"", "{}", `{"format":2}`, `{"format":1,"ranking":7}`} {
-		if _, err := Decode([]byte(data)); !invalid.Is(err) {
-			t.Errorf("%q gives %v", data, err)
-		}
 	}
 }
