@@ -128,6 +128,14 @@ func (f *clusterFlags) find(ctx context.Context, usualKind string, arguments ...
 
 // List returns the objects of a kind, by namespace and name.
 func (c *cluster) List(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
+	objects, err := c.latest(ctx, kind)
+	for i, object := range objects {
+		objects[i] = c.asOfNow(ctx, object)
+	}
+	return objects, err
+}
+
+func (c *cluster) latest(ctx context.Context, kind string) ([]v1alpha1.Object, error) {
 	if c.mirror != nil {
 		return c.mirror.List(ctx, kind)
 	}
@@ -138,22 +146,18 @@ func (c *cluster) List(ctx context.Context, kind string) ([]v1alpha1.Object, err
 	if apierrors.IsNotFound(err) {
 		return nil, fmt.Errorf("the cluster does not know the kind %s; install flare-operator first", kind)
 	}
-	objects := v1alpha1.Items(list)
-	for _, object := range objects {
-		c.rewind(ctx, object)
-	}
-	return objects, err
+	return v1alpha1.Items(list), err
 }
 
 // Get returns one object.
-func (c *cluster) Get(ctx context.Context, kind, namespace, name string) (v1alpha1.Object, error) {
+func (c *cluster) Get(ctx context.Context, kind, namespace, name string) (object v1alpha1.Object, err error) {
 	if c.mirror != nil {
-		return c.mirror.Get(ctx, kind, namespace, name)
+		object, err = c.mirror.Get(ctx, kind, namespace, name)
+	} else {
+		object = v1alpha1.New(kind)
+		err = c.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
 	}
-	object := v1alpha1.New(kind)
-	err := c.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
-	c.rewind(ctx, object)
-	return object, err
+	return c.asOfNow(ctx, object), err
 }
 
 // find returns the objects that the arguments name, each as NAME or KIND/NAME, or else all of the usual kind.

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -59,7 +62,7 @@ func twoForecasts(t *testing.T) (dir, kubeconfig string) {
 	mustSucceed(t, err)
 	var object v1alpha1.FlareForecast
 	convert.Show(&object, noon)
-	object.Name, object.Status.LedgerURL = "hourly", links.LedgerLink("default", "hourly", noon.IssuedAt)
+	object.Namespace, object.Name, object.Status.LedgerURL = "default", "hourly", links.LedgerLink("default", "hourly", noon.IssuedAt)
 	return dir, serveObject(t, object, links.Handler())
 }
 
@@ -101,6 +104,39 @@ func TestAReplayQuotesNoLaterForecast(t *testing.T) {
 			printed, err := runFlare(t, append(strings.Fields(command), "--at", at, "--kubeconfig", kubeconfig)...)
 			if got := fmt.Sprint(printed, err); !strings.Contains(got, want) || later.MatchString(got) != (want == "0.777") {
 				t.Errorf("%s at %s: want %q, and found %q", command, at, want, regexp.MustCompile(".{0,80}("+later.String()+")").FindAllString(got, 3))
+			}
+		}
+	}
+}
+
+// startFlare runs a server until the test ends, and returns the address that it prints.
+func startFlare(t *testing.T, arguments ...string) string {
+	printed, out := io.Pipe()
+	command := root()
+	command.SetArgs(arguments)
+	command.SetOut(out)
+	command.SetErr(io.Discard)
+	go func() { out.CloseWithError(command.ExecuteContext(t.Context())) }()
+	address, err := bufio.NewReader(printed).ReadString('\n')
+	mustSucceed(t, err)
+	return strings.TrimSpace(address)
+}
+
+func TestAReplayServesNoLaterForecast(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	_, kubeconfig := twoForecasts(t)
+	later := regexp.MustCompile(`0\.777\b.{0,20}(limit|")|78%`)
+	for at, want := range map[string]string{"2025-01-01T01:00": "0.0123", "2025-01-01T13:00": "0.777"} {
+		for _, command := range []string{"ui", "serve --listen 127.0.0.1:0"} {
+			address := startFlare(t, append(strings.Fields(command), "--at", at, "--kubeconfig", kubeconfig)...)
+			for _, path := range []string{"forecast/default/hourly", "api/v1/forecasts", "api/v1/forecasts/default/hourly", "api/v1/forecasts/default/hourly/history"} {
+				reply, err := http.Get(address + path)
+				mustSucceed(t, err)
+				body, err := io.ReadAll(reply.Body)
+				mustSucceed(t, errors.Join(err, reply.Body.Close()))
+				if got := string(body); !strings.Contains(got, want) || later.MatchString(got) != (want == "0.777") {
+					t.Errorf("%s at %s, /%s: want %q, and found %q", command, at, path, want, later.FindAllString(got, 3))
+				}
 			}
 		}
 	}

@@ -64,6 +64,18 @@ func serveObject(t *testing.T, object v1alpha1.FlareForecast, links http.Handler
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(object)
 	})
+	routes.HandleFunc("/apis/flare-operator.io/v1alpha1/namespaces/default/flareforecasts", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		switch query := r.URL.Query(); {
+		case query.Has("sendInitialEvents"):
+			w.WriteHeader(http.StatusBadRequest)
+		case query.Has("watch"):
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		default:
+			_ = json.NewEncoder(w).Encode(v1alpha1.FlareForecastList{Items: []v1alpha1.FlareForecast{object}})
+		}
+	})
 	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")

@@ -16,12 +16,19 @@ import (
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 )
 
-// rewind, in a replay, takes out of a forecast's status what came later, and puts in the forecast that was in force.
-func (c *cluster) rewind(ctx context.Context, found v1alpha1.Object) {
-	object, ok := found.(*v1alpha1.FlareForecast)
+// asOfNow gives, in a replay, a forecast as it stood then. It makes a copy, since a mirror's objects are shared.
+func (c *cluster) asOfNow(ctx context.Context, object v1alpha1.Object) v1alpha1.Object {
+	forecast, ok := object.(*v1alpha1.FlareForecast)
 	if !ok || !c.replay {
-		return
+		return object
 	}
+	forecast = forecast.DeepCopy()
+	c.rewind(ctx, forecast)
+	return forecast
+}
+
+// rewind takes out of a status what came later, and puts in the forecast that was in force.
+func (c *cluster) rewind(ctx context.Context, object *v1alpha1.FlareForecast) {
 	status, now := &object.Status, c.now().UTC()
 	later := func(t *metav1.Time) bool { return convert.When(t).After(now.Add(allclear.ClockSkew)) }
 	if status.Verification != nil && later(&status.Verification.CheckedAt) {
