@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -75,6 +76,10 @@ type expansion struct {
 	hessian []float64
 }
 
+func newExpansion(size int) expansion {
+	return expansion{gradient: make([]float64, size), hessian: make([]float64, size*size)}
+}
+
 // weightedLoss is the data's part of the objective.
 type weightedLoss struct {
 	blocks      []block
@@ -82,13 +87,13 @@ type weightedLoss struct {
 }
 
 func (l weightedLoss) expand(ctx context.Context, coefficients []float64) (expansion, error) {
-	size := len(coefficients)
 	shares := make([]expansion, min(max(len(l.blocks)/minShareBlocks, 1), maxShares))
 	err := parallel.For(ctx, len(shares), func(s int) error {
-		var work scratch
-		share := expansion{gradient: make([]float64, size), hessian: make([]float64, size*size)}
+		work := scratchPool.Get().(*scratch)
+		defer scratchPool.Put(work)
+		share := newExpansion(len(coefficients))
 		for _, b := range l.blocks[s*len(l.blocks)/len(shares) : (s+1)*len(l.blocks)/len(shares)] {
-			share.add(b, l.classWeight[b.class], coefficients, &work)
+			share.add(b, l.classWeight[b.class], coefficients, work)
 		}
 		shares[s] = share
 		return nil
@@ -106,6 +111,8 @@ func (l weightedLoss) expand(ctx context.Context, coefficients []float64) (expan
 }
 
 type scratch struct{ margin, odds, slope, curvature, product [blockRows]float64 }
+
+var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
 func (e *expansion) add(b block, weight float64, coefficients []float64, work *scratch) {
 	length, size := vec.Padded(len(b.rows)), len(coefficients)
