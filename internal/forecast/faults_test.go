@@ -76,6 +76,26 @@ func (d *damaged) alterColumn(alter func(float64) float64) {
 	d.eachRow(func(track *solar.Track, record int) { track.Row(record)[column] = alter(track.Row(record)[column]) })
 }
 
+var sizes = []solar.Feature{"TOTUSJH", "TOTPOT", "TOTUSJZ", "ABSNJZH", "SAVNCPP", "USFLUX", "AREA_ACR"}
+
+func (d *damaged) scale(row []float64, columns []solar.Feature, factor float64) {
+	for _, column := range solar.Indexes(columns, d.Archive.Features) {
+		row[column] *= factor
+	}
+}
+
+func (d *damaged) shrink(columns []solar.Feature) {
+	d.eachRow(func(track *solar.Track, record int) { d.scale(track.Row(record), columns, 0.1) })
+}
+
+func (d *damaged) scaleAll(columns []solar.Feature, factor float64) {
+	for _, track := range d.Archive.Tracks {
+		for record := range track.Times {
+			d.scale(track.Row(record), columns, factor)
+		}
+	}
+}
+
 func (d *damaged) alterReports(days int, alter func(groups []solar.SpotGroup) []solar.SpotGroup) {
 	for i := max(0, len(d.Reports)-days); i < len(d.Reports); i++ {
 		d.Reports[i].Groups = alter(slices.Clone(d.Reports[i].Groups))
@@ -104,14 +124,16 @@ var faults = map[string]func(d *damaged){
 			}
 		})
 	},
-	"SHARP has no numbers": func(d *damaged) { d.eachRow(func(track *solar.Track, _ int) { track.Numbers = nil }) },
-	"a column is zero":     func(d *damaged) { d.alterColumn(func(float64) float64 { return 0 }) },
-	"a column is blank":    func(d *damaged) { d.alterColumn(func(float64) float64 { return math.NaN() }) },
-	"a column is -9999":    func(d *damaged) { d.alterColumn(func(float64) float64 { return -9999 }) },
-	"a column is in kilos": func(d *damaged) { d.alterColumn(func(value float64) float64 { return value / 1000 }) },
-	"a column is in milli": func(d *damaged) { d.alterColumn(func(value float64) float64 { return value * 1000 }) },
-	"flares are down":      func(d *damaged) { d.flaresErr = errDown },
-	"flares are empty":     func(d *damaged) { d.List.Flares = nil },
+	"all sizes are a tenth":    func(d *damaged) { d.shrink(sizes) },
+	"all keywords are a tenth": func(d *damaged) { d.shrink(solar.PaperKeywords) },
+	"SHARP has no numbers":     func(d *damaged) { d.eachRow(func(track *solar.Track, _ int) { track.Numbers = nil }) },
+	"a column is zero":         func(d *damaged) { d.alterColumn(func(float64) float64 { return 0 }) },
+	"a column is blank":        func(d *damaged) { d.alterColumn(func(float64) float64 { return math.NaN() }) },
+	"a column is -9999":        func(d *damaged) { d.alterColumn(func(float64) float64 { return -9999 }) },
+	"a column is in kilos":     func(d *damaged) { d.alterColumn(func(value float64) float64 { return value / 1000 }) },
+	"a column is in milli":     func(d *damaged) { d.alterColumn(func(value float64) float64 { return value * 1000 }) },
+	"flares are down":          func(d *damaged) { d.flaresErr = errDown },
+	"flares are empty":         func(d *damaged) { d.List.Flares = nil },
 	"flares are frozen": func(d *damaged) {
 		d.List.Coverage[0].End = d.at.Add(-time.Duration(4+d.random.IntN(40)) * time.Hour)
 		d.List.Flares = d.List.Flares.Within(d.List.Coverage[0])
@@ -183,11 +205,7 @@ func TestImplausibleValuesAreNamedAndNotScored(t *testing.T) {
 		sound := sun.copyAt(at).issueBy(t, serving).Predictions[0]
 		for column, factor := range map[solar.Feature]float64{"TOTUSJH": 0, "R_VALUE": 0, "TOTUSJZ": 1000, "USFLUX": 1e-8, "ABSNJZH": -1} {
 			d := sun.copyAt(at)
-			for _, track := range d.Archive.Tracks {
-				for record := range track.Times {
-					track.Row(record)[slices.Index(d.Archive.Features, column)] *= factor
-				}
-			}
+			d.scaleAll([]solar.Feature{column}, factor)
 			f := d.issueBy(t, serving)
 			top := f.Predictions[0]
 			if f.Clearance.Answer != NotClear || top.HARP != sound.HARP || *top.Probability < *sound.Probability/3 ||
@@ -198,30 +216,33 @@ func TestImplausibleValuesAreNamedAndNotScored(t *testing.T) {
 	}
 }
 
-func TestAColumnOfZerosAddsNoWrongAllClears(t *testing.T) {
+func TestZerosAndShrunkenSizesAddNoWrongAllClears(t *testing.T) {
 	sun, serving := readRealSun(t), builtIn(t, pretrained.Main)
-	wrong := func(zeroed solar.Feature) (count int) {
+	wrong := func(columns []solar.Feature, factor float64) (count int) {
 		for at := year(2010).AddDate(0, 5, 0); at.Before(year(2012)); at = at.Add(3 * time.Hour) {
 			if !sun.list.Flares.Any(serving.Target, serving.Target.Window(at)) {
 				continue
 			}
 			d := sun.copyAt(at)
-			for _, track := range d.Archive.Tracks {
-				for record := 0; record < len(track.Times) && zeroed != ""; record++ {
-					track.Row(record)[slices.Index(d.Archive.Features, zeroed)] = 0
-				}
-			}
+			d.scaleAll(columns, factor)
 			if d.Reports = nil; d.issueBy(t, serving).Clearance.Answer == Clear {
 				count++
 			}
 		}
 		return count
 	}
-	sound := wrong("")
-	for _, column := range solar.PaperKeywords {
-		if got := wrong(column); got > sound+sound/10 {
-			t.Errorf("with %s at zero, %d all-clears are wrong, and otherwise %d", column, got, sound)
+	sound := wrong(nil, 1)
+	check := func(columns []solar.Feature, factor float64) {
+		if got := wrong(columns, factor); got > sound+sound/10 {
+			t.Errorf("with %s times %g, %d all-clears are wrong, and otherwise %d", columns, factor, got, sound)
 		}
+	}
+	for _, column := range solar.PaperKeywords {
+		check([]solar.Feature{column}, 0)
+	}
+	for _, factor := range []float64{0.2, 0.1, 0.001} {
+		check(sizes, factor)
+		check(solar.PaperKeywords, factor)
 	}
 }
 

@@ -20,7 +20,12 @@ const (
 	vanishing = 1e-6
 	// modest is the scaled size under which no value of a record speaks of a region that could flare.
 	modest = 0.5
+	// mostShrinkage is how many times smaller a patch may be than its R_VALUE suggests. About one real record in 1,000 is smaller still.
+	mostShrinkage = 4.5
 )
+
+// sizes are the keywords that sum over a patch, so that one wrong factor can lower them all.
+var sizes = []solar.Feature{"TOTUSJH", "TOTPOT", "TOTUSJZ", "ABSNJZH", "SAVNCPP", "USFLUX", "AREA_ACR"}
 
 // envelope is what the training rows looked like.
 type envelope struct {
@@ -71,9 +76,14 @@ func (s *Screen) Remove(values []float64) (implausible []solar.Feature, small bo
 		input := s.Scales[i].apply(value)
 		offsets[i] = input - s.Population.Mean[i]
 		small = small && (s.Scales[i].Knee == 0 || math.Abs(value) <= s.Scales[i].reverse(modest))
-		if s.outside(i, value, input) {
+		faint := s.faint(i, value)
+		if small = small && !faint; faint || s.outside(i, value, input) {
 			remove(i)
 		}
+	}
+	for _, i := range s.shrunken(values) {
+		remove(i)
+		small = false
 	}
 	for odd := s.oddOneOut(values, offsets, small); odd >= 0; odd = s.oddOneOut(values, offsets, small) {
 		remove(odd)
@@ -94,6 +104,42 @@ func (s *Screen) outside(i int, value, input float64) bool {
 	span := most - p.Least[i]
 	negative := value < 0 && slices.Contains(solar.PaperKeywords, s.features[i]) && s.Scales[i].reverse(p.Least[i]) >= -vanishing*knee-vanishing
 	return negative || value != 0 && math.Abs(value) < vanishing*knee || input < p.Least[i]-span || input > most+span
+}
+
+// faint reports a measure of the field's strength that is above zero and under that of the smallest patches. The record
+// has then been scaled down, and its sizes do not show that it is small.
+func (s *Screen) faint(i int, value float64) bool {
+	switch s.features[i] {
+	case "R_VALUE":
+		return len(s.related) > 0 && value > 0 && value < 1
+	case "MEANPOT":
+		return value > 0 && value < float64(s.Scales[i].Knee)/mostShrinkage
+	}
+	return false
+}
+
+// shrunken returns the sizes if most of them are far too small for a high R_VALUE. They may agree with each other
+// perfectly, so that none is the odd one out.
+func (s *Screen) shrunken(values []float64) []int {
+	witness := slices.Index(s.features, "R_VALUE")
+	if len(s.related) == 0 || witness < 0 || !Usable(values[witness]) || s.Scales[witness].apply(values[witness]) <= modest {
+		return nil
+	}
+	expected := make([]float64, len(values))
+	s.Population.expect(expected, witness, s.Scales[witness].apply(values[witness]))
+	var known []int
+	var tooSmall int
+	for _, i := range s.related {
+		if slices.Contains(sizes, s.features[i]) && Usable(values[i]) {
+			if known = append(known, i); values[i]*mostShrinkage < s.Scales[i].reverse(expected[i]) {
+				tooSmall++
+			}
+		}
+	}
+	if 2*tooSmall <= len(known) {
+		return nil
+	}
+	return known
 }
 
 // oddOneOut returns the keyword that the others predict worst, if that is past belief, or else -1.
