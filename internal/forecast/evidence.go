@@ -3,7 +3,6 @@ package forecast
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -56,7 +55,7 @@ func newestGood(archive *solar.Archive, now solar.Instant) (newest solar.Instant
 	for i := range archive.Tracks {
 		track := &archive.Tracks[i]
 		for record := track.Newest(now); record >= 0 && track.Times[record] > newest; record-- {
-			if track.Flaw(record, math.Inf(1)) != solar.BadQuality {
+			if !track.Flagged(record) {
 				newest = track.Times[record]
 			}
 		}

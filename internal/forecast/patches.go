@@ -112,7 +112,7 @@ func (s *patchScorer) scoreTrack(ctx context.Context, newest feature.Patch, now 
 	if r.Probability != nil {
 		patch.Probability, patch.Scored = s.model.PatchProbability(r.Score), track.Times[r.record]
 	}
-	if good := lastGood(track, remembered, last); track.Flaw(good, math.Inf(1)) != solar.BadQuality {
+	if good := lastGood(track, remembered, last); !track.Flagged(good) {
 		r.newestGood = track.Times[good]
 	}
 	r.repeats = last < newest.Record
@@ -146,7 +146,7 @@ func lastNew(newest feature.Patch, first int) int {
 // lastGood returns the last record of good quality between two, or else the last.
 func lastGood(track *solar.Track, first, last int) int {
 	for record := last; record >= first; record-- {
-		if track.Flaw(record, math.Inf(1)) != solar.BadQuality {
+		if !track.Flagged(record) {
 			return record
 		}
 	}
@@ -233,7 +233,7 @@ func (s *patchScorer) empty(patch feature.Patch) bool {
 // looksSmall scores a record as it stands, even at the limb, where noise inflates its keywords.
 func (s *patchScorer) looksSmall(ctx context.Context, patch feature.Patch) (bool, error) {
 	switch {
-	case s.model.Disk == nil || patch.Track.Flaw(patch.Record, math.Inf(1)) == solar.BadQuality:
+	case s.model.Disk == nil || patch.Track.Flagged(patch.Record):
 		return false, nil
 	case s.empty(patch):
 		return true, nil

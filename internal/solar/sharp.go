@@ -1,6 +1,7 @@
 package solar
 
 import (
+	"math"
 	"slices"
 	"sort"
 )
@@ -102,3 +103,6 @@ func (t *Track) Flaw(i int, maxAngle float64) Reason {
 	}
 	return ""
 }
+
+// Flagged reports whether record i is marked as being of bad quality, wherever it lies.
+func (t *Track) Flagged(i int) bool { return t.Flaw(i, math.Inf(1)) == BadQuality }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -128,7 +127,7 @@ func TestDelayHidesRecordsAndNumbers(t *testing.T) {
 		for _, region := range slices.DeleteFunc(c.Regions, func(r verify.RegionCase) bool { return r.HARP == 0 }) {
 			track := sun.Archive.Tracks[slices.IndexFunc(sun.Archive.Tracks, func(track solar.Track) bool { return track.HARP == region.HARP })]
 			newest := track.Newest(by)
-			for track.Flaw(newest, math.Inf(1)) == solar.BadQuality {
+			for track.Flagged(newest) {
 				newest--
 			}
 			if solar.InstantOf(region.ObservedAt) != track.Times[newest] || !slices.Equal(region.NOAA, track.Regions(by)) {
