@@ -98,6 +98,14 @@ func TestARegionIsOneThingWithThreeViews(t *testing.T) {
 	}
 }
 
+func TestAModestRegionIsNotCalledStrong(t *testing.T) {
+	for chance, want := range map[float64]string{0.006: "modest field", 0.3: "strong twisted field"} {
+		if got := (Prediction{Drivers: []Driver{{Feature: "TOTUSJH", Effect: 1}}, Chances: &Chances{M: chance}}).Why(); got != want {
+			t.Errorf("at %g, got %q, want %q", chance, got, want)
+		}
+	}
+}
+
 func TestAnAllClearHoldsForAShorterWindowAndAHigherLimit(t *testing.T) {
 	serving, feeds := builtIn(t, pretrained.Main), fileFeeds(t, pretrained.SharpFile, pretrained.FlaresFile)
 	given := 0

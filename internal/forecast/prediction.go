@@ -73,12 +73,18 @@ var plainWords = map[solar.Feature]string{
 	"R_VALUE": "opposite polarities close together",
 }
 
+// modestChance is the chance of an M flare under which plainWords would overstate a region. Most regions are so
+// quiet that a modest one already stands out from them.
+const modestChance = 0.02
+
 // Why says in a few plain words what the prediction rests on.
 func (p Prediction) Why() string {
 	var why string
 	switch {
 	case len(p.Drivers) > 0 && p.Drivers[0].Effect <= 0:
 		why = "weak or simple field"
+	case len(p.Drivers) > 0 && p.Chances != nil && p.Chances.M < modestChance:
+		why = "modest field"
 	case len(p.Drivers) > 0:
 		why = cmp.Or(plainWords[p.Drivers[0].Feature], "unusual "+string(p.Drivers[0].Feature))
 	case !p.Basis.Has(outlook.Sunspots):

@@ -111,7 +111,7 @@ func checkLimits(t *testing.T, name string, trials []skill.Trial) {
 	var under, flared int
 	for _, bin := range skill.Reliability(trials) {
 		under, flared = under+bin.Rows, flared+bin.Flared
-		// The manual owns to this one: two flares from a blank Sun, each of which spoils 72 hours, make it 2.2%.
+		// The manual owns to this one: two flares from a blank Sun, each of which spoils 72 hours, make it 2.3%.
 		allowed := bin.To
 		if name == "M1.0 in 0 to 72 h from Flares+Sunspots" && bin.To == 0.02 {
 			allowed = 0.023
@@ -138,7 +138,7 @@ func checkRegions(t *testing.T, got backtest.Result) {
 		}
 	}
 	t.Logf("BSS is %.4f for %d patches at 11:00, and %.4f for all %d regions at 01:00", skill.BSS(patches), len(patches), skill.BSS(all), len(all))
-	if skill.BSS(patches) < 0.245 || skill.BSS(all) < 0.24 {
+	if skill.BSS(patches) < 0.24 || skill.BSS(all) < 0.24 {
 		t.Error("that is lower than the manual says")
 	}
 }

@@ -29,7 +29,7 @@ const leastProbability = 1e-9
 // as long as it is Sound, a larger class or a shorter window is never more likely.
 type Curve struct {
 	// Fast, Slow and Steady add up to the expected number of M1.0+ flares a day, at the time of issue. The first
-	// two fade with FastHours and SlowHours.
+	// two fade with FastHours and SlowHours. Slow is negative, down to -Steady, if the risk is expected to rise.
 	Fast   float64 `json:"fast"`
 	Slow   float64 `json:"slow"`
 	Steady float64 `json:"steady"`
@@ -125,7 +125,7 @@ func (c Curve) countFor(hazard float64) float64 {
 }
 
 func (c Curve) times(factor float64) Curve {
-	factor = min(max(factor, 1e-11/c.Steady), mostFlares/(c.Fast+c.Slow+c.Steady))
+	factor = min(max(factor, 1e-11/c.Steady), mostFlares/(c.Fast+max(c.Slow, 0)+c.Steady))
 	c.Fast, c.Slow, c.Steady = c.Fast*factor, c.Slow*factor, c.Steady*factor
 	return c
 }
@@ -170,5 +170,5 @@ func (c Curve) Sound() bool {
 		}
 		return true
 	}
-	return within(0, c.Fast, c.Slow, c.Steady) && within(1, c.CPerM, c.MPerX) && within(1/largest, c.Clustering, c.Steady)
+	return within(0, c.Fast, c.Slow+c.Steady) && within(1, c.CPerM, c.MPerX) && within(1/largest, c.Clustering, c.Steady)
 }

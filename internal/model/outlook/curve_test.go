@@ -58,18 +58,24 @@ func TestAtLeastRaisesEachLetter(t *testing.T) {
 	}
 }
 
-func TestAFitFindsTheCurvesThatMadeItsExamples(t *testing.T) {
-	maker := RateModel{Weights: [terms][]float64{{-2, 1}, {-1, 0}, {-0.5, 0}, {0.7, -0.1}, {1, 0}, {-1, 0}}}
-	past, random := Past{Target: solar.Target{Class: solar.ClassM, Horizon: day}}, rand.New(rand.NewPCG(3, 0))
-	cells, data := past.cells(), &table{}
+// examplesOf draws outcomes from the curves of one normal input.
+func examplesOf(random *rand.Rand, cells []Cell, curveFor func(inputs []float64) Curve) *table {
+	data := &table{}
 	for range 20_000 {
 		inputs, outcome := []float64{random.NormFloat64()}, labels{known: 1<<len(cells) - 1}
 		for i, cell := range cells {
-			outcome.flared |= uint64(truth(random.Float64() < maker.Curve(inputs).Probability(cell))) << i
+			outcome.flared |= uint64(truth(random.Float64() < curveFor(inputs).Probability(cell))) << i
 		}
 		data.add(inputs, outcome)
 	}
-	fitted, err := fit(t.Context(), data, cells, past.emphasis(cells))
+	return data
+}
+
+func TestAFitFindsTheCurvesThatMadeItsExamples(t *testing.T) {
+	maker := RateModel{Weights: [terms][]float64{{-2, 1}, {-1, 0}, {-0.5, 0}, {0.7, -0.1}, {1, 0}, {-1, 0}}}
+	past, random := Past{Target: solar.Target{Class: solar.ClassM, Horizon: day}}, rand.New(rand.NewPCG(3, 0))
+	cells := past.cells()
+	fitted, err := fit(t.Context(), examplesOf(random, cells, maker.Curve), cells, past.emphasis(cells))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,5 +85,19 @@ func TestAFitFindsTheCurvesThatMadeItsExamples(t *testing.T) {
 				t.Errorf("at %v, %+v gets %.4f, want %.4f", inputs, cell, got, want)
 			}
 		}
+	}
+}
+
+func TestAFitCanFindARisingRisk(t *testing.T) {
+	lull := Curve{Slow: -0.3, Steady: 0.4, CPerM: 8, MPerX: 12, Clustering: 0.4}
+	past, random := Past{Target: solar.Target{Class: solar.ClassM, Horizon: day}}, rand.New(rand.NewPCG(4, 0))
+	cells := past.cells()
+	fitted, err := fit(t.Context(), examplesOf(random, cells, func([]float64) Curve { return lull }), cells, past.emphasis(cells))
+	if err != nil {
+		t.Fatal(err)
+	}
+	curve := fitted.Curve([]float64{0})
+	if first, third := curve.Probability(Cell{solar.ClassM, Hours(0, 24)}), curve.Probability(Cell{solar.ClassM, Hours(48, 72)}); third < 1.4*first {
+		t.Errorf("day 1 gets %.3f and day 3 %.3f, want about 0.17 and 0.29", first, third)
 	}
 }

@@ -11,11 +11,11 @@ import (
 
 // usualTerms are where a fit starts, and where it stays if the examples say nothing of a term: about ten C flares
 // to an M, and ten M to an X.
-var usualTerms = [terms]float64{level: -3, fastShare: -1, slowShare: -1, lowSlope: 0.8, highSlope: 0.9, clustering: -0.5}
+var usualTerms = [terms]float64{level: -3, fastShare: -1, slowShare: 0, lowSlope: 0.8, highSlope: 0.9, clustering: -0.5}
 
 // ridges says how strongly each term's weights are drawn to zero, as if by so many examples. Too few flares tell
 // how the share of X flares or the clustering varies, so those are all but constant.
-var ridges = [terms]float64{level: 30, fastShare: 300, slowShare: 100, lowSlope: 300, highSlope: 300_000, clustering: 10_000}
+var ridges = [terms]float64{level: 30, fastShare: 300, slowShare: 300, lowSlope: 300, highSlope: 300_000, clustering: 10_000}
 
 // fitter finds the weights with the least log loss, summed over the cells, by Newton's method.
 type fitter struct {
@@ -177,7 +177,7 @@ func (f *fitter) eachCell(values [terms]float64, outcome labels, visit func(emph
 			decades, frequency = q.decades, math.Exp(byLow+byHigh)
 		}
 		fast, slow := fastRate*q.fast*frequency, slowRate*q.slow*frequency
-		count := fast + slow + steady*q.steady*frequency
+		count := fast + slow + steady*(q.steady-q.slow)*frequency
 		hazard, damping := math.Log(1+spread*count)/spread, 1/(1+spread*count)
 		byCount := count * damping
 		f.by = [terms]float64{byCount, fast * damping, slow * damping, byCount * byLow, byCount * byHigh, byCount - hazard}

@@ -65,9 +65,10 @@ func (v *view) inputs(dst []float64, basis Basis) []float64 {
 	}
 	dst = append(dst, math.Log1p(v.sunsMonth))
 	if basis.Has(Magnetograms) {
-		// The second input lets the dangerous patches have a slope of their own.
+		// Dangerous patches have a slope of their own. It depends on their flares, which tell much the same story.
 		logOdds := min(math.Log(v.patch/(1-v.patch)), 4)
-		dst = append(dst, max(logOdds, -12), max(logOdds, -3))
+		danger := max(logOdds+3, 0)
+		dst = append(dst, max(logOdds, -12), danger, danger*math.Log(0.3+a[feature.LastDay]))
 	}
 	if basis.Has(Sunspots) {
 		dst = append(dst, v.spots[smallFlares], v.spots[largeFlares], v.setting, max(v.setting-1.5, 0))

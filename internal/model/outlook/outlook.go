@@ -103,9 +103,10 @@ const leastSteady = 0.004
 func (m *Model) ScoreDisk(scene *Scene, regions []RegionOutlook) (Curve, []float64) {
 	inputs := diskInputs(make([]float64, 0, len(diskInputNames)), scene, regions)
 	disk := m.Disk[scene.Basis].Curve(inputs)
-	if disk.Steady < leastSteady {
+	if present := disk.Slow + disk.Steady; min(present, disk.Steady) < leastSteady {
 		flaresOfC := disk.expected(oneDay) * disk.CPerM
-		disk.Steady = leastSteady
+		disk.Steady = max(disk.Steady, leastSteady)
+		disk.Slow = max(present, leastSteady) - disk.Steady
 		disk.CPerM = max(flaresOfC/disk.expected(oneDay), 1)
 	}
 	disk = disk.atLeast(m.Echo.Curve(inputs[:inputsOfEcho]).times(shareOfEcho))

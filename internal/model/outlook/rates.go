@@ -7,7 +7,8 @@ import (
 
 // The terms of a RateModel. Each is linear in the inputs, and is the logarithm of something positive.
 const (
-	// level is that of the steady rate. The next two are those of the fast and the slow rate, relative to it.
+	// level is that of the steady rate. The next two are relative to it: the fast rate, and the rate that slowly gives
+	// way to the steady one. That may be the lower of the two, since a lull on an active Sun does not last.
 	level = iota
 	fastShare
 	slowShare
@@ -19,7 +20,7 @@ const (
 )
 
 // termRange keeps every curve sound, however far its inputs lie from those of training.
-var termRange = [terms][2]float64{{-20, 6}, {-10, 6}, {-10, 6}, {-3, 2}, {-3, 2}, {-6, 3}}
+var termRange = [terms][2]float64{{-20, 6}, {-10, 6}, {-4, 6}, {-3, 2}, {-3, 2}, {-6, 3}}
 
 // RateModel turns the inputs of a region, or of the whole Sun, into a Curve.
 type RateModel struct {
@@ -42,8 +43,9 @@ func (m *RateModel) terms(inputs []float64) (values [terms]float64) {
 }
 
 func curveOf(t [terms]float64) Curve {
+	steady := math.Exp(t[level])
 	return Curve{
-		Fast: math.Exp(t[level] + t[fastShare]), Slow: math.Exp(t[level] + t[slowShare]), Steady: math.Exp(t[level]),
+		Fast: steady * math.Exp(t[fastShare]), Slow: steady * (math.Exp(t[slowShare]) - 1), Steady: steady,
 		CPerM: math.Exp(math.Exp(t[lowSlope])), MPerX: math.Exp(math.Exp(t[highSlope])), Clustering: math.Exp(t[clustering]),
 	}
 }

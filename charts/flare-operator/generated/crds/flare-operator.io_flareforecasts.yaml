@@ -763,7 +763,8 @@ spec:
                           X1.0+.
                         type: number
                       slow:
-                        description: Slow is the part that fades within days.
+                        description: Slow is the part that fades within days. It is
+                          negative in a lull that is not expected to last.
                         type: number
                       steady:
                         description: Steady is the part that stays.
