@@ -50,13 +50,17 @@ type Screen struct {
 
 // NewScreen finds nothing for a model of the paper's protocol, which keeps no description of its rows.
 func (m *Model) NewScreen() *Screen {
-	s := &Screen{envelope: envelope{m.predictor.Scales, m.predictor.Population}, features: m.Features}
 	if m.predictor.Envelope != nil {
-		s.envelope = *m.predictor.Envelope
+		return newScreen(*m.predictor.Envelope, m.Features)
 	}
+	return newScreen(envelope{m.predictor.Scales, m.predictor.Population}, m.Features)
+}
+
+func newScreen(usual envelope, features []solar.Feature) *Screen {
+	s := &Screen{envelope: usual, features: features}
 	// The keywords are in proportion to each other, so only their logarithms lie near a plane.
 	if slices.ContainsFunc(s.Scales, func(c scale) bool { return c.Knee > 0 }) {
-		s.related = slices.DeleteFunc(solar.Indexes(solar.PaperKeywords, m.Features), func(i int) bool { return i < 0 || s.Scales[i].Deviation == 0 })
+		s.related = slices.DeleteFunc(solar.Indexes(solar.PaperKeywords, features), func(i int) bool { return i < 0 || s.Scales[i].Deviation == 0 })
 	}
 	return s
 }

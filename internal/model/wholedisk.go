@@ -102,10 +102,12 @@ func (o *outlookTrial) test(ctx context.Context, c contest, i int) error {
 	return o.validation.Test(ctx, o.latest, period, o.scorer(ctx, c))
 }
 
-// scorer gives a training row its held-out score, and any other complete row the classifier's.
+// scorer gives a training row its held-out score. Any other complete row gets the classifier's, and is screened as in a forecast.
 func (o *outlookTrial) scorer(ctx context.Context, c contest) outlook.Scorer {
 	t, served := o.t, c.entries[c.winner].predictor
-	return func(patches []feature.Patch) ([]float64, error) {
+	return func(patches []outlook.Patch) error {
+		screen := newScreen(envelope{c.in.scales, t.population(c.in, c.train)}, c.in.features)
+		columns := t.columnsOf(c.in.features)
 		var seen, unseen struct{ places, rows []int }
 		for i, patch := range patches {
 			row := o.firstRow[patch.Track.HARP] + patch.Record
@@ -113,15 +115,27 @@ func (o *outlookTrial) scorer(ctx context.Context, c contest) outlook.Scorer {
 				seen.places, seen.rows = append(seen.places, i), append(seen.rows, row)
 			} else if _, complete := slices.BinarySearch(t.rows, row); complete {
 				unseen.places, unseen.rows = append(unseen.places, i), append(unseen.rows, row)
+				patches[i].Suspect = suspect(screen, patch.Patch, columns)
 			}
 		}
 		heldOut, err := t.heldOutScores(ctx, c, seen.rows)
-		probabilities, places := make([]float64, len(patches)), append(seen.places, unseen.places...)
+		places := append(seen.places, unseen.places...)
 		for i, score := range append(heldOut, t.scores(served.classifier, c.in, unseen.rows)...) {
-			probabilities[places[i]] = served.forOutlook().probability(score)
+			patches[places[i]].Probability = served.forOutlook().probability(score)
 		}
-		return probabilities, err
+		return err
 	}
+}
+
+// suspect reports that no fresh record of a patch is plausible, or at least small.
+func suspect(screen *Screen, patch feature.Patch, columns []int) bool {
+	stale := patch.Track.Newest(patch.Observed().Add(-outlook.FreshRow))
+	for record := patch.Record; record > stale; record-- {
+		if implausible, small := screen.Remove(gather(patch.Track.Row(record), columns)); len(implausible) == 0 || small {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *trainer) scores(classifier learn.Classifier, in inputs, rows []int) []float64 {

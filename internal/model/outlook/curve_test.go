@@ -72,7 +72,7 @@ func examplesOf(random *rand.Rand, cells []Cell, curveFor func(inputs []float64)
 }
 
 func TestAFitFindsTheCurvesThatMadeItsExamples(t *testing.T) {
-	maker := RateModel{Weights: [terms][]float64{{-2, 1}, {-1, 0}, {-0.5, 0}, {0.7, -0.1}, {1, 0}, {-1, 0}}}
+	maker := RateModel{Weights: [terms][]float64{{-2, 1}, {-1, 0}, {0.5, 0}, {0.7, -0.1}, {1, 0}, {-1, 0}}}
 	past, random := Past{Target: solar.Target{Class: solar.ClassM, Horizon: day}}, rand.New(rand.NewPCG(3, 0))
 	cells := past.cells()
 	fitted, err := fit(t.Context(), examplesOf(random, cells, maker.Curve), cells, past.emphasis(cells))

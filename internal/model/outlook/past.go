@@ -10,8 +10,8 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
-// freshRow is the age up to which a dataset's row stands for a fresh record.
-const freshRow = 3 * time.Hour
+// FreshRow is the age up to which a dataset's row stands for a fresh record.
+const FreshRow = 3 * time.Hour
 
 // Past is what an outlook learns from and is tested on.
 type Past struct {
@@ -23,8 +23,8 @@ type Past struct {
 	Gaps []solar.Period
 }
 
-// Scorer gives the classifier's probability for each patch, or zero for one that it cannot score.
-type Scorer func(patches []feature.Patch) ([]float64, error)
+// Scorer sets the Probability of each patch that it can score, and says which are Suspect.
+type Scorer func(patches []Patch) error
 
 // example is a time at which a forecast could have been issued and checked.
 type example struct {
@@ -91,12 +91,12 @@ func (m Moment) without(lost Basis) *Moment {
 
 // scorePatches gives each time its patches. It asks for all of them at once, and for each only once.
 func (p Past) scorePatches(times []time.Time, score Scorer) ([][]Patch, error) {
-	var distinct []feature.Patch
+	var distinct []Patch
 	places, patches := map[feature.Patch]int{}, make([][]Patch, len(times))
 	for i, at := range times {
 		for _, patch := range p.Sun.Patches(at) {
 			if _, listed := places[patch]; !listed {
-				places[patch], distinct = len(distinct), append(distinct, patch)
+				places[patch], distinct = len(distinct), append(distinct, Patch{Patch: patch})
 			}
 			patches[i] = append(patches[i], Patch{Patch: patch})
 		}
@@ -104,24 +104,21 @@ func (p Past) scorePatches(times []time.Time, score Scorer) ([][]Patch, error) {
 	if len(distinct) == 0 {
 		return patches, nil
 	}
-	probabilities, err := score(distinct)
-	if err != nil {
-		return nil, err
-	}
+	err := score(distinct)
 	for i, at := range times {
 		for j := range patches[i] {
 			patch := &patches[i][j]
-			if patch.Probability = probabilities[places[patch.Patch]]; patch.Probability > 0 {
+			if *patch = distinct[places[patch.Patch]]; patch.Probability > 0 {
 				patch.Scored = patch.Observed()
 			} else {
 				patch.Flaw = solar.MissingValue
 			}
-			if patch.Observed() < solar.InstantOf(at.Add(-freshRow)) {
-				patch.Flaw = StaleRecord
+			if patch.Observed() < solar.InstantOf(at.Add(-FreshRow)) {
+				patch.Flaw, patch.Suspect = StaleRecord, false
 			}
 		}
 	}
-	return patches, nil
+	return patches, err
 }
 
 // labels says, with a bit for each cell, which outcomes are known and which of those are flares.

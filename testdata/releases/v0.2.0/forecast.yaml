@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareForecast
 metadata:
-  creationTimestamp: "2027-01-02T16:54:52Z"
+  creationTimestamp: "2027-01-02T18:53:09Z"
   generation: 1
   name: forecast
   namespace: test-1
-  resourceVersion: "64"
-  uid: 13b22a00-8461-47b5-979f-bb8137f10394
+  resourceVersion: "63"
+  uid: 515b4f95-0f34-4c93-9571-e0fe25957d3f
 spec:
   flares:
     files:
@@ -29,28 +29,28 @@ status:
   - Sunspots
   - Magnetograms
   conditions:
-  - lastTransitionTime: "2027-01-02T16:56:09Z"
+  - lastTransitionTime: "2027-01-02T18:53:13Z"
     message: 'SIMULATED: Too few flares to tell: it takes 10 flaring regions, and
       the scored forecasts have 0'
     observedGeneration: 1
     reason: TooFewFlares
     status: Unknown
     type: Skillful
-  - lastTransitionTime: "2027-01-02T16:56:19Z"
+  - lastTransitionTime: "2027-01-02T18:53:14Z"
     message: 'SIMULATED: The newest good SHARP record is 1m old'
     observedGeneration: 1
     reason: Simulated
     status: "True"
     type: DataFresh
-  - lastTransitionTime: "2027-01-02T16:56:19Z"
-    message: 'SIMULATED: The whole-disk probability of 0.106 is not under the limit
+  - lastTransitionTime: "2027-01-02T18:53:14Z"
+    message: 'SIMULATED: The whole-disk probability of 0.099 is not under the limit
       of 0.05'
     observedGeneration: 1
     reason: OverLimit
     status: "False"
     type: AllClear
-  - lastTransitionTime: "2027-01-02T16:56:15Z"
-    message: 'SIMULATED: Forecasting with revision 45851274665b of FlareModel model'
+  - lastTransitionTime: "2027-01-02T18:53:13Z"
+    message: 'SIMULATED: Forecasting with revision 77cb8222d6c0 of FlareModel model'
     observedGeneration: 1
     reason: Scheduled
     status: "True"
@@ -59,11 +59,11 @@ status:
   dataObservedAt: "2025-06-03T23:59:23Z"
   flaresKnownUntil: "2025-06-04T00:00:00Z"
   freshUntil: "2025-06-04T02:59:23Z"
-  inputs: 1763328322f57d4d3f979065
+  inputs: ce14b13ff7fc56743b4b3285
   issuedAt: "2025-06-04T00:00:00Z"
   limit:
     below: 0.05
-  modelDigest: sha256:45851274665b913e4293c97559c165a880e08d961c3a75b51662e9cd6ad23b3d
+  modelDigest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
   nextRunAt: "2025-06-05T00:00:00Z"
   nextVerificationAt: "2025-06-04T05:25:24Z"
   notifications:
@@ -76,46 +76,46 @@ status:
       subject: Data
       topic: Source
     sequence: 7
-  observedFiles: bffb7bb1e294c4bd1cbe4b71e8449c59fd97197c0e2d748ead4c7799b2d578c0
+  observedFiles: 2e5c74c886b5f02a71e4744f832f7655b02825e74987d4243d4d717869e90494
   observedGeneration: 1
   observedSchedule: '@daily in UTC'
   outlook:
     curve:
-      cPerM: 20.95
-      clustering: 0.199
-      fast: 0.009306
-      mPerX: 5.954
-      slow: 0.05135
-      steady: 0.07726
+      cPerM: 20.56
+      clustering: 0.2285
+      fast: 0.02725
+      mPerX: 6.2
+      slow: 0.007301
+      steady: 0.09702
     grid:
     - class: C1.0
-      day1: 0.858
-      day2: 0.808
-      day3: 0.78
-      next1h: 0.11
-      next6h: 0.467
+      day1: 0.828
+      day2: 0.813
+      day3: 0.809
+      next1h: 0.102
+      next6h: 0.427
     - class: M1.0
-      day1: 0.106
-      day2: 0.0882
-      day3: 0.0803
-      next1h: 0.00563
-      next6h: 0.0314
+      day1: 0.099
+      day2: 0.0935
+      day3: 0.0924
+      next1h: 0.00529
+      next6h: 0.0284
     - class: M5.0
-      day1: 0.0321
-      day2: 0.0263
-      day3: 0.0239
-      next1h: 0.00162
-      next6h: 0.00913
+      day1: 0.0289
+      day2: 0.0273
+      day3: 0.0269
+      next1h: 0.00148
+      next6h: 0.00802
     - class: X1.0
-      day1: 0.0189
-      day2: 0.0155
-      day3: 0.0141
-      next1h: 0.000949
-      next6h: 0.00535
+      day1: 0.0168
+      day2: 0.0159
+      day3: 0.0157
+      next1h: 0.000856
+      next6h: 0.00464
     reachHours: 96
   predictions:
   - alarm: false
-    c: 0.401
+    c: 0.377
     drivers:
     - effect: 2.558
       feature: R_VALUE
@@ -128,17 +128,17 @@ status:
       value: 7.25e+21
     harp: 397
     location: N16E42
-    m: 0.0236
+    m: 0.0199
     noaa:
     - 11454
     - 11455
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.0236
+    probability: 0.0199
     spots: Cao β
-    why: opposite polarities close together; 1 flare in a day
-    x: 0.00263
+    why: modest field; 1 flare in a day
+    x: 0.00246
   - alarm: false
-    c: 0.276
+    c: 0.258
     drivers:
     - effect: 2.476
       feature: USFLUX
@@ -151,96 +151,96 @@ status:
       value: 2.96
     harp: 391
     location: N17W18
-    m: 0.0138
+    m: 0.0119
     noaa:
     - 11447
     - 11448
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.0138
+    probability: 0.0119
     spots: Dao β
-    why: large magnetic field; 1 flare in a day
-    x: 0.00153
+    why: modest field; 1 flare in a day
+    x: 0.00146
   - alarm: false
-    c: 0.235
+    c: 0.223
     harp: 393
     location: N17E05
-    m: 0.0106
+    m: 0.00901
     noaa:
     - 11449
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.0106
+    probability: 0.00901
     spots: Dao β
-    why: opposite polarities close together
-    x: 0.00117
+    why: modest field
+    x: 0.00111
   - alarm: false
-    c: 0.151
+    c: 0.142
     harp: 394
     location: N23E11
-    m: 0.00476
+    m: 0.00398
     noaa:
     - 11450
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.00476
+    probability: 0.00398
     spots: Dso β
-    why: strong twisted field
-    x: 0.000524
+    why: modest field
+    x: 0.000487
   - alarm: false
-    c: 0.0929
+    c: 0.0871
     harp: 395
     location: S23E27
-    m: 0.00268
+    m: 0.00226
     noaa:
     - 11451
     - 11452
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.00268
+    probability: 0.00226
     spots: Dao β
     why: weak or simple field
-    x: 0.000295
+    x: 0.000276
   - alarm: false
-    c: 0.0411
-    harp: 392
-    location: S12W08
-    m: 0.0011
-    observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.0011
-    why: weak or simple field
-    x: 0.000121
-  - alarm: false
-    c: 0.0289
+    c: 0.0276
     harp: 390
     location: N13W49
-    m: 0.00106
+    m: 0.00101
     noaa:
     - 11446
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.00106
+    probability: 0.00101
     spots: Axx α
+    why: weak or simple field
+    x: 0.000123
+  - alarm: false
+    c: 0.0383
+    harp: 392
+    location: S12W08
+    m: 0.000948
+    observedAt: "2025-06-03T23:59:23Z"
+    probability: 0.000948
     why: weak or simple field
     x: 0.000116
   - alarm: false
-    c: 0.0225
+    c: 0.0212
     harp: 398
     location: S22E58
-    m: 0.000674
+    m: 0.000615
     noaa:
     - 11456
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.000674
+    probability: 0.000615
     why: weak or simple field
-    x: 7.4e-05
+    x: 7.51e-05
   - alarm: false
-    c: 0.014
+    c: 0.0133
     harp: 396
     location: N07E35
-    m: 0.000459
+    m: 0.000438
     noaa:
     - 11453
     observedAt: "2025-06-03T23:59:23Z"
-    probability: 0.000459
+    probability: 0.000438
     why: weak or simple field
-    x: 5.04e-05
-  probability: 0.106
+    x: 5.35e-05
+  probability: 0.099
   reason: OverLimit
   simulated: true
   slot: "2025-06-04T00:00:00Z"

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T16:54:52Z"
+  creationTimestamp: "2027-01-02T18:53:09Z"
   generation: 1
   name: knn
   namespace: test-1
   resourceVersion: "49"
-  uid: ee6e2bee-5bd0-40b7-85e8-5006726e8c30
+  uid: f23038de-b70e-43a0-97cc-3a77d1786e17
 spec:
   algorithm: KNN
   datasetRef:
@@ -17,8 +17,8 @@ status:
   alarmAbove: 0.0296
   algorithm: KNN
   artifact:
-    digest: sha256:feb31b15151e47afa6b06c261525c2383a0b063f2d41e948ef788ebe8b6b97a8
-    size: 180806
+    digest: sha256:9f17311459606820d75f2550a943fe46cecad73b1b010a8adbfe20742f93c12d
+    size: 177638
   candidates:
   - algorithm: KNN
     parameters:
@@ -70,14 +70,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.619
   conditions:
-  - lastTransitionTime: "2027-01-02T16:55:56Z"
-    message: 'SIMULATED: Revision feb31b15151e is serving'
+  - lastTransitionTime: "2027-01-02T18:53:13Z"
+    message: 'SIMULATED: Revision 9f1731145960 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T16:55:56Z"
-    message: 'SIMULATED: Revision feb31b15151e passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T18:53:13Z"
+    message: 'SIMULATED: Revision 9f1731145960 passed the gate under the operational
       protocol: TSS 0.619, SSW 0.425, CSW 0.812, BSS 0.190'
     observedGeneration: 1
     reason: GatePassed
@@ -90,11 +90,11 @@ status:
   - R_VALUE
   history:
   - algorithm: KNN
-    digest: sha256:feb31b15151e47afa6b06c261525c2383a0b063f2d41e948ef788ebe8b6b97a8
+    digest: sha256:9f17311459606820d75f2550a943fe46cecad73b1b010a8adbfe20742f93c12d
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 180806
+    size: 177638
     skill:
       auc: 0.819
       bias: -0.387
@@ -123,16 +123,16 @@ status:
     neighbors: 15
   refit: true
   report:
-    digest: sha256:229e4c637e248e294b65e62e88a4ee6cf8c56961605a38736f6a2a28d0c2a31b
-    size: 121596
+    digest: sha256:b68ce856086db67642b4814b9d2b15523efb035d67686ae4272e048ee2052b1c
+    size: 118314
   scale: Current
   serving:
     algorithm: KNN
-    digest: sha256:feb31b15151e47afa6b06c261525c2383a0b063f2d41e948ef788ebe8b6b97a8
+    digest: sha256:9f17311459606820d75f2550a943fe46cecad73b1b010a8adbfe20742f93c12d
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 180806
+    size: 177638
     skill:
       auc: 0.819
       bias: -0.387
@@ -201,21 +201,21 @@ status:
       given: 0
       wrong: 0
     - below: 0.02
-      given: 16
+      given: 22
       wrong: 3
     - below: 0.05
-      given: 94
-      wrong: 7
+      given: 102
+      wrong: 8
     - below: 0.1
-      given: 185
+      given: 184
       wrong: 14
     auc:
       high: 0.824
-      low: 0.718
+      low: 0.721
       value: 0.781
     bss:
-      high: 0.292
-      low: 0.069
-      value: 0.189
+      high: 0.298
+      low: 0.074
+      value: 0.192
     flaring: 99
     forecasts: 425

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T16:54:52Z"
+  creationTimestamp: "2027-01-02T18:53:09Z"
   generation: 1
   name: model
   namespace: test-1
-  resourceVersion: "36"
-  uid: f01917bd-4052-4dcf-bea7-575411d5d08c
+  resourceVersion: "37"
+  uid: 6e6b9815-606f-43d5-988f-a0f599184c2a
 spec:
   algorithm: Best
   datasetRef:
@@ -21,8 +21,8 @@ status:
   alarmAbove: 0.0296
   algorithm: SVM
   artifact:
-    digest: sha256:45851274665b913e4293c97559c165a880e08d961c3a75b51662e9cd6ad23b3d
-    size: 182131
+    digest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
+    size: 179812
   candidates:
   - algorithm: LogisticRegression
     parameters:
@@ -222,14 +222,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-02T16:55:16Z"
-    message: 'SIMULATED: Revision 45851274665b is serving'
+  - lastTransitionTime: "2027-01-02T18:53:11Z"
+    message: 'SIMULATED: Revision 77cb8222d6c0 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T16:55:16Z"
-    message: 'SIMULATED: Revision 45851274665b passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T18:53:11Z"
+    message: 'SIMULATED: Revision 77cb8222d6c0 passed the gate under the operational
       protocol: TSS 0.743, SSW 0.775, CSW 0.711, BSS 0.264'
     observedGeneration: 1
     reason: GatePassed
@@ -242,11 +242,11 @@ status:
   - R_VALUE
   history:
   - algorithm: SVM
-    digest: sha256:45851274665b913e4293c97559c165a880e08d961c3a75b51662e9cd6ad23b3d
+    digest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 182131
+    size: 179812
     skill:
       auc: 0.941
       bias: 0.064
@@ -279,16 +279,16 @@ status:
     gamma: 0.001
   refit: true
   report:
-    digest: sha256:219ff9a2453bf9a2a1851ebd44ea411a92421d07a3c3e123830621aabab4344d
-    size: 185772
+    digest: sha256:6b1f6e171d2b858fc813f0643e58c80de333795771334c37d6cc8deb87d92464
+    size: 183326
   scale: Current
   serving:
     algorithm: SVM
-    digest: sha256:45851274665b913e4293c97559c165a880e08d961c3a75b51662e9cd6ad23b3d
+    digest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 182131
+    size: 179812
     skill:
       auc: 0.941
       bias: 0.064
@@ -374,21 +374,21 @@ status:
       given: 0
       wrong: 0
     - below: 0.02
-      given: 20
+      given: 27
       wrong: 3
     - below: 0.05
-      given: 96
-      wrong: 7
+      given: 104
+      wrong: 9
     - below: 0.1
-      given: 179
-      wrong: 13
+      given: 180
+      wrong: 12
     auc:
-      high: 0.829
-      low: 0.726
-      value: 0.786
+      high: 0.826
+      low: 0.723
+      value: 0.785
     bss:
       high: 0.293
-      low: 0.096
-      value: 0.204
+      low: 0.099
+      value: 0.207
     flaring: 99
     forecasts: 425

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T16:54:52Z"
+  creationTimestamp: "2027-01-02T18:53:09Z"
   generation: 1
   name: randomforest
   namespace: test-1
-  resourceVersion: "55"
-  uid: 89d0aac8-70e6-48c5-af0c-018a38e140b5
+  resourceVersion: "56"
+  uid: c20a66b1-851f-459d-bfff-59479432885c
 spec:
   algorithm: RandomForest
   datasetRef:
@@ -20,8 +20,8 @@ status:
   alarmAbove: 0.0296
   algorithm: RandomForest
   artifact:
-    digest: sha256:79198e24c3a45888c54e51c2ef775fa36de2101307b1f818c25217712860d082
-    size: 141537
+    digest: sha256:8cb7753a12e3ec566e20879a4ed1ab06f915a11472af334575ce444603585eec
+    size: 139151
   candidates:
   - algorithm: RandomForest
     parameters:
@@ -73,14 +73,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-02T16:56:07Z"
-    message: 'SIMULATED: Revision 79198e24c3a4 is serving'
+  - lastTransitionTime: "2027-01-02T18:53:13Z"
+    message: 'SIMULATED: Revision 8cb7753a12e3 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T16:56:07Z"
-    message: 'SIMULATED: Revision 79198e24c3a4 passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T18:53:13Z"
+    message: 'SIMULATED: Revision 8cb7753a12e3 passed the gate under the operational
       protocol: TSS 0.571, SSW 0.300, CSW 0.842, BSS 0.167'
     observedGeneration: 1
     reason: GatePassed
@@ -93,11 +93,11 @@ status:
   - R_VALUE
   history:
   - algorithm: RandomForest
-    digest: sha256:79198e24c3a45888c54e51c2ef775fa36de2101307b1f818c25217712860d082
+    digest: sha256:8cb7753a12e3ec566e20879a4ed1ab06f915a11472af334575ce444603585eec
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 141537
+    size: 139151
     skill:
       auc: 0.798
       bias: -0.542
@@ -125,16 +125,16 @@ status:
     trees: 10
   refit: true
   report:
-    digest: sha256:ad68ca7590df81d3196828ce34c9f24220c7b2d1b4bb92467d60a51022156f40
-    size: 119303
+    digest: sha256:f905ec0509d6b6f9c7c24b1bc335ad846a88956ccedcf9d1b5a64d40f1bbc756
+    size: 116823
   scale: Current
   serving:
     algorithm: RandomForest
-    digest: sha256:79198e24c3a45888c54e51c2ef775fa36de2101307b1f818c25217712860d082
+    digest: sha256:8cb7753a12e3ec566e20879a4ed1ab06f915a11472af334575ce444603585eec
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 141537
+    size: 139151
     skill:
       auc: 0.798
       bias: -0.542
@@ -203,21 +203,21 @@ status:
       given: 1
       wrong: 1
     - below: 0.02
-      given: 17
+      given: 26
       wrong: 2
     - below: 0.05
-      given: 95
+      given: 100
       wrong: 8
     - below: 0.1
       given: 178
       wrong: 14
     auc:
-      high: 0.819
+      high: 0.818
       low: 0.709
-      value: 0.775
+      value: 0.774
     bss:
-      high: 0.267
-      low: 0.068
-      value: 0.176
+      high: 0.271
+      low: 0.078
+      value: 0.181
     flaring: 99
     forecasts: 425

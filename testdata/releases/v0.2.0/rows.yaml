@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareDataset
 metadata:
-  creationTimestamp: "2027-01-02T16:54:52Z"
+  creationTimestamp: "2027-01-02T18:53:09Z"
   generation: 1
   name: rows
   namespace: test-1
-  resourceVersion: "24"
-  uid: 2d468d91-1325-4232-ab33-4ae76161497a
+  resourceVersion: "20"
+  uid: defee122-0361-4f1e-a47d-b34836921fec
 spec:
   cadence: 1d
   end: "2025-03-01"
@@ -34,7 +34,7 @@ status:
     size: 988705
   builtAt: "2025-06-01T00:00:00Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T16:54:57Z"
+  - lastTransitionTime: "2027-01-02T18:53:09Z"
     message: 'SIMULATED: Built 3412 rows, 101 of them positive, as 82566072ee47'
     observedGeneration: 1
     reason: Built
@@ -60,9 +60,9 @@ status:
     target: 199
     unassigned: 8
   flaringRegions: 38
-  inputs: 9d05dd032177a047ba549e13
+  inputs: 0954201c0acb45d87acdd3ea
   madeFrom:
-    files: e0d3c927
+    files: d999c155
     spec.cadence: 8eb8bd7c
     spec.end: 9097d707
     spec.features: eb5163b6

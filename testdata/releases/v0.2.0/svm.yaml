@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T16:54:52Z"
+  creationTimestamp: "2027-01-02T18:53:09Z"
   generation: 1
   name: svm
   namespace: test-1
-  resourceVersion: "43"
-  uid: d133fcc9-5350-4ba0-b541-749f2bfbd10b
+  resourceVersion: "44"
+  uid: 2a7f52bf-705e-4786-a2cd-9cf3903851e4
 spec:
   algorithm: SVM
   datasetRef:
@@ -17,8 +17,8 @@ status:
   alarmAbove: 0.0296
   algorithm: SVM
   artifact:
-    digest: sha256:40ab68de9cd4b5f13a6d23f67cf8f4d8867ba65800c11deabc463b7e9e450a66
-    size: 173764
+    digest: sha256:18742e41cd81cfbacb1b4c9b2a40f4ab81e9cda311cde844ba114b94eca0a4f6
+    size: 171482
   candidates:
   - algorithm: SVM
     parameters:
@@ -71,14 +71,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.756
   conditions:
-  - lastTransitionTime: "2027-01-02T16:55:43Z"
-    message: 'SIMULATED: Revision 40ab68de9cd4 is serving'
+  - lastTransitionTime: "2027-01-02T18:53:12Z"
+    message: 'SIMULATED: Revision 18742e41cd81 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T16:55:43Z"
-    message: 'SIMULATED: Revision 40ab68de9cd4 passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T18:53:12Z"
+    message: 'SIMULATED: Revision 18742e41cd81 passed the gate under the operational
       protocol: TSS 0.756, SSW 0.800, CSW 0.712, BSS 0.263'
     observedGeneration: 1
     reason: GatePassed
@@ -91,11 +91,11 @@ status:
   - R_VALUE
   history:
   - algorithm: SVM
-    digest: sha256:40ab68de9cd4b5f13a6d23f67cf8f4d8867ba65800c11deabc463b7e9e450a66
+    digest: sha256:18742e41cd81cfbacb1b4c9b2a40f4ab81e9cda311cde844ba114b94eca0a4f6
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 173764
+    size: 171482
     skill:
       auc: 0.941
       bias: 0.088
@@ -123,16 +123,16 @@ status:
     gamma: 0.001
   refit: true
   report:
-    digest: sha256:ad00296c7b9a2868f42f5e7e5637ff7630c89699530f5cce0f1d5eb9bf72aea6
-    size: 116908
+    digest: sha256:a239d2bcea28752596f261d190e0fc7e27b303def4ca0244d7ebbbc53583f448
+    size: 114499
   scale: Current
   serving:
     algorithm: SVM
-    digest: sha256:40ab68de9cd4b5f13a6d23f67cf8f4d8867ba65800c11deabc463b7e9e450a66
+    digest: sha256:18742e41cd81cfbacb1b4c9b2a40f4ab81e9cda311cde844ba114b94eca0a4f6
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 173764
+    size: 171482
     skill:
       auc: 0.941
       bias: 0.088
@@ -201,21 +201,21 @@ status:
       given: 0
       wrong: 0
     - below: 0.02
-      given: 20
+      given: 26
       wrong: 3
     - below: 0.05
-      given: 96
-      wrong: 7
+      given: 104
+      wrong: 9
     - below: 0.1
-      given: 179
-      wrong: 13
+      given: 180
+      wrong: 12
     auc:
-      high: 0.828
-      low: 0.724
-      value: 0.785
+      high: 0.826
+      low: 0.722
+      value: 0.784
     bss:
       high: 0.29
-      low: 0.094
-      value: 0.201
+      low: 0.099
+      value: 0.204
     flaring: 99
     forecasts: 425
