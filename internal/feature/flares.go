@@ -3,6 +3,7 @@ package feature
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -120,6 +121,33 @@ func (s *Sun) Silence(at time.Time) (time.Duration, bool) {
 		return at.Sub(flares[len(flares)-1].Peak), true
 	}
 	return flareMemory, false
+}
+
+// Lull is how far back the list has far too few flares from C1.0 up for the sunspots of the days that it covers, or
+// zero. Such a list has stopped, is thinned out, or has its fluxes in another unit.
+func (s *Sun) Lull(at time.Time) time.Duration {
+	// The Sun makes one such flare for about 140 millionths of a hemisphere and day. Real lists pass this on one day in 400.
+	const mostAreaPerFlare = 4000
+	now := solar.InstantOf(at)
+	flares := s.flaresSince(now.Add(-flareMemory), now)
+	var area, count float64
+	for _, report := range slices.Backward(s.Reports.Within(solar.Period{Start: at.Add(-flareMemory), End: at.Add(-day)})) {
+		for ; len(flares) > 0 && flares[len(flares)-1].Peak.After(report.Day); flares = flares[:len(flares)-1] {
+			count += truth(flares[len(flares)-1].ClassOn(solar.ScaleAsReported).AtLeast(solar.ClassC))
+		}
+		if !s.Flares.Coverage.Covers(solar.Period{Start: report.Day, End: report.Day.Add(day)}) {
+			continue
+		}
+		for _, group := range report.Groups {
+			if group.Spots != nil {
+				area += float64(group.Spots.Area)
+			}
+		}
+		if area > mostAreaPerFlare*(count+1) {
+			return at.Sub(report.Day)
+		}
+	}
+	return 0
 }
 
 const (

@@ -134,6 +134,12 @@ func TestAnOutlookGoesOnWhereFormat1CannotOrDoubts(t *testing.T) {
 			copy(k.Values[20:], k.Values[:20])
 		},
 			FlaresOnly, "Stale", "", outlook.Flares},
+		"frozen but for two columns": {func(s *scene) {
+			noRecords(s)
+			k := s.patch(0, 0, small, 9, 1)
+			copy(k.Row(1)[2:], k.Row(0)[2:])
+		},
+			FlaresOnly, "Stale", "", outlook.Flares},
 		"presumed spotless": {func(s *scene) { noRecords(s); s.listed(1); s.Reports[0].Presumed = true },
 			SpotReportOld, "NoData", "", outlook.Flares | outlook.Sunspots},
 	} {

@@ -56,7 +56,7 @@ func (d *draft) firstDoubt(scene *outlook.Scene, doubts outlook.Doubts) (Reason,
 	}
 	switch {
 	case doubts.Silence > 0:
-		return FlaresIncomplete, fmt.Sprintf("The flare list has no entry in the last %s, although there are active regions; use a complete list",
+		return FlaresIncomplete, fmt.Sprintf("The flare list has too few flares in the last %s for the active regions; use a complete list, and check its units",
 			solar.FormatDuration(doubts.Silence))
 	case doubts.Rising:
 		return FlareRising, "A flare has begun, and its class is not known yet"

@@ -42,15 +42,25 @@ func TestRegionThatOnlyTheFlareListKnows(t *testing.T) {
 }
 
 func TestASilentListIsNotBelieved(t *testing.T) {
+	// A large group crossed the disk, and set a week ago.
+	crossed := func(s *scene) {
+		for days := 18.0; days > 7; days-- {
+			s.listed(24*days, group(180-13*days, &solar.Spots{Area: 500, Count: 20, Extent: 12, McIntosh: "Ekc", Magnetic: solar.BetaGamma}))
+		}
+		s.listed(1)
+	}
 	for name, c := range map[string]struct {
 		alter  func(*scene)
 		silent bool
 	}{
-		"empty":                   {func(s *scene) { s.List.Flares = nil }, true},
-		"empty on a spotless Sun": {func(s *scene) { s.List.Flares, s.Archive.Tracks = nil, nil; s.listed(1) }, false},
-		"empty beside the X-rays": {func(s *scene) { s.List.Flares, s.List.Flux = nil, &solar.XRayFlux{Class: solar.ClassB, At: now} }, false},
-		"ten days, small region":  {func(s *scene) { s.List.Flares[0].Peak = ago(240) }, false},
-		"ten days, large region":  {func(s *scene) { s.List.Flares[0].Peak = ago(240); s.patch(0, 30, large, 1) }, true},
+		"only faint flares from a large group": {crossed, true},
+		"C flares from it":                     {func(s *scene) { crossed(s); s.flare(solar.Flare{Peak: ago(300), Class: solar.ClassC}) }, false},
+		"a list that begins after it":          {func(s *scene) { crossed(s); s.List.Coverage[0].Start = ago(150) }, false},
+		"empty":                                {func(s *scene) { s.List.Flares = nil }, true},
+		"empty on a spotless Sun":              {func(s *scene) { s.List.Flares, s.Archive.Tracks = nil, nil; s.listed(1) }, false},
+		"empty beside the X-rays":              {func(s *scene) { s.List.Flares, s.List.Flux = nil, &solar.XRayFlux{Class: solar.ClassB, At: now} }, false},
+		"ten days, small region":               {func(s *scene) { s.List.Flares[0].Peak = ago(240) }, false},
+		"ten days, large region":               {func(s *scene) { s.List.Flares[0].Peak = ago(240); s.patch(0, 30, large, 1) }, true},
 	} {
 		for _, serving := range []*model.Model{builtIn(t, pretrained.Main), format1(t)} {
 			s := newScene()

@@ -106,7 +106,9 @@ func (s *scene) patch(number solar.NOAA, lon float64, values []float64, ages ...
 	track := solar.Track{HARP: solar.HARP(len(s.Archive.Tracks) + 1)}
 	for _, age := range ages {
 		track.Times, track.Values = append(track.Times, solar.InstantOf(ago(age))), append(track.Values, values...)
-		track.Values[len(track.Values)-len(values)] *= 1 + age/1000 // a repeated row would count as frozen
+		for i := range values {
+			track.Row(len(track.Times) - 1)[i] *= 1 + age/10000 // a repeated row would count as frozen
+		}
 		track.Positions, track.Quality = append(track.Positions, solar.At(0, lon)), append(track.Quality, 0)
 	}
 	if number != 0 {

@@ -124,7 +124,7 @@ func TestWhichRecordIsScored(t *testing.T) {
 		"the newest":            {func(*solar.Track) {}, 1, nil},
 		"not a bad one":         {func(k *solar.Track) { k.Quality[2] = 0x10000 }, 2, nil},
 		"a complete one":        {func(k *solar.Track) { copy(k.Row(2), gapped) }, 2, nil},
-		"a fresh one with gaps": {func(k *solar.Track) { copy(k.Row(1), gapped); copy(k.Row(2), with(gapped, 5001, "TOTUSJH")) }, 1, []solar.Feature{"TOTPOT"}},
+		"a fresh one with gaps": {func(k *solar.Track) { copy(k.Row(1), gapped); copy(k.Row(2), with(k.Row(2), math.NaN(), "TOTPOT")) }, 1, []solar.Feature{"TOTPOT"}},
 	} {
 		s := newScene()
 		c.alter(s.patch(0, 30, large, 4, 2, 1, -1))

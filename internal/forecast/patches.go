@@ -25,6 +25,8 @@ type patchScorer struct {
 	screen  *model.Screen
 	// flux is the archive's column of USFLUX, or -1.
 	flux int
+	// measured are the archive's columns that change with every new record.
+	measured []int
 	// unfit is set if the records lack too many of the model's features.
 	unfit error
 	// classified has the outcome for each feature.Patch, since a replay meets a record in many forecasts.
@@ -48,7 +50,7 @@ type reading struct {
 func newPatchScorer(serving *model.Model, sun *feature.Sun, feeds Feeds) *patchScorer {
 	s := &patchScorer{
 		model: serving, sun: sun, columns: feature.NewColumns(serving.Features, sun.Archive, feeds.Maps), screen: serving.NewScreen(),
-		flux: slices.Index(sun.Archive.Features, "USFLUX"),
+		flux: slices.Index(sun.Archive.Features, "USFLUX"), measured: measuredColumns(sun.Archive.Features),
 	}
 	probe := make([]float64, len(serving.Features))
 	for _, i := range solar.Indexes(s.columns.Lacking, serving.Features) {
@@ -97,7 +99,7 @@ func distrustTable(patches []outlook.Patch) {
 func (s *patchScorer) scoreTrack(ctx context.Context, newest feature.Patch, now solar.Instant) (outlook.Patch, reading, error) {
 	track := newest.Track
 	remembered := track.Newest(now.Add(-s.sun.PatchMemory())-1) + 1
-	last := lastNew(newest, remembered)
+	last := s.lastNew(newest, remembered)
 	fresh := track.Newest(now.Add(-s.sun.MaxRecordAge)-1) + 1
 	r, flaw, err := s.best(ctx, track, fresh, last)
 	patch := outlook.Patch{Patch: feature.Patch{Track: track, Record: r.record}, Flaw: flaw, Suspect: len(r.implausible) > 0 && (!r.small || flaw != "")}
@@ -119,28 +121,44 @@ func (s *patchScorer) scoreTrack(ctx context.Context, newest feature.Patch, now 
 	return patch, r, err
 }
 
-// lastNew passes over the records that only repeat an earlier one, as those of a frozen feed do. The Sun never
-// gives the same values twice, but an empty patch does.
-func lastNew(newest feature.Patch, first int) int {
-	track := newest.Track
-	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
-	repeated := func(record int) bool {
-		row := track.Row(record)
-		if !slices.ContainsFunc(row, func(value float64) bool { return math.Abs(value) > 0 }) {
-			return false
-		}
-		for earlier := record - 1; earlier >= first; earlier-- {
-			if slices.EqualFunc(row, track.Row(earlier), same) {
-				return true
-			}
-		}
-		return false
-	}
+// lastNew passes over the records that only repeat an earlier one, as those of a frozen feed do.
+func (s *patchScorer) lastNew(newest feature.Patch, first int) int {
 	last := newest.Record
-	for repeated(last) {
+	for s.repeats(newest.Track, first, last) {
 		last--
 	}
 	return last
+}
+
+// repeats reports whether over two thirds of a record's measurements are those of one earlier record, since a feed
+// can freeze while a column or two move on. The Sun never gives the same values twice, but an empty patch's zeros repeat.
+func (s *patchScorer) repeats(track *solar.Track, first, record int) bool {
+	row, filled := track.Row(record), 0
+	for _, column := range s.measured {
+		if math.Abs(row[column]) > 0 {
+			filled++
+		}
+	}
+	for earlier := record - 1; earlier >= first && filled > 0; earlier-- {
+		other, changed := track.Row(earlier), 0
+		for i := 0; i < len(s.measured) && 3*changed < filled; i++ {
+			if value := row[s.measured[i]]; value != other[s.measured[i]] && math.Abs(value) > 0 {
+				changed++
+			}
+		}
+		if 3*changed < filled {
+			return true
+		}
+	}
+	return false
+}
+
+// measuredColumns are the keywords, or all columns if there is none. A user's own may well stay the same for a day.
+func measuredColumns(features []solar.Feature) []int {
+	if keywords := slices.DeleteFunc(solar.Indexes(solar.Keywords, features), func(i int) bool { return i < 0 }); len(keywords) > 0 {
+		return keywords
+	}
+	return solar.Indexes(features, features)
 }
 
 // lastGood returns the last record of good quality between two, or else the last.

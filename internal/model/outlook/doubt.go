@@ -27,7 +27,7 @@ type Doubts struct {
 	Rising bool
 	// Blind lists the regions that nothing scores well enough, and that are not demonstrably small.
 	Blind []int
-	// Silence is how long the flare list has had no entry, if the regions make that hard to believe.
+	// Silence is how long the flare list has had next to no entry, if the regions make that hard to believe.
 	Silence time.Duration
 	// Unwitnessed says that nothing shows which regions there are.
 	Unwitnessed bool
@@ -126,5 +126,5 @@ func (s *Scene) unbelievableSilence(regions []RegionOutlook) time.Duration {
 	if silence > CompleteFlares && daily*float64(silence)/float64(day) > unheardFlares {
 		return silence
 	}
-	return 0
+	return s.sun.Lull(s.At)
 }
