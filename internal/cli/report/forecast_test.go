@@ -206,6 +206,11 @@ func TestStaleness(t *testing.T) {
 		"clock behind": {after: -time.Hour, stale: "clocks is wrong", answer: forecast.Unknown},
 		"new spec":     {change: func(f *object) { f.Generation++ }, stale: "earlier spec", answer: forecast.Unknown},
 		"new object":   {change: func(f *object) { f.Status = v1alpha1.FlareForecastStatus{} }, answer: forecast.Unknown},
+		"a flare long ago": {after: 17 * time.Hour, stale: "grown too old", answer: forecast.Unknown, change: func(f *object) {
+			allClear := &f.Status.Conditions[0]
+			allClear.Status, allClear.Reason = metav1.ConditionFalse, v1alpha1.ReasonFlareInProgress
+			f.Status.AllClearUntil, f.Status.NextRunAt = nil, f.Status.ValidUntil // a daily schedule
+		}},
 		"suspended": {change: func(f *object) { f.Spec.Suspend, f.Status.Conditions[0].Status = true, metav1.ConditionUnknown },
 			stale: "suspended", answer: forecast.Unknown},
 	} {
