@@ -41,11 +41,6 @@ func decode(data []byte) (d *Dataset, err error) {
 	if d.Summary, err = readSummary(file); err != nil {
 		return nil, err
 	}
-	if text, found := file.Lookup(flaresKey); found {
-		if d.Log, err = decodeLog(text, d.Summary); err != nil {
-			return nil, err
-		}
-	}
 	rows := int(file.NumRows())
 	if rows < 0 || rows > len(data)/8/max(1, len(d.Features)) {
 		return nil, errors.New("it claims more rows than it has room for")
@@ -63,7 +58,15 @@ func decode(data []byte) (d *Dataset, err error) {
 		d.Positions = make([]solar.Position, rows)
 	}
 	columns := d.columns(noaa)
-	if err := parallel.For(context.Background(), len(columns), func(c int) error { return readColumn(file, columns[c], rows) }); err != nil {
+	err = parallel.All(context.Background(), func() (err error) {
+		if text, found := file.Lookup(flaresKey); found {
+			d.Log, err = decodeLog(text, d.Summary)
+		}
+		return err
+	}, func() error {
+		return parallel.For(context.Background(), len(columns), func(c int) error { return readColumn(file, columns[c], rows) })
+	})
+	if err != nil {
 		return nil, err
 	}
 	for row, read := range d.Positions {

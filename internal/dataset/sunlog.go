@@ -10,6 +10,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 // SunLog is what happened on the whole Sun, whatever the rows show. The outlook learns from it.
@@ -31,19 +32,24 @@ func (b *builder) readSun(ctx context.Context, sources source.Set, needed solar.
 	if b.spec.Sampling == Operational {
 		b.logged = solar.Period{Start: cmp.Or(b.spec.Period.Start, needed.Start), End: solar.Later(b.spec.Period.End, needed.End)}
 	}
-	evidence := feature.Evidence{Archive: b.archive, Scale: b.spec.Target.Scale}
-	if evidence.Flares, err = sources.Flares.Flares(ctx, b.loggedFor(feature.FlareHistory{})); err != nil {
-		return err
-	}
-	switch {
-	case sources.Spots == nil && b.columns.NeedsSpots():
+	if sources.Spots == nil && b.columns.NeedsSpots() {
 		return invalid.Errorf("the features %s come from sunspot reports; add spec.regions", list(feature.SpotFeatures[:]))
-	case sources.Spots != nil && (b.spec.Sampling == Operational || b.columns.NeedsSpots()):
-		period := b.loggedFor(feature.Sunspots{})
-		if evidence.Reports, err = sources.Spots.Spots(ctx, period); err != nil {
-			return err
+	}
+	evidence := feature.Evidence{Archive: b.archive, Scale: b.spec.Target.Scale}
+	err = parallel.All(ctx, func() (err error) {
+		evidence.Flares, err = sources.Flares.Flares(ctx, b.loggedFor(feature.FlareHistory{}))
+		return err
+	}, func() error {
+		if sources.Spots == nil || b.spec.Sampling != Operational && !b.columns.NeedsSpots() {
+			return nil
 		}
-		evidence.Reports = evidence.Reports.Within(period)
+		period := b.loggedFor(feature.Sunspots{})
+		reports, err := sources.Spots.Spots(ctx, period)
+		evidence.Reports = reports.Within(period)
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	b.sun = feature.NewSun(evidence, b.logged)
 	return nil

@@ -41,11 +41,17 @@ func (d *draft) addRegions(scene *outlook.Scene, scored []outlook.RegionOutlook,
 	if len(f.Predictions) == 0 {
 		f.Predictions = nil // as it is when read from the ledger
 	}
-	danger := func(p Prediction) float64 { return *cmp.Or(p.Probability, &p.Score) }
-	slices.SortStableFunc(f.Predictions, func(a, b Prediction) int { return cmp.Compare(danger(b), danger(a)) })
+	slices.SortStableFunc(f.Predictions, func(a, b Prediction) int { return cmp.Compare(b.danger(), a.danger()) })
 	if f.Disk != nil {
 		d.addPersistence()
 	}
+}
+
+func (p *Prediction) danger() float64 {
+	if p.Probability != nil {
+		return *p.Probability
+	}
+	return p.Score
 }
 
 func regionOf(region *feature.Region) Region {

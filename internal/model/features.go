@@ -1,12 +1,14 @@
 package model
 
 import (
+	"context"
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
+	"github.com/flare-operator/flare-operator/internal/task/parallel"
 )
 
 // paperFeatures are the fourteen that the paper's classifiers use.
@@ -84,12 +86,11 @@ type inputs struct {
 }
 
 func (t *trainer) fitInputs(features []solar.Feature, train []int) inputs {
-	in := inputs{features: features}
-	values := make([]float64, len(train))
-	for _, feature := range features {
-		t.column(values, feature, train)
-		in.scales = append(in.scales, curveOf(t.protocol, feature, values).fit(values))
-	}
+	in := inputs{features, make([]scale, len(features))}
+	_ = parallel.Blocks(context.Background(), len(features), 1, func(i, _ int) { // nothing here can fail
+		values := t.column(make([]float64, len(train)), features[i], train)
+		in.scales[i] = curveOf(t.protocol, features[i], values).fit(values)
+	})
 	return in
 }
 
@@ -108,13 +109,15 @@ func (t *trainer) selectInputs(train []int) (inputs, error) {
 
 func (t *trainer) matrix(in inputs, rows []int) learn.Matrix {
 	columns := t.columnsOf(in.features)
-	x := learn.Matrix{Values: make([]float64, 0, len(rows)*len(columns)), Cols: len(columns)}
-	for _, row := range rows {
-		values := t.data.Row(row)
-		for i, column := range columns {
-			x.Values = append(x.Values, in.scales[i].apply(values[column]))
+	x := learn.Matrix{Values: make([]float64, len(rows)*len(columns)), Cols: len(columns)}
+	_ = parallel.Blocks(context.Background(), len(rows), 4096, func(start, end int) { // nothing here can fail
+		for r := start; r < end; r++ {
+			values, scaled := t.data.Row(rows[r]), x.Row(r)
+			for i, column := range columns {
+				scaled[i] = in.scales[i].apply(values[column])
+			}
 		}
-	}
+	})
 	return x
 }
 

@@ -103,6 +103,7 @@ func (t *trainer) keepCompleteRows() error {
 }
 
 func (t *trainer) byClass(rows []int) (quiet, flaring []int) {
+	quiet = make([]int, 0, len(rows))
 	for _, row := range rows {
 		if t.data.Labels[row] {
 			flaring = append(flaring, row)

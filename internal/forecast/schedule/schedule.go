@@ -103,7 +103,9 @@ func (s *Schedule) Next(after time.Time) time.Time {
 
 // firstFrom is the first match at or after from, on a clock that keeps the given offset.
 func (s *Schedule) firstFrom(from time.Time, offset time.Duration) time.Time {
-	return s.wallClock.Next(from.UTC().Add(offset - time.Second)).Add(-offset)
+	// Slots are whole minutes, and the library would try each second up to the next one.
+	minute := from.UTC().Add(offset + time.Minute - time.Second).Truncate(time.Minute)
+	return s.wallClock.Next(minute.Add(-time.Second)).Add(-offset)
 }
 
 func (s *Schedule) offset(at time.Time) time.Duration {

@@ -66,3 +66,8 @@ func Blocks(ctx context.Context, n, size int, work func(start, end int)) error {
 		return nil
 	})
 }
+
+// All is For on a few different jobs.
+func All(ctx context.Context, jobs ...func() error) error {
+	return For(ctx, len(jobs), func(i int) error { return jobs[i]() })
+}

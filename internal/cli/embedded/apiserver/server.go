@@ -85,7 +85,7 @@ func (s *Server) build(stateDir string) error {
 		options.Complete(),
 		options.ServerRunOptions.ApplyTo(&config.Config),
 		storage.ApplyTo(&config.Config),
-		serving.ApplyTo(&config.SecureServing, &config.LoopbackClientConfig),
+		serving.SecureServingOptions.ApplyTo(&config.SecureServing),
 		genericoptions.NewAPIEnablementOptions().ApplyTo(&config.Config, apiextensions.DefaultAPIResourceConfigSource(), apiextensions.Scheme),
 	); err != nil {
 		return errors.Join(err, listener.Close())
@@ -94,6 +94,7 @@ func (s *Server) build(stateDir string) error {
 		Host: "https://" + listener.Addr().String(), BearerToken: access.Token, QPS: -1,
 		TLSClientConfig: rest.TLSClientConfig{CAData: access.Certificate},
 	}
+	config.LoopbackClientConfig = rest.CopyConfig(s.Config) // the library would make an RSA key for its own requests
 	admitOnly(&config.Config, s.Config.BearerToken)
 	suitKubectl(&config.Config)
 	// Other requests are cut off after a minute.
