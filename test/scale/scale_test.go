@@ -38,7 +38,8 @@ import (
 
 var schedules = flag.Int("schedules", 5000, "how many forecasts, and how many CronJobs")
 
-var slot = time.Date(2025, 6, 1, 1, 0, 0, 0, time.UTC)
+// slot comes late between two SHARP records, so that nothing is new in the minutes before it.
+var slot = time.Date(2025, 6, 1, 1, 10, 0, 0, time.UTC)
 
 type bench struct {
 	*testing.B
@@ -99,7 +100,7 @@ func (s *bench) startOperator(beforeSlot time.Duration, flags ...string) (*testc
 func (s *bench) createForecasts(n int) {
 	s.each(n, func(ctx context.Context, i int) error {
 		forecast := &v1alpha1.FlareForecast{ObjectMeta: named(fmt.Sprint("forecast-", i))}
-		forecast.Spec.ModelRef.Name = "model"
+		forecast.Spec.ModelRef.Name, forecast.Spec.Schedule = "model", fmt.Sprint(slot.Minute(), " * * * *")
 		return s.api.Create(ctx, forecast)
 	})
 }
@@ -174,17 +175,18 @@ func BenchmarkManySchedules(b *testing.B) {
 
 func (s *bench) issueAll() (seconds float64) {
 	s.createForecasts(*schedules)
-	first, _ := s.startOperator(50 * time.Minute)
+	// With a longer gap between the operators every lease would lapse, and the slot would wait behind their renewal.
+	first, _ := s.startOperator(6 * time.Minute)
 	s.awaitReady()
 	s.ReportMetric(s.peakMiB(first), "first-MiB")
 	first.Stop(syscall.SIGTERM)
 
 	// The second operator has time to look at every object before the slot, and should find nothing to write.
-	seen := s.watchWrites(forecastList, *schedules)
+	idle := s.watchWrites(forecastList, *schedules)
 	process, due := s.startOperator(30 * time.Second)
 	time.Sleep(time.Until(due) - time.Second)
-	s.ReportMetric(float64(seen.count.Load()), "idle-writes")
-	requests := s.requests()
+	s.ReportMetric(float64(idle.count.Load()), "idle-writes")
+	seen, requests := s.watchWrites(forecastList, *schedules), s.requests()
 	seconds = s.since(due, seen)
 	s.ReportMetric(s.ledgerComplete().Sub(due).Seconds(), "ledger-s")
 	s.ReportMetric(float64(s.requests()-requests), "upstream-requests")
