@@ -87,6 +87,12 @@ func (p Position) Distance(q Position) float64 {
 // Angle is how far a known position lies from the line of sight at the given time, in degrees.
 func (p Position) Angle(at time.Time) float64 { return p.Distance(DiskCentre(at)) }
 
+// beyond reports whether Angle is over a limit. Most positions lie too near the centre to need working out.
+func (p Position) beyond(limit float64, at time.Time) bool {
+	const mostTilt = 7.3
+	return math.Abs(float64(p.Lat))+math.Abs(float64(p.Lon))+mostTilt > limit && p.Angle(at) > limit
+}
+
 // DiskCentre is the point below the Earth. Its latitude, B0, swings by 7.25° over the year.
 // The low-precision solar longitude used here is good to a few hundredths of a degree in B0.
 func DiskCentre(at time.Time) Position {

@@ -98,7 +98,7 @@ func (t *Track) Flaw(i int, maxAngle float64) Reason {
 		return ""
 	case !t.Positions[i].Known:
 		return NoPosition
-	case t.Positions[i].Angle(t.Times[i].Time()) > maxAngle:
+	case t.Positions[i].beyond(maxAngle, t.Times[i].Time()):
 		return BeyondAngle
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
@@ -40,6 +41,9 @@ type Entry struct {
 
 // Repeats reports whether two entries hold the same forecast from the same inputs.
 func (e Entry) Repeats(other Entry) bool {
+	if reflect.DeepEqual(e, other) {
+		return true // as after each first write, and far quicker
+	}
 	ours, err := json.Marshal(e.Forecast)
 	theirs, _ := json.Marshal(other.Forecast) // after an error it is empty, and so differs
 	return err == nil && e.Inputs == other.Inputs && bytes.Equal(ours, theirs)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"time"
 
@@ -102,9 +103,8 @@ func (l regionList) reports(now time.Time) solar.SpotReports {
 // appendNewGroups follows the last report with one more for each group that the next day's rows add to it.
 func (l regionList) appendNewGroups(reports solar.SpotReports, now time.Time) solar.SpotReports {
 	report := reports[len(reports)-1]
-	for _, s := range l {
-		if !s.spotted || !s.valid.Equal(report.Day.Add(day)) ||
-			slices.ContainsFunc(report.Groups, func(g solar.SpotGroup) bool { return g.Region == s.Region }) {
+	for _, s := range l.validAt(report.Day.Add(day)) {
+		if !s.spotted || slices.ContainsFunc(report.Groups, func(g solar.SpotGroup) bool { return g.Region == s.Region }) {
 			continue
 		}
 		group := solar.SpotGroup{Region: s.Region, Position: s.Position.After(-day), Spots: s.Spots}
@@ -119,6 +119,11 @@ func (l regionList) appendNewGroups(reports solar.SpotReports, now time.Time) so
 		reports = append(reports, report)
 	}
 	return reports
+}
+
+func (l regionList) validAt(t time.Time) regionList {
+	first := sort.Search(len(l), func(i int) bool { return !l[i].valid.Before(t) })
+	return l[first:sort.Search(len(l), func(i int) bool { return l[i].valid.After(t) })]
 }
 
 // parseRegions keeps a bad row, with whatever could be read, since leaving it out would hide a region.
