@@ -93,7 +93,7 @@ func joined(features []solar.Feature) string {
 
 func (d *draft) addNotes() {
 	f := &d.f
-	if f.Outlook != nil && f.Data != Fresh && f.Data != Spotless {
+	if f.Outlook != nil && !d.hasRecords() {
 		f.Notes = append(f.Notes, "There are no fresh magnetograms, so the forecast rests on "+strings.ToLower(strings.Join(f.Basis.Names(), " and "))+".")
 	}
 	if f.Basis.Has(outlook.Sunspots) && d.anyFault() {

@@ -116,39 +116,52 @@ func (d *draft) spotsFault() (Reason, string) {
 	}
 }
 
-// chooseBasis takes the richest evidence that is fresh and that the model was validated on. Without a forecast of
-// the whole Sun, the clearance says why, and the basis is that of the patches alone.
-func (d *draft) chooseBasis() error {
-	f, available := &d.f, outlook.Flares
-	records := f.Data == Fresh || f.Data == Spotless
-	if d.moment.Report != nil {
-		available |= outlook.Sunspots
+// hasRecords reports that the SHARP records are fresh, or absent only because the Sun is spotless.
+func (d *draft) hasRecords() bool { return d.f.Data == Fresh || d.f.Data == Spotless }
+
+// freshEvidence is what a forecast could rest on, if the flare list is sound.
+func (d *draft) freshEvidence() outlook.Basis {
+	available := d.moment.Available()
+	others := available &^ outlook.Magnetograms
+	if !d.hasRecords() {
+		return others
 	}
 	// Where nothing else can stand in, a Sun without a scored patch is forecast as such, and doubts guard the answer.
-	scored := slices.ContainsFunc(d.moment.Patches, func(p outlook.Patch) bool { return p.Flaw == "" })
-	if records && (scored || d.outlook.Richest(available) == 0 || d.outlook.Richest(available) == outlook.Flares && !d.anyFault()) {
-		available |= outlook.Magnetograms
+	if fallback := d.outlook.Richest(others); fallback == 0 || fallback == outlook.Flares && !d.anyFault() {
+		return others | outlook.Magnetograms
 	}
-	flaresReason, flaresMessage := d.flaresFault()
-	f.Lost = d.lost(records, flaresReason)
-	if f.Basis = d.outlook.Richest(available); d.model.DiskStage() != nil && records {
+	return available
+}
+
+// chooseBasis takes the richest evidence that is fresh and that the model was validated on. Without a forecast of
+// the whole Sun, the clearance says why, and the basis is that of the patches alone.
+func (d *draft) chooseBasis() {
+	f, fresh := &d.f, d.freshEvidence()
+	f.Basis = d.outlook.Richest(fresh)
+	if d.model.DiskStage() != nil && d.hasRecords() {
 		f.Basis = outlook.Flares | outlook.Magnetograms
 	}
-	if flaresReason == "" && f.Basis == 0 {
-		flaresReason, flaresMessage = NoDiskStage, fmt.Sprintf("The model has no outlook from %s; its notes say why", available)
+	fault, message := d.flaresFault()
+	f.Lost = d.lost(fault)
+	if fault == "" && f.Basis == 0 {
+		fault, message = NoDiskStage, fmt.Sprintf("The model has no outlook from %s; its notes say why", fresh)
 	}
-	if flaresReason != "" {
+	if fault != "" {
 		f.Basis = outlook.Magnetograms
-		d.answerWithoutDisk(flaresReason, flaresMessage)
+		d.answerWithoutDisk(fault, message)
 	}
+}
 
-	require := d.feeds.Require
+// checkRequired refuses a forecast that has nothing to rest on, or lacks evidence that its spec requires.
+func (d *draft) checkRequired() error {
+	f, require := &d.f, d.feeds.Require
+	wholeSun := f.Basis.Has(outlook.Flares)
 	switch {
-	case !records && (require.Has(outlook.Magnetograms) || !f.Basis.Has(outlook.Flares)):
+	case !d.hasRecords() && (require.Has(outlook.Magnetograms) || !wholeSun):
 		d.answerWithoutDisk(Reason(f.Data), f.Evidence)
 	case require.Has(outlook.Sunspots) && d.moment.Report == nil:
 		d.answerWithoutDisk(d.spotsFault())
-	case require.Has(outlook.Flares) && flaresReason != "":
+	case require.Has(outlook.Flares) && !wholeSun: // chooseBasis has said why
 	default:
 		return nil
 	}
@@ -156,14 +169,14 @@ func (d *draft) chooseBasis() error {
 	return cmp.Or(d.failed.records, ErrNotFresh)
 }
 
-func (d *draft) lost(records bool, flaresFault Reason) (lost outlook.Basis) {
+func (d *draft) lost(flaresFault Reason) (lost outlook.Basis) {
 	if flaresFault == FlaresUnavailable || flaresFault == FlaresStale {
 		lost |= outlook.Flares
 	}
 	if d.feeds.Spots != nil && !d.moment.ReportIsCurrent() {
 		lost |= outlook.Sunspots
 	}
-	if !records {
+	if !d.hasRecords() {
 		lost |= outlook.Magnetograms
 	}
 	return lost

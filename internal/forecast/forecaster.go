@@ -108,7 +108,8 @@ func (fc *Forecaster) Issue(ctx context.Context, at time.Time) (Forecast, error)
 	if err := d.gather(ctx); err != nil {
 		return d.f, err
 	}
-	if err := d.chooseBasis(); err != nil {
+	d.chooseBasis()
+	if err := d.checkRequired(); err != nil {
 		return d.f, err
 	}
 	scene := d.moment.Scene(d.f.Basis)

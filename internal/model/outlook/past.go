@@ -57,7 +57,7 @@ func (p Past) replay(ctx context.Context, period solar.Period, coverage solar.Co
 	return examples, parallel.For(ctx, len(times), func(i int) error {
 		e, moment := &examples[i], NewMoment(p.Sun, times[i], patches[i])
 		e.at, e.labels = moment.At, p.label(solar.Flaring{Own: p.Sun.Flares.Flares}, moment.At, cells, coverage)
-		available := moment.available()
+		available := moment.Available()
 		for b, basis := range Bases {
 			if available.Has(basis) {
 				e.scenes[b] = moment.without(available &^ basis).Scene(basis)
@@ -67,7 +67,8 @@ func (p Past) replay(ctx context.Context, period solar.Period, coverage solar.Co
 	})
 }
 
-func (m *Moment) available() Basis {
+// Available is the flares, the sunspots if there is a report, and the magnetograms if a patch was scored.
+func (m *Moment) Available() Basis {
 	available := Flares
 	if m.Report != nil {
 		available |= Sunspots
