@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/feature"
@@ -236,7 +235,7 @@ func (b *builder) fill(ctx context.Context) (*Dataset, error) {
 		data.Positions = make([]solar.Position, rows)
 	}
 	reasons := make([]solar.Reason, rows)
-	var done atomic.Int64
+	advance := progress.Counter(ctx, step, rows)
 	err := parallel.For(ctx, len(jobs), func(j int) (err error) {
 		job := jobs[j]
 		var region feature.Region
@@ -251,7 +250,7 @@ func (b *builder) fill(ctx context.Context) (*Dataset, error) {
 				return err
 			}
 		}
-		progress.Report(ctx, step, int(done.Add(int64(len(job.samples)))), rows)
+		advance(len(job.samples))
 		return nil
 	})
 	if err != nil {

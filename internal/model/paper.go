@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/flare-operator/flare-operator/internal/model/learn"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
@@ -206,19 +205,15 @@ const maxJobsAtOnce = 4
 
 // forEach runs jobs side by side, and reports progress under the given name.
 func forEach(ctx context.Context, name string, jobs int, work func(i int) error) error {
-	var mu sync.Mutex
-	done, slots := 0, make(chan struct{}, maxJobsAtOnce)
-	progress.Report(ctx, name, 0, jobs)
+	slots, advance := make(chan struct{}, maxJobsAtOnce), progress.Counter(ctx, name, jobs)
+	advance(0)
 	return parallel.For(ctx, jobs, func(i int) error {
 		slots <- struct{}{}
 		defer func() { <-slots }()
 		if err := work(i); err != nil {
 			return err
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		done++
-		progress.Report(ctx, name, done, jobs)
+		advance(1)
 		return nil
 	})
 }

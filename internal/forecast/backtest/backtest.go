@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast"
@@ -111,7 +110,7 @@ func Replay(ctx context.Context, plan Plan) (Result, error) {
 	}
 
 	cases, answers := make([]verify.Case, len(slots)), make([]Answer, len(slots))
-	var done atomic.Int64
+	advance := progress.Counter(ctx, "replaying forecasts", len(slots))
 	err = parallel.For(ctx, len(slots), func(i int) error {
 		issued, err := forecaster.Issue(ctx, slots[i])
 		answers[i] = Answer{Slot: slots[i], Answer: issued.Clearance.Answer, Reason: issued.Clearance.Reason}
@@ -120,7 +119,7 @@ func Replay(ctx context.Context, plan Plan) (Result, error) {
 		} else if !errors.Is(err, forecast.ErrNotFresh) {
 			return fmt.Errorf("the forecast of %s: %w", slots[i].Format(time.RFC3339), err)
 		}
-		progress.Report(ctx, "replaying forecasts", int(done.Add(1)), len(slots))
+		advance(1)
 		return nil
 	})
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -104,13 +103,13 @@ func (l Ledger) parse(key string) (Ref, bool) {
 func (l Ledger) Load(ctx context.Context, refs []Ref) (entries []Entry, damaged []string, err error) {
 	entries = make([]Entry, len(refs))
 	lost := make([]bool, len(refs))
-	var done atomic.Int64
+	advance := progress.Counter(ctx, "reading the ledger", len(refs))
 	group, reading := errgroup.WithContext(ctx)
 	group.SetLimit(readers)
 	for i := 0; i < len(refs) && reading.Err() == nil; i++ {
 		group.Go(func() (err error) {
 			entries[i], err = l.read(reading, refs[i].Key)
-			progress.Report(ctx, "reading the ledger", int(done.Add(1)), len(refs))
+			advance(1)
 			if lost[i] = store.Lost(err); lost[i] {
 				return nil
 			}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/flare-operator/flare-operator/internal/dataset"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -70,9 +69,7 @@ type measurement struct {
 
 // measure stores each day's features, unless an earlier Pod has.
 func measure(ctx context.Context, r run, from source.Maps, days []day) error {
-	var done atomic.Int64
-	total := count(days)
-	advance := func(records int) { progress.Report(ctx, measureStep, int(done.Add(int64(records))), total) }
+	advance := progress.Counter(ctx, measureStep, count(days))
 	for _, d := range days {
 		if _, err := read[[]measurement](ctx, r, d.name()); err == nil {
 			advance(len(d))

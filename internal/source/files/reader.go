@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/source/datadir"
@@ -101,8 +100,8 @@ func (l loader[P, T]) readAll(ctx context.Context, r *Reader, patterns []string)
 	}
 	byName := slices.Sorted(slices.Values(names))
 	parts, quota := make([]P, len(names)), tabular.NewQuota(l.maxRows)
-	var done atomic.Int64
-	progress.Report(ctx, l.step, 0, len(names))
+	advance := progress.Counter(ctx, l.step, len(names))
+	advance(0)
 	before, _ := r.dir.Fingerprint(names)
 	err = parallel.For(ctx, len(names), func(i int) error {
 		file, err := r.dir.Open(names[i])
@@ -112,7 +111,7 @@ func (l loader[P, T]) readAll(ctx context.Context, r *Reader, patterns []string)
 		defer file.Close()
 		place, _ := slices.BinarySearch(byName, names[i])
 		parts[place], err = l.read(ctx, &input{name: names[i], file: file, layout: r.layout, quota: quota})
-		progress.Report(ctx, l.step, int(done.Add(1)), len(names))
+		advance(1)
 		return err
 	})
 	// A file that is still being copied looks cut off or, worse, complete. One that came meanwhile is for the next read.

@@ -1,7 +1,10 @@
 // Package progress lets long work say how far it is to whoever started it.
 package progress
 
-import "context"
+import (
+	"context"
+	"sync"
+)
 
 // Step is the state of one stage of long work.
 type Step struct {
@@ -22,5 +25,17 @@ func Listen(ctx context.Context, listener func(Step)) context.Context {
 func Report(ctx context.Context, name string, done, total int) {
 	if listener, ok := ctx.Value(listenerKey{}).(func(Step)); ok {
 		listener(Step{Name: name, Done: done, Total: total})
+	}
+}
+
+// Counter returns a function that reports so many more units as finished. Several goroutines may call it.
+func Counter(ctx context.Context, name string, total int) (advance func(units int)) {
+	var mu sync.Mutex
+	var done int
+	return func(units int) {
+		mu.Lock()
+		defer mu.Unlock()
+		done += units
+		Report(ctx, name, done, total)
 	}
 }
