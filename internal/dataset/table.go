@@ -27,10 +27,7 @@ func FromTable(table *files.Labelled, spec Spec) (*Dataset, error) {
 	if err := checkFeatures(d.Features, table.Features); err != nil {
 		return nil, err
 	}
-	var columns []int
-	for _, feature := range d.Features {
-		columns = append(columns, slices.Index(table.Features, feature))
-	}
+	columns := solar.Indexes(d.Features, table.Features)
 	d.Dropped.Merge(table.Dropped)
 	if err := checkRoom(len(table.Labels), len(columns)); err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func tallyOf(class solar.Class) tally {
 	if !class.AtLeast(solar.ClassC) {
 		return tally{}
 	}
-	return tally{math.Pow(float64(min(class, solar.ClassX)/solar.ClassC), power), 1, truth(class.AtLeast(5 * solar.ClassC))}
+	return tally{math.Pow(float64(min(class, solar.ClassX)/solar.ClassC), power), 1, Indicator(class.AtLeast(5 * solar.ClassC))}
 }
 
 func (a *Activity) add(flare *tally, age time.Duration) {
@@ -133,7 +133,7 @@ func (s *Sun) Lull(at time.Time) time.Duration {
 	var area, count float64
 	for _, report := range slices.Backward(s.Reports.Within(solar.Period{Start: at.Add(-flareMemory), End: at.Add(-day)})) {
 		for ; len(flares) > 0 && flares[len(flares)-1].Peak.After(report.Day); flares = flares[:len(flares)-1] {
-			count += truth(flares[len(flares)-1].ClassOn(solar.ScaleAsReported).AtLeast(solar.ClassC))
+			count += Indicator(flares[len(flares)-1].ClassOn(solar.ScaleAsReported).AtLeast(solar.ClassC))
 		}
 		if !s.Flares.Coverage.Covers(solar.Period{Start: report.Day, End: report.Day.Add(day)}) {
 			continue

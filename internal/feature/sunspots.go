@@ -80,16 +80,17 @@ func (r *Region) Spots() (values [len(SpotFeatures)]float64) {
 	}
 	values[SpotCount], values[SpotExtent] = math.Log1p(count), math.Log1p(extent)
 	magnetic, class := string(largest.Magnetic), largest.McIntosh
-	values[SpotUnipolar] = truth(largest.Magnetic == solar.Alpha)
-	values[SpotGamma], values[SpotDelta] = truth(strings.Contains(magnetic, "Gamma")), truth(strings.Contains(magnetic, "Delta"))
-	values[SpotLayout] = truth(strings.IndexByte("DEF", class[0]) >= 0)
-	values[SpotPenumbra] = truth(class[1] == 'h' || class[1] == 'k')
-	values[SpotAsymmetry] = truth(class[1] == 'a' || class[1] == 'k')
+	values[SpotUnipolar] = Indicator(largest.Magnetic == solar.Alpha)
+	values[SpotGamma], values[SpotDelta] = Indicator(strings.Contains(magnetic, "Gamma")), Indicator(strings.Contains(magnetic, "Delta"))
+	values[SpotLayout] = Indicator(strings.IndexByte("DEF", class[0]) >= 0)
+	values[SpotPenumbra] = Indicator(class[1] == 'h' || class[1] == 'k')
+	values[SpotAsymmetry] = Indicator(class[1] == 'a' || class[1] == 'k')
 	values[SpotCrowding] = float64(strings.IndexByte("ic", class[2]) + 1)
 	return values
 }
 
-func truth(is bool) float64 {
+// Indicator is 1 for yes and 0 for no.
+func Indicator(is bool) float64 {
 	if is {
 		return 1
 	}

@@ -140,10 +140,7 @@ func duel(ctx context.Context, serving, challenger *Model, data *dataset.Dataset
 
 // predictRow estimates what the row lacks, as a forecast would.
 func (m *Model) predictRow(data *dataset.Dataset, row int) Classification {
-	values := make([]float64, len(m.Features))
-	for i, feature := range m.Features {
-		values[i] = data.Row(row)[slices.Index(data.Features, feature)]
-	}
+	values := gather(data.Row(row), solar.Indexes(m.Features, data.Features))
 	m.Estimate(values)
 	return m.Predict(values)
 }

@@ -62,14 +62,6 @@ func defaultFeatures(data *dataset.Dataset, selection Selection) []solar.Feature
 	})
 }
 
-func (t *trainer) columnsOf(features []solar.Feature) []int {
-	columns := make([]int, len(features))
-	for i, feature := range features {
-		columns[i] = slices.Index(t.data.Features, feature)
-	}
-	return columns
-}
-
 // column reads one feature's raw values into dst.
 func (t *trainer) column(dst []float64, feature solar.Feature, rows []int) []float64 {
 	column, width := slices.Index(t.data.Features, feature), len(t.data.Features)
@@ -108,7 +100,7 @@ func (t *trainer) selectInputs(train []int) (inputs, error) {
 }
 
 func (t *trainer) matrix(in inputs, rows []int) learn.Matrix {
-	columns := t.columnsOf(in.features)
+	columns := solar.Indexes(in.features, t.data.Features)
 	x := learn.Matrix{Values: make([]float64, len(rows)*len(columns)), Cols: len(columns)}
 	_ = parallel.Blocks(context.Background(), len(rows), 4096, func(start, end int) { // nothing here can fail
 		for r := start; r < end; r++ {

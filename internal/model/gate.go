@@ -40,8 +40,9 @@ func (g Gate) Check(m *Model) Verdict {
 		}
 		missed = append(missed, fmt.Sprintf("%s %.3f is %.2g below min%s %g", name, score, minimum-score, name, minimum))
 	}
+	minimums := map[skill.Metric]float64{skill.TSS: g.MinTSS, skill.SSW: g.MinSSW, skill.CSW: g.MinCSW}
 	for _, metric := range skill.Metrics {
-		compare(string(metric), m.Validation.Of(metric).Value, g.minimum(metric))
+		compare(string(metric), m.Validation.Of(metric).Value, minimums[metric])
 	}
 	if bss := m.Validation.BSS; bss != nil {
 		compare("BSS", bss.Value, g.MinBSS)
@@ -53,17 +54,6 @@ func (g Gate) Check(m *Model) Verdict {
 		verdict.Message = fmt.Sprintf("failed the gate under the %s protocol: %s", protocol, strings.Join(missed, "; "))
 	}
 	return verdict
-}
-
-func (g Gate) minimum(metric skill.Metric) float64 {
-	switch metric {
-	case skill.SSW:
-		return g.MinSSW
-	case skill.CSW:
-		return g.MinCSW
-	default:
-		return g.MinTSS
-	}
 }
 
 // allows returns the test that a threshold tuned for one metric must pass: the minimums of the other two.

@@ -11,10 +11,7 @@ import (
 // Reserve waits until the process has the memory to train a spec, and refuses one that could never fit.
 // Train calls it. A caller that uses a Bench must do so itself.
 func Reserve(ctx context.Context, data *dataset.Dataset, spec Spec) (release func(), err error) {
-	protocol := ProtocolPaper
-	if data.Sampling == dataset.Operational {
-		protocol = ProtocolOperational
-	}
+	protocol := protocolOf(data)
 	if spec, err = spec.resolve(protocol); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/flare-operator/flare-operator/internal/model/learn"
@@ -77,12 +78,10 @@ func BestFirst(scores []float64) []int {
 
 // pick returns the columns to keep, best first.
 func (s Selection) pick(x learn.Matrix, flared []bool) []int {
+	rows := mat.NewDense(x.Rows(), x.Cols, x.Values)
 	columns, scores := make([][]float64, x.Cols), make([]float64, x.Cols)
 	for j := range columns {
-		columns[j] = make([]float64, x.Rows())
-		for i := range columns[j] {
-			columns[j][i] = x.Values[i*x.Cols+j]
-		}
+		columns[j] = mat.Col(nil, j, rows)
 		scores[j] = FScore(columns[j], flared)
 	}
 	kept := BestFirst(scores)

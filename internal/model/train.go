@@ -49,11 +49,15 @@ type part struct {
 	from time.Time
 }
 
-func newTrainer(data *dataset.Dataset, spec Spec) (*trainer, error) {
-	t := &trainer{data: data, protocol: ProtocolPaper}
+func protocolOf(data *dataset.Dataset) Protocol {
 	if data.Sampling == dataset.Operational {
-		t.protocol = ProtocolOperational
+		return ProtocolOperational
 	}
+	return ProtocolPaper
+}
+
+func newTrainer(data *dataset.Dataset, spec Spec) (*trainer, error) {
+	t := &trainer{data: data, protocol: protocolOf(data)}
 	var err error
 	if t.spec, err = spec.resolve(t.protocol); err != nil {
 		return nil, err
@@ -73,7 +77,7 @@ func newTrainer(data *dataset.Dataset, spec Spec) (*trainer, error) {
 }
 
 func (t *trainer) keepCompleteRows() error {
-	columns := t.columnsOf(t.features)
+	columns := solar.Indexes(t.features, t.data.Features)
 	missing := make([]int, len(columns))
 	t.rows = make([]int, 0, len(t.data.Labels))
 	for row := range t.data.Labels {

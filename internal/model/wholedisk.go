@@ -105,7 +105,7 @@ func (o *outlookTrial) test(ctx context.Context, c contest, i int) error {
 // scorer gives a training row its held-out score. Any other complete row gets the classifier's, and is screened as in a forecast.
 func (o *outlookTrial) scorer(ctx context.Context, c contest) outlook.Scorer {
 	t, served := o.t, c.entries[c.winner].predictor
-	screen, columns := newScreen(envelope{c.in.scales, t.population(c.in, c.train)}, c.in.features), t.columnsOf(c.in.features)
+	screen, columns := newScreen(envelope{c.in.scales, t.population(c.in, c.train)}, c.in.features), solar.Indexes(c.in.features, t.data.Features)
 	return func(patches []outlook.Patch) error {
 		var seen, unseen struct{ places, rows []int }
 		for i, patch := range patches {

@@ -2,7 +2,6 @@ package solar
 
 import (
 	"fmt"
-	"sort"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
@@ -95,6 +94,6 @@ func (o *Omission) String() string {
 
 // latest returns the last n flares that peak by the given time, made up with later ones if there are fewer.
 func (f Flares) latest(by time.Time, n int) Flares {
-	first := max(0, sort.Search(len(f), func(i int) bool { return f[i].Peak.After(by) })-n)
+	first := max(0, f.countBy(by)-n)
 	return f[first:min(first+n, len(f))]
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -64,7 +65,7 @@ func examplesOf(random *rand.Rand, cells []Cell, curveFor func(inputs []float64)
 	for range 20_000 {
 		inputs, outcome := []float64{random.NormFloat64()}, labels{known: 1<<len(cells) - 1}
 		for i, cell := range cells {
-			outcome.flared |= uint64(truth(random.Float64() < curveFor(inputs).Probability(cell))) << i
+			outcome.flared |= uint64(feature.Indicator(random.Float64() < curveFor(inputs).Probability(cell))) << i
 		}
 		data.add(inputs, outcome)
 	}

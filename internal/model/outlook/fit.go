@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/flare-operator/flare-operator/internal/feature"
 )
 
 // usualTerms are where a fit starts, and where it stays if the examples say nothing of a term: about ten C flares
@@ -153,7 +155,7 @@ func (f *fitter) information(data *table) *mat.SymDense {
 	for k := range f.flat {
 		for l := k; l < len(f.flat); l++ {
 			_, ridge := f.prior(k)
-			information.SetSym(k, l, sums.At(k/size*terms+l/size, k%size*size+l%size)+ridge*truth(k == l))
+			information.SetSym(k, l, sums.At(k/size*terms+l/size, k%size*size+l%size)+ridge*feature.Indicator(k == l))
 		}
 	}
 	return information

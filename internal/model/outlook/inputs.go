@@ -75,16 +75,9 @@ func (v *view) inputs(dst []float64, basis Basis) []float64 {
 	}
 	if basis == Flares {
 		// A region that other evidence does not show is most likely at a limb.
-		dst = append(dst, truth(v.seen.Has(Sunspots)), truth(v.seen.Has(Magnetograms)))
+		dst = append(dst, feature.Indicator(v.seen.Has(Sunspots)), feature.Indicator(v.seen.Has(Magnetograms)))
 	}
 	return dst
-}
-
-func truth(is bool) float64 {
-	if is {
-		return 1
-	}
-	return 0
 }
 
 // diskInputNames starts with the Echo's, and ends with those that need a sunspot report.

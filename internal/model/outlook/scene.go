@@ -1,7 +1,6 @@
 package outlook
 
 import (
-	"math"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/feature"
@@ -83,7 +82,7 @@ func (m *Moment) Scene(basis Basis) *Scene {
 	for i := range m.Patches {
 		patch := &m.Patches[i]
 		if scene.lasts(patch) {
-			scene.strongest = math.Max(scene.strongest, patch.Probability)
+			scene.strongest = max(scene.strongest, patch.Probability)
 		}
 		if patch.Flaw != StaleRecord || scene.livesOnPatches() {
 			scene.joined, views.Patches = append(scene.joined, patch), append(views.Patches, patch.Patch)

@@ -91,7 +91,7 @@ func spotProblems(examples []regionExample, cell int) (full, byArea learn.Proble
 func fitLogistic(ctx context.Context, problem learn.Problem) ([]float64, error) {
 	flaring := 0
 	for _, flared := range problem.Y {
-		flaring += int(truth(flared))
+		flaring += int(feature.Indicator(flared))
 	}
 	if min(flaring, len(problem.Y)-flaring) < fewestExamples {
 		return nil, nil

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -57,7 +58,7 @@ func (t *table) thinned(cells []Cell, most int) *table {
 	var reaching [3]uint64
 	for i, cell := range cells {
 		for letter, class := range [...]solar.Class{solar.ClassC, solar.ClassM, solar.ClassX} {
-			reaching[letter] |= uint64(truth(cell.Class.AtLeast(class))) << i
+			reaching[letter] |= uint64(feature.Indicator(cell.Class.AtLeast(class))) << i
 		}
 	}
 	kindOf := func(outcome labels) (kind int) {

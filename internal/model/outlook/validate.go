@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/task/parallel"
@@ -121,7 +122,7 @@ func (v *Validation) addCell(skills []CellSkill, basis int, cells []Cell, cell i
 
 func countFlared(trials []skill.Trial) (flaring int) {
 	for _, trial := range trials {
-		flaring += int(truth(trial.Flared))
+		flaring += int(feature.Indicator(trial.Flared))
 	}
 	return flaring
 }
