@@ -146,7 +146,8 @@ func (s Spec) check() error {
 // findRegions finds each track's records within the period, and returns the period whose flares matter.
 func (b *builder) findRegions() (solar.Period, error) {
 	b.regions = make([]region, len(b.archive.Tracks))
-	var all, needed extent
+	// These hold the first and last time of each track, and of the part of it that matters.
+	var all, needed []solar.Instant
 	for i := range b.regions {
 		track := &b.archive.Tracks[i]
 		r := &b.regions[i]
@@ -155,19 +156,21 @@ func (b *builder) findRegions() (solar.Period, error) {
 			r.end = countBefore(track, b.spec.Period.End)
 		}
 		r.dropped.Add(solar.OutsidePeriod, len(track.Times)-(r.end-r.first))
-		all.include(track.Times)
+		life := []solar.Instant{track.Times[0], track.Times[len(track.Times)-1]}
+		all = append(all, life...)
 		if r.first < r.end && b.spec.Sampling == Sinha2022 {
-			needed.include(track.Times)
+			needed = append(needed, life...)
+		} else if r.first < r.end {
+			needed = append(needed, track.Times[r.first], track.Times[r.end-1])
 		}
-		needed.include(track.Times[r.first:r.end])
 	}
 	switch {
-	case !all.any:
+	case len(all) == 0:
 		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; change its start or end")
-	case !needed.any:
-		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; those from %s lie before or after it, so change its start or end", all.period().Dates())
+	case len(needed) == 0:
+		return solar.Period{}, invalid.Errorf("there are no SHARP records in the period; those from %s lie before or after it, so change its start or end", solar.Span(all).Dates())
 	}
-	period := needed.period()
+	period := solar.Span(needed)
 	period.End = period.End.Add(b.spec.Target.Horizon)
 	return period, nil
 }

@@ -77,9 +77,7 @@ func (b *builder) sampleSinha(r *region) {
 	if len(r.Own) == 0 && r.first < r.end {
 		if i := b.nearestSound(r, first+(last-first)/2, life.End.Sub(life.Start)/2+time.Second); i >= 0 {
 			r.samples = append(r.samples, sample{int32(i), false})
-			if end := times[i].Time().Add(b.spec.Target.Horizon); end.After(life.End) {
-				life.End = end
-			}
+			life.End = solar.Later(life.End, times[i].Time().Add(b.spec.Target.Horizon))
 		}
 	}
 	// Flares minutes apart can name one record, which must not land on both sides of a split.

@@ -15,27 +15,6 @@ import (
 
 const day = 24 * time.Hour
 
-// extent gathers the first and last of several sorted lists of times.
-type extent struct {
-	first, last solar.Instant
-	any         bool
-}
-
-func (e *extent) include(times []solar.Instant) {
-	if len(times) == 0 {
-		return
-	}
-	first, last := times[0], times[len(times)-1]
-	if e.any {
-		first, last = min(first, e.first), max(last, e.last)
-	}
-	*e = extent{first, last, true}
-}
-
-func (e *extent) period() solar.Period {
-	return solar.Period{Start: e.first.Time(), End: e.last.Time()}
-}
-
 func (b *builder) summarise(d *Dataset) {
 	d.Sampling, d.Target, d.MaxAngle, d.Simulated = b.spec.Sampling, b.spec.Target, b.spec.MaxAngle, b.archive.Simulated
 	d.Simulated = d.Simulated || b.sun.Flares.Simulated || slices.ContainsFunc(b.sun.Reports, func(report solar.SpotReport) bool { return report.Simulated })
@@ -52,7 +31,6 @@ func (b *builder) summarise(d *Dataset) {
 	d.Groups, d.Numbers = make([]solar.HARP, d.Rows), map[solar.HARP][]solar.NOAA{}
 
 	groups := solar.GroupTracks(b.archive.Tracks)
-	var rows extent
 	start := 0
 	for t, r := range b.regions {
 		d.Dropped.Merge(r.dropped)
@@ -70,11 +48,10 @@ func (b *builder) summarise(d *Dataset) {
 		if numbers := r.track.Regions(solar.EndOfTime); numbers != nil {
 			d.Numbers[r.track.HARP] = numbers
 		}
-		rows.include(d.Times[start:end])
 		start = end
 	}
 	if d.Rows > 0 {
-		d.Period = rows.period()
+		d.Period = solar.Span(d.Times)
 		d.Gaps = b.gaps(d.Period)
 		b.countFlares(d)
 		d.Notes = b.notes(d)
@@ -107,18 +84,12 @@ func (b *builder) gaps(within solar.Period) []solar.Period {
 // holes returns the stretches of more than a day that the coverage leaves open within a period.
 func holes(coverage solar.Coverage, within solar.Period) []solar.Period {
 	var found []solar.Period
-	from := within.Start
+	from := within.Start.UTC()
 	for _, covered := range append(slices.Clip(coverage), solar.Period{Start: within.End, End: within.End}) {
-		until := covered.Start
-		if until.After(within.End) {
-			until = within.End
+		if until := solar.Earlier(covered.Start, within.End); until.Sub(from) > day {
+			found = append(found, solar.Period{Start: from, End: until})
 		}
-		if until.Sub(from) > day {
-			found = append(found, solar.Period{Start: from.UTC(), End: until.UTC()})
-		}
-		if covered.End.After(from) {
-			from = covered.End
-		}
+		from = solar.Later(from, covered.End)
 	}
 	return found
 }

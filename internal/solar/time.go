@@ -71,6 +71,11 @@ type Period struct {
 	End   time.Time `json:"end,omitzero"`
 }
 
+// Span is the closed period from the earliest of some times to the latest. There must be one.
+func Span(times []Instant) Period {
+	return Period{Start: slices.Min(times).Time(), End: slices.Max(times).Time()}
+}
+
 // Contains reports whether Start <= t < End.
 func (p Period) Contains(t time.Time) bool {
 	return !t.Before(p.Start) && (p.End.IsZero() || t.Before(p.End))
