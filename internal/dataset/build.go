@@ -23,12 +23,6 @@ type Record struct {
 // Prepare is told whose magnetograms a build needs, if any, before one is read. It gives the Maps to ask for them.
 type Prepare func(context.Context, []Record) (source.Maps, error)
 
-// PreparedMaps is a source of magnetograms that a build prepares before it reads any.
-type PreparedMaps struct {
-	source.Maps
-	Prepare Prepare
-}
-
 // builder holds the state of one Build.
 type builder struct {
 	spec    Spec
@@ -106,8 +100,8 @@ func Build(ctx context.Context, spec Spec, sources source.Set) (*Dataset, error)
 		sample(&b.regions[i])
 		return nil
 	})
-	if maps, ok := sources.Maps.(PreparedMaps); ok && err == nil && b.columns.NeedsMaps() {
-		sources.Maps, err = maps.Prepare(ctx, b.sampled())
+	if spec.Prepare != nil && err == nil && b.columns.NeedsMaps() {
+		sources.Maps, err = spec.Prepare(ctx, b.sampled())
 		b.columns.Columns = feature.NewColumns(b.columns.features, b.archive, sources.Maps)
 	}
 	if err != nil {

@@ -29,7 +29,7 @@ const (
 	UncertainLabel solar.Reason = "UncertainLabel"
 )
 
-// Spec says which rows to build. Every field but Period and Features must be set.
+// Spec says which rows to build. Every field but Period, Features and Prepare must be set.
 type Spec struct {
 	Sampling Sampling
 	Period   solar.Period
@@ -38,6 +38,7 @@ type Spec struct {
 	MaxAngle float64
 	// Features are the columns to keep. Empty means every keyword that the source has.
 	Features []solar.Feature
+	Prepare  Prepare
 }
 
 // Dataset is labelled rows, in order of HARP and then time.

@@ -65,10 +65,8 @@ func (r *Resolver) Dataset(spec v1alpha1.FlareDatasetSpec) (*Recipe, error) {
 		Remote:      !allFiles(spec.Sharp, spec.Flares) || from.Spots != nil && len(regions.Files) == 0 || check != nil && len(second.Against.Files) == 0,
 		Maps:        from.Maps,
 		Build: func(ctx context.Context, prepare dataset.Prepare) (*dataset.Dataset, *catalog.Counts, error) {
-			from := from
-			if from.Maps != nil && prepare != nil {
-				from.Maps = dataset.PreparedMaps{Maps: from.Maps, Prepare: prepare}
-			}
+			wanted := wanted
+			wanted.Prepare = prepare
 			rows, err := dataset.Build(ctx, wanted, from)
 			if check == nil {
 				return rows, nil, err
