@@ -113,30 +113,28 @@ func nextRefresh(object *v1alpha1.FlareDataset) (time.Time, error) {
 // work builds in Jobs if the spec asks for that, and otherwise here.
 func (s *datasetSteps) work(object *v1alpha1.FlareDataset, attempt string, recipe *resolve.Recipe) func(context.Context) (build, error) {
 	namespace, spec := object.Namespace, *object.Spec.DeepCopy()
-	if spec.Job == nil || s.Jobs == nil {
-		lane := s.quick
-		if recipe.Remote || spec.Sharp != nil && len(spec.Sharp.Segments) > 0 {
-			lane = s.slow
+	if spec.Job != nil && s.Jobs != nil {
+		task := batch.TaskOf(object, attempt, spec.Job.Job)
+		return func(ctx context.Context) (build, error) {
+			started := s.Now()
+			built, err := s.Jobs.Build(ctx, task, spec, recipe.Remote)
+			return build{built, started}, err
 		}
-		return func(ctx context.Context) (build, error) { return s.build(ctx, lane, namespace, recipe) }
 	}
-	task := batch.TaskOf(object, attempt, spec.Job.Job)
+	lane := s.quick
+	if recipe.Remote || spec.Sharp != nil && len(spec.Sharp.Segments) > 0 {
+		lane = s.slow
+	}
 	return func(ctx context.Context) (build, error) {
+		leave, err := lane.Enter(ctx, namespace)
+		if err != nil {
+			return build{}, err
+		}
+		defer leave()
 		started := s.Now()
-		built, err := s.Jobs.Build(ctx, task, spec, recipe.Remote)
+		built, err := recipe.BuildAndSave(ctx, s.Store.Namespace(namespace), nil)
 		return build{built, started}, err
 	}
-}
-
-func (s *datasetSteps) build(ctx context.Context, lane *task.Lane, namespace string, recipe *resolve.Recipe) (build, error) {
-	leave, err := lane.Enter(ctx, namespace)
-	if err != nil {
-		return build{}, err
-	}
-	defer leave()
-	started := s.Now()
-	built, err := recipe.BuildAndSave(ctx, s.Store.Namespace(namespace), nil)
-	return build{built, started}, err
 }
 
 func datasetReady(status *v1alpha1.FlareDatasetStatus) reconcile.Decision {

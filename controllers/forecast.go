@@ -19,6 +19,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/kube/notify"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
 	"github.com/flare-operator/flare-operator/internal/kube/resolve"
+	"github.com/flare-operator/flare-operator/internal/model/registry"
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source/swpc"
 	"github.com/flare-operator/flare-operator/internal/store"
@@ -41,12 +42,15 @@ type forecastSteps struct {
 	verifying     *task.Lane
 	watchers      *watchers
 	courier       *notify.Courier
-	revisions
+	models        *registry.Cache
+	// pins holds promotions that were looked up in the store. They never change.
+	pins task.Cache[pin, v1alpha1.Revision]
 }
 
 func newForecastSteps(env Environment) *forecastSteps {
 	return &forecastSteps{
-		Environment: env, revisions: newRevisions(), watchers: newWatchers(),
+		Environment: env, watchers: newWatchers(),
+		models: registry.NewCache(256 << 20), pins: task.Cache[pin, v1alpha1.Revision]{Keep: 48 * time.Hour},
 		starting: semaphore.NewWeighted(64), verifying: task.NewLane(1, 1),
 	}
 }

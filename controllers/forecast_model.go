@@ -3,7 +3,6 @@ package controllers
 import (
 	"context"
 	"fmt"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,20 +14,9 @@ import (
 	"github.com/flare-operator/flare-operator/internal/task"
 )
 
-// revisions is what forecasts remember of their models.
-type revisions struct {
-	models *registry.Cache
-	// pins holds promotions that were looked up in the store. They never change.
-	pins *task.Cache[pin, v1alpha1.Revision]
-}
-
 type pin struct {
 	history registry.Promotions
 	digest  store.Digest
-}
-
-func newRevisions() revisions {
-	return revisions{models: registry.NewCache(256 << 20), pins: &task.Cache[pin, v1alpha1.Revision]{Keep: 48 * time.Hour}}
 }
 
 // model returns the FlareModel that a forecast names. It is the cache's own copy, and so read-only.

@@ -92,19 +92,17 @@ func ask[T any](read func() (T, error)) func(deadline context.Context) (T, error
 // failures says why each source gave nothing.
 type failures struct{ records, flares, spots error }
 
-// patience gives a context that ends when a source has had long enough.
-type patience func(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc)
-
-func limited(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+// patience gives a context that ends when a source has had long enough. A replay waits for as long as it takes.
+func (fc *Forecaster) patience(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if fc.replay {
+		return context.WithCancel(ctx)
+	}
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", limit))
 }
 
-func unlimited(ctx context.Context, _ time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithCancel(ctx)
-}
-
 // read asks all sources at once for what bears on the forecasts of a closed period. The flare list reaches so far past it.
-func (f Feeds) read(ctx context.Context, serving *model.Model, period solar.Period, horizon, ahead time.Duration, wait patience) (e feature.Evidence, failed failures) {
+func (fc *Forecaster) read(ctx context.Context, period solar.Period, ahead time.Duration) (e feature.Evidence, failed failures) {
+	f, serving := fc.feeds, fc.model
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	since := func(memory time.Duration) solar.Period {
@@ -119,7 +117,7 @@ func (f Feeds) read(ctx context.Context, serving *model.Model, period solar.Peri
 		if f.Flares == nil {
 			return solar.FlareList{}, errors.New("there is no source of flares")
 		}
-		needed := since(max(feature.FlareHistory{}.Memory(), horizon))
+		needed := since(max(feature.FlareHistory{}.Memory(), fc.Target.Horizon))
 		return f.Flares.Flares(ctx, solar.Period{Start: needed.Start, End: needed.End.Add(ahead)})
 	})
 	spots := ask(func() (solar.SpotReports, error) {
@@ -131,11 +129,11 @@ func (f Feeds) read(ctx context.Context, serving *model.Model, period solar.Peri
 
 	deadline := ctx
 	if serving.HasOutlook() && !f.Require.Has(outlook.Magnetograms) {
-		deadline, cancel = wait(ctx, recordsPatience)
+		deadline, cancel = fc.patience(ctx, recordsPatience)
 		defer cancel()
 	}
 	e.Archive, failed.records = records(deadline)
-	deadline, cancel = wait(ctx, listsPatience)
+	deadline, cancel = fc.patience(ctx, listsPatience)
 	defer cancel()
 	e.Flares, failed.flares = flares(deadline)
 	e.Reports, failed.spots = spots(deadline)

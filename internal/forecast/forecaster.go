@@ -28,7 +28,7 @@ type Forecaster struct {
 	feeds   Feeds
 	failed  failures
 	patches *patchScorer
-	// replay leaves out what only a reader needs, such as drivers.
+	// replay leaves out what only a reader needs, such as drivers, and sets its sources no deadline.
 	replay bool
 	// omissions has a *solar.Omission for each day, since judging a list is slow.
 	omissions sync.Map
@@ -41,7 +41,7 @@ func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time)
 		return fc.blank(at), err
 	}
 	period := solar.Period{Start: at, End: at}
-	evidence, failed := feeds.read(ctx, serving, period, fc.Target.Horizon, feature.LongestFlare, limited)
+	evidence, failed := fc.read(ctx, period, feature.LongestFlare)
 	if serving.Disk == nil {
 		failed.flares = nil // the model can do nothing with flares
 	}
@@ -65,12 +65,13 @@ func Replay(ctx context.Context, serving *model.Model, feeds Feeds, period solar
 	if err != nil {
 		return nil, err
 	}
-	evidence, failed := feeds.read(ctx, serving, period, fc.Target.Horizon, max(serving.Reach(), feature.LongestFlare), unlimited)
+	fc.replay = true
+	evidence, failed := fc.read(ctx, period, max(serving.Reach(), feature.LongestFlare))
 	if err := cmp.Or(failed.records, failed.flares, failed.spots); err != nil {
 		return nil, err
 	}
 	// With a flux, forecasts would take today's Sun for that of their own time.
-	evidence.Flares.Flux, evidence.RecordDelay, fc.replay = nil, delay, true
+	evidence.Flares.Flux, evidence.RecordDelay = nil, delay
 	fc.learn(evidence, period)
 	return fc, nil
 }

@@ -23,7 +23,10 @@ func dayOf(class solar.Class) outlook.Question {
 // addRegions lists each region once, as a prediction or as unscored. Scored is nil for an uncalibrated model.
 func (d *draft) addRegions(scene *outlook.Scene, scored []outlook.RegionOutlook, blind []int) {
 	f := &d.f
-	f.RegionRate, f.Predictions = d.regionRate(), slices.Grow(f.Predictions, len(scene.Regions))
+	if d.Target == d.model.Target { // the rate is known for no other
+		f.RegionRate = d.model.Rate
+	}
+	f.Predictions = slices.Grow(f.Predictions, len(scene.Regions))
 	for i := range scene.Regions {
 		region, patch := &scene.Regions[i], scene.PatchOf(i)
 		var own outlook.RegionOutlook
@@ -109,14 +112,6 @@ func (d *draft) alarmAbove(basis outlook.Basis) float64 {
 		return 1 - math.Pow(1-usual, farMore)
 	}
 	return usual
-}
-
-// regionRate is known only for the model's own target.
-func (d *draft) regionRate() float64 {
-	if d.Target != d.model.Target {
-		return 0
-	}
-	return d.model.Rate
 }
 
 // addPersistence says what each region did in the horizon before, by the rules that will label the horizon ahead.
