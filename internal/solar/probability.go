@@ -5,10 +5,15 @@ import (
 	"strconv"
 )
 
+// Significant rounds a value to so many significant digits.
+func Significant(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // it was just formatted
+	return rounded
+}
+
 // RoundProbability gives the number that a status or a sentence holds. It keeps three digits, and is never 0 or 1.
 func RoundProbability(probability float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(probability, 'g', 3, 64), 64) // it was just formatted
-	return min(max(rounded, 1e-6), 0.999)
+	return min(max(Significant(probability, 3), 1e-6), 0.999)
 }
 
 // Percent writes a probability for a table or a page. A small one never reads as none, nor a large one as certain.

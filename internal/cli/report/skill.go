@@ -57,6 +57,8 @@ type score struct {
 	of                   func(skill.Scores) skill.Estimate
 }
 
+func (s score) term() fact { return fact{s.name, s.title + ": " + s.meaning} }
+
 var paperScores = []score{
 	{"TSS", "True skill statistic", "hit rate less false alarm rate; 0 is chance, 1 is perfect", func(s skill.Scores) skill.Estimate { return s.TSS }},
 	{"MAC", "Macro accuracy", "the mean accuracy of the two classes; 0.5 is chance", func(s skill.Scores) skill.Estimate { return s.MAC }},
@@ -90,11 +92,7 @@ func (s subject) skill() section {
 		tested = fmt.Sprintf("Tested from %s on %s rows, of which %s flared. They belong to %s regions, of which %s flared.",
 			period(v.Tested), count(v.TestRows), count(v.TestPositives), count(v.TestRegions), count(v.FlaringTestRegions))
 	}
-	var glossary []fact
-	for _, sc := range paperScores {
-		glossary = append(glossary, fact{sc.name, sc.title + ": " + sc.meaning})
-	}
-	glossary = append(glossary, fact{"Bias", "SSW less CSW; above 0, the model leans to alarms"}, fact{"Precision", "The share of alarms that a flare followed"})
+	glossary := append(each(paperScores, score.term), fact{"Bias", "SSW less CSW; above 0, the model leans to alarms"}, fact{"Precision", "The share of alarms that a flare followed"})
 	figures, text := []figure{s.confusionFigure()}, []string{tested}
 	if v.BSS != nil {
 		glossary = append(glossary,

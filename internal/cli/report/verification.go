@@ -22,7 +22,7 @@ var (
 )
 
 func verificationTerms() []fact {
-	return slices.Concat(each(paperScores, func(s score) fact { return fact{s.name, s.title + ": " + s.meaning} }), []fact{
+	return slices.Concat(each(paperScores, score.term), []fact{
 		{"BSS", "Brier skill score of the probabilities; 0 is no better than always giving the flare rate, and 1 is perfect"},
 		{"AUC", "The chance that a flaring case outranks a quiet one; 0.5 is chance"},
 	}, baselineMeanings)

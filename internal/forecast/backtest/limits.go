@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 var usualLimits = []float64{0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5}
@@ -31,10 +31,7 @@ type Limit struct {
 }
 
 // breakEven is the limit at which waiting costs as much as going ahead, if the probabilities are calibrated.
-func breakEven(costRatio float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(1/(1+costRatio), 'g', 2, 64), 64)
-	return rounded
-}
+func breakEven(costRatio float64) float64 { return solar.Significant(1/(1+costRatio), 2) }
 
 func (r Result) tryLimits(plan Plan) (tried []Limit) {
 	limits := append(slices.Clone(usualLimits), r.Below)

@@ -126,7 +126,7 @@ func prediction(predicted forecast.Prediction) v1alpha1.Prediction {
 		Region: region(predicted.Region), Alarm: predicted.Alarm, Estimated: Texts[v1alpha1.Feature](predicted.Estimated),
 		Why: predicted.Why(), Implausible: Texts[v1alpha1.Feature](predicted.Implausible),
 		Drivers: each(predicted.Drivers, func(driver forecast.Driver) v1alpha1.Driver {
-			return v1alpha1.Driver{Feature: v1alpha1.Feature(driver.Feature), Value: threeDigits(driver.Value), Effect: score(driver.Effect)}
+			return v1alpha1.Driver{Feature: v1alpha1.Feature(driver.Feature), Value: solar.Significant(driver.Value, 3), Effect: score(driver.Effect)}
 		}),
 	}
 	if predicted.Probability != nil {

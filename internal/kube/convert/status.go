@@ -2,7 +2,6 @@ package convert
 
 import (
 	"math"
-	"strconv"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -54,8 +53,3 @@ func Artifact(artifact store.Artifact) *v1alpha1.Artifact {
 func score(value float64) float64 { return math.Round(value*1000)/1000 + 0 }
 
 var probability = solar.RoundProbability
-
-func threeDigits(value float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64) // it was just formatted
-	return rounded
-}
