@@ -9,13 +9,12 @@ import (
 	"os"
 	"time"
 
-	"github.com/flare-operator/flare-operator/internal/cli/report"
-	"github.com/flare-operator/flare-operator/internal/cli/serve"
-
 	"github.com/spf13/cobra"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/cli/embedded"
+	"github.com/flare-operator/flare-operator/internal/cli/report"
+	"github.com/flare-operator/flare-operator/internal/cli/serve"
 	"github.com/flare-operator/flare-operator/internal/forecast/backtest"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 )
