@@ -59,7 +59,10 @@ func OverGroups(outcomes []Trial, seed uint64) Scores {
 type Measure func(totals) float64
 
 // The measures by which forecasters are compared.
-var ByBSS, ByTSS Measure = totals.bss, totals.TSS
+var (
+	ByBSS Measure = totals.bss
+	ByTSS Measure = totals.TSS
+)
 
 // OverGroups scores the outcomes, with an interval from resampling whole groups.
 func (m Measure) OverGroups(outcomes []Trial, seed uint64) Estimate {
