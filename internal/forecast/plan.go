@@ -36,11 +36,12 @@ type Start struct {
 // Compare fills in what follows from the Starts, of which there must be one.
 func (p *Plan) Compare() {
 	p.Lowest = slices.MinFunc(p.Starts, func(a, b Start) int { return cmp.Compare(a.Probability, b.Probability) })
-	worse := func(s Start) bool {
-		return s.Probability > notableFactor*p.Lowest.Probability && s.Probability > p.Lowest.Probability+notableAmount
-	}
-	p.Matters = slices.ContainsFunc(p.Starts, worse)
-	p.Earliest = p.Starts[slices.IndexFunc(p.Starts, func(s Start) bool { return !worse(s) })]
+	p.Matters = slices.ContainsFunc(p.Starts, p.worse)
+	p.Earliest = p.Starts[slices.IndexFunc(p.Starts, func(s Start) bool { return !p.worse(s) })]
+}
+
+func (p *Plan) worse(s Start) bool {
+	return s.Probability > notableFactor*p.Lowest.Probability && s.Probability > p.Lowest.Probability+notableAmount
 }
 
 // Advice says in sentences when to start, with times in the given layout.
@@ -49,11 +50,15 @@ func (p *Plan) Advice(layout string) []string {
 		return fmt.Sprintf("%s, starting at %s.", solar.Percent(s.Probability), s.At.UTC().Format(layout))
 	}
 	advice := []string{"Lowest: " + word(p.Lowest)}
-	switch {
-	case !p.Matters:
+	if !p.Matters {
 		return append(advice, "The differences are too small to matter: start when it suits you.")
-	case p.Earliest != p.Lowest:
-		return append(advice, "The earliest that is about as good: "+word(p.Earliest))
+	}
+	if p.Earliest != p.Lowest {
+		advice = append(advice, "The earliest that is about as good: "+word(p.Earliest))
+	}
+	later := p.Starts[slices.Index(p.Starts, p.Lowest):]
+	if rise := slices.IndexFunc(later, p.worse); rise > 0 {
+		advice = append(advice, "The risk then rises. The latest that is about as good: "+word(later[rise-1]))
 	}
 	return advice
 }
