@@ -72,7 +72,7 @@ func (r OutlookRow) Chances() []float64 { return []float64{r.Next1h, r.Next6h, r
 type Curve struct {
 	// Fast is the part of the daily rate of M1.0+ flares that fades within hours.
 	Fast float64 `json:"fast"`
-	// Slow is the part that fades within days. It is negative in a lull that is not expected to last.
+	// Slow is the part that fades within days. It is negative when the risk is expected to rise.
 	Slow float64 `json:"slow"`
 	// Steady is the part that stays.
 	Steady float64 `json:"steady"`

@@ -124,3 +124,27 @@ func TestAnAllClearHoldsForAShorterWindowAndAHigherLimit(t *testing.T) {
 		t.Errorf("%d days are clear, so nothing was compared", given)
 	}
 }
+
+func TestAdviceNamesTheLatestGoodStartOnlyIfTheRiskRises(t *testing.T) {
+	for want, risks := range map[string][]float64{
+		"The risk then rises. The latest that is about as good: 11%, starting at 02h.": {0.11, 0.1, 0.11, 0.2},
+		"The earliest that is about as good: 11%, starting at 01h.":                    {0.2, 0.11, 0.1},
+	} {
+		var plan Plan
+		for hour, risk := range risks {
+			plan.Starts = append(plan.Starts, Start{year(2025).Add(time.Duration(hour) * time.Hour), risk})
+		}
+		plan.Compare()
+		if advice := plan.Advice("15h"); advice[len(advice)-1] != want {
+			t.Errorf("for %v, got %q, want it to end with %q", risks, advice, want)
+		}
+	}
+}
+
+func TestSpotsAloneAreDangerousButMakeNoXFlareLikely(t *testing.T) {
+	s := newScene()
+	s.listed(12, solar.SpotGroup{Region: 12002, Position: solar.At(10, -84), Spots: giant})
+	if got := *must(Issue(t.Context(), builtIn(t, pretrained.Main), s.feeds(), now))(t).Predictions[0].Chances; got.M < 0.3 || got.X > 0.25 {
+		t.Errorf("a giant group at the limb that has not flared gets %+v", got)
+	}
+}

@@ -764,7 +764,7 @@ spec:
                         type: number
                       slow:
                         description: Slow is the part that fades within days. It is
-                          negative in a lull that is not expected to last.
+                          negative when the risk is expected to rise.
                         type: number
                       steady:
                         description: Steady is the part that stays.

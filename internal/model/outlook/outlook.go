@@ -89,8 +89,9 @@ func (m *Model) scoreRegion(v *view) RegionOutlook {
 		scored = by(Flares)
 	}
 	if scored.Basis != 0 && v.basis.Has(Sunspots) {
-		bySpots := scored.Curve.countFor(math.Log1p(math.Exp(v.spots[largeFlares])))
-		scored = RegionOutlook{scored.Basis | Sunspots, scored.Curve.times(max(1, shareOfSpots*bySpots/scored.Curve.expected(oneDay)))}
+		// The share is of the hazard. Behind a high probability, the mean number of clustered flares has no bound.
+		least := scored.Curve.countFor(shareOfSpots * math.Log1p(math.Exp(v.spots[largeFlares])))
+		scored = RegionOutlook{scored.Basis | Sunspots, scored.Curve.times(max(1, least/scored.Curve.expected(oneDay)))}
 	}
 	return scored
 }

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareForecast
 metadata:
-  creationTimestamp: "2027-01-02T18:53:09Z"
+  creationTimestamp: "2027-01-02T20:34:12Z"
   generation: 1
   name: forecast
   namespace: test-1
-  resourceVersion: "63"
-  uid: 515b4f95-0f34-4c93-9571-e0fe25957d3f
+  resourceVersion: "67"
+  uid: aa2761fe-1a46-43a5-8bce-6c9465a26c17
 spec:
   flares:
     files:
@@ -29,28 +29,28 @@ status:
   - Sunspots
   - Magnetograms
   conditions:
-  - lastTransitionTime: "2027-01-02T18:53:13Z"
+  - lastTransitionTime: "2027-01-02T20:34:25Z"
     message: 'SIMULATED: Too few flares to tell: it takes 10 flaring regions, and
       the scored forecasts have 0'
     observedGeneration: 1
     reason: TooFewFlares
     status: Unknown
     type: Skillful
-  - lastTransitionTime: "2027-01-02T18:53:14Z"
+  - lastTransitionTime: "2027-01-02T20:34:25Z"
     message: 'SIMULATED: The newest good SHARP record is 1m old'
     observedGeneration: 1
     reason: Simulated
     status: "True"
     type: DataFresh
-  - lastTransitionTime: "2027-01-02T18:53:14Z"
-    message: 'SIMULATED: The whole-disk probability of 0.099 is not under the limit
+  - lastTransitionTime: "2027-01-02T20:34:25Z"
+    message: 'SIMULATED: The whole-disk probability of 0.0991 is not under the limit
       of 0.05'
     observedGeneration: 1
     reason: OverLimit
     status: "False"
     type: AllClear
-  - lastTransitionTime: "2027-01-02T18:53:13Z"
-    message: 'SIMULATED: Forecasting with revision 77cb8222d6c0 of FlareModel model'
+  - lastTransitionTime: "2027-01-02T20:34:25Z"
+    message: 'SIMULATED: Forecasting with revision 34d5a17b88a5 of FlareModel model'
     observedGeneration: 1
     reason: Scheduled
     status: "True"
@@ -59,11 +59,11 @@ status:
   dataObservedAt: "2025-06-03T23:59:23Z"
   flaresKnownUntil: "2025-06-04T00:00:00Z"
   freshUntil: "2025-06-04T02:59:23Z"
-  inputs: ce14b13ff7fc56743b4b3285
+  inputs: 37e2aef7d2e413a53e4c050d
   issuedAt: "2025-06-04T00:00:00Z"
   limit:
     below: 0.05
-  modelDigest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
+  modelDigest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
   nextRunAt: "2025-06-05T00:00:00Z"
   nextVerificationAt: "2025-06-04T05:25:24Z"
   notifications:
@@ -76,42 +76,42 @@ status:
       subject: Data
       topic: Source
     sequence: 7
-  observedFiles: 2e5c74c886b5f02a71e4744f832f7655b02825e74987d4243d4d717869e90494
+  observedFiles: a0626f65ea921290ad86711cd00cadb5ed7384fdc4c0562e75c066715942564f
   observedGeneration: 1
   observedSchedule: '@daily in UTC'
   outlook:
     curve:
-      cPerM: 20.56
-      clustering: 0.2285
-      fast: 0.02725
-      mPerX: 6.2
-      slow: 0.007301
-      steady: 0.09702
+      cPerM: 20.58
+      clustering: 0.2289
+      fast: 0.02729
+      mPerX: 6.201
+      slow: 0.00741
+      steady: 0.09712
     grid:
     - class: C1.0
-      day1: 0.828
+      day1: 0.829
       day2: 0.813
-      day3: 0.809
+      day3: 0.81
       next1h: 0.102
-      next6h: 0.427
+      next6h: 0.428
     - class: M1.0
-      day1: 0.099
-      day2: 0.0935
-      day3: 0.0924
-      next1h: 0.00529
+      day1: 0.0991
+      day2: 0.0936
+      day3: 0.0925
+      next1h: 0.0053
       next6h: 0.0284
     - class: M5.0
-      day1: 0.0289
+      day1: 0.029
       day2: 0.0273
-      day3: 0.0269
+      day3: 0.027
       next1h: 0.00148
-      next6h: 0.00802
+      next6h: 0.00803
     - class: X1.0
-      day1: 0.0168
+      day1: 0.0169
       day2: 0.0159
       day3: 0.0157
-      next1h: 0.000856
-      next6h: 0.00464
+      next1h: 0.000857
+      next6h: 0.00465
     reachHours: 96
   predictions:
   - alarm: false
@@ -240,7 +240,7 @@ status:
     probability: 0.000438
     why: weak or simple field
     x: 5.35e-05
-  probability: 0.099
+  probability: 0.0991
   reason: OverLimit
   simulated: true
   slot: "2025-06-04T00:00:00Z"

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T18:53:09Z"
+  creationTimestamp: "2027-01-02T20:34:12Z"
   generation: 1
   name: knn
   namespace: test-1
-  resourceVersion: "49"
-  uid: f23038de-b70e-43a0-97cc-3a77d1786e17
+  resourceVersion: "53"
+  uid: b091f3a9-4931-460b-a7e9-3c087e016184
 spec:
   algorithm: KNN
   datasetRef:
@@ -17,8 +17,8 @@ status:
   alarmAbove: 0.0296
   algorithm: KNN
   artifact:
-    digest: sha256:9f17311459606820d75f2550a943fe46cecad73b1b010a8adbfe20742f93c12d
-    size: 177638
+    digest: sha256:e59122ce12b553a5ed00ef7681f26fafdbd6c93b24262c7d152c12c971c50a2a
+    size: 177596
   candidates:
   - algorithm: KNN
     parameters:
@@ -70,14 +70,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.619
   conditions:
-  - lastTransitionTime: "2027-01-02T18:53:13Z"
-    message: 'SIMULATED: Revision 9f1731145960 is serving'
+  - lastTransitionTime: "2027-01-02T20:34:23Z"
+    message: 'SIMULATED: Revision e59122ce12b5 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T18:53:13Z"
-    message: 'SIMULATED: Revision 9f1731145960 passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T20:34:23Z"
+    message: 'SIMULATED: Revision e59122ce12b5 passed the gate under the operational
       protocol: TSS 0.619, SSW 0.425, CSW 0.812, BSS 0.190'
     observedGeneration: 1
     reason: GatePassed
@@ -90,11 +90,11 @@ status:
   - R_VALUE
   history:
   - algorithm: KNN
-    digest: sha256:9f17311459606820d75f2550a943fe46cecad73b1b010a8adbfe20742f93c12d
+    digest: sha256:e59122ce12b553a5ed00ef7681f26fafdbd6c93b24262c7d152c12c971c50a2a
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 177638
+    size: 177596
     skill:
       auc: 0.819
       bias: -0.387
@@ -123,16 +123,16 @@ status:
     neighbors: 15
   refit: true
   report:
-    digest: sha256:b68ce856086db67642b4814b9d2b15523efb035d67686ae4272e048ee2052b1c
-    size: 118314
+    digest: sha256:9d5400649e818b527dba4150feeeaee21fcc569d5064108e48361e1f0792628d
+    size: 118280
   scale: Current
   serving:
     algorithm: KNN
-    digest: sha256:9f17311459606820d75f2550a943fe46cecad73b1b010a8adbfe20742f93c12d
+    digest: sha256:e59122ce12b553a5ed00ef7681f26fafdbd6c93b24262c7d152c12c971c50a2a
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 177638
+    size: 177596
     skill:
       auc: 0.819
       bias: -0.387
@@ -204,18 +204,18 @@ status:
       given: 22
       wrong: 3
     - below: 0.05
-      given: 102
+      given: 99
       wrong: 8
     - below: 0.1
-      given: 184
-      wrong: 14
+      given: 178
+      wrong: 13
     auc:
-      high: 0.824
-      low: 0.721
-      value: 0.781
+      high: 0.825
+      low: 0.72
+      value: 0.782
     bss:
-      high: 0.298
+      high: 0.299
       low: 0.074
-      value: 0.192
+      value: 0.193
     flaring: 99
     forecasts: 425

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T18:53:09Z"
+  creationTimestamp: "2027-01-02T20:34:12Z"
   generation: 1
   name: model
   namespace: test-1
-  resourceVersion: "37"
-  uid: 6e6b9815-606f-43d5-988f-a0f599184c2a
+  resourceVersion: "42"
+  uid: e79877f2-6921-47e9-a9ad-6522148080e9
 spec:
   algorithm: Best
   datasetRef:
@@ -21,8 +21,8 @@ status:
   alarmAbove: 0.0296
   algorithm: SVM
   artifact:
-    digest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
-    size: 179812
+    digest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
+    size: 179803
   candidates:
   - algorithm: LogisticRegression
     parameters:
@@ -222,14 +222,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-02T18:53:11Z"
-    message: 'SIMULATED: Revision 77cb8222d6c0 is serving'
+  - lastTransitionTime: "2027-01-02T20:34:18Z"
+    message: 'SIMULATED: Revision 34d5a17b88a5 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T18:53:11Z"
-    message: 'SIMULATED: Revision 77cb8222d6c0 passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T20:34:18Z"
+    message: 'SIMULATED: Revision 34d5a17b88a5 passed the gate under the operational
       protocol: TSS 0.743, SSW 0.775, CSW 0.711, BSS 0.264'
     observedGeneration: 1
     reason: GatePassed
@@ -242,11 +242,11 @@ status:
   - R_VALUE
   history:
   - algorithm: SVM
-    digest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
+    digest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 179812
+    size: 179803
     skill:
       auc: 0.941
       bias: 0.064
@@ -279,16 +279,16 @@ status:
     gamma: 0.001
   refit: true
   report:
-    digest: sha256:6b1f6e171d2b858fc813f0643e58c80de333795771334c37d6cc8deb87d92464
-    size: 183326
+    digest: sha256:44ef8df2f91a89298b508a57f0a9ef402c766f8bf6c0ee4179ac5d9ac65e5012
+    size: 183321
   scale: Current
   serving:
     algorithm: SVM
-    digest: sha256:77cb8222d6c038492ac9a8ba2b18a6440fecee5e6cdda5f92afeb2a0b23515f0
+    digest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 179812
+    size: 179803
     skill:
       auc: 0.941
       bias: 0.064
@@ -377,18 +377,18 @@ status:
       given: 27
       wrong: 3
     - below: 0.05
-      given: 104
+      given: 101
       wrong: 9
     - below: 0.1
-      given: 180
+      given: 176
       wrong: 12
     auc:
       high: 0.826
       low: 0.723
       value: 0.785
     bss:
-      high: 0.293
-      low: 0.099
-      value: 0.207
+      high: 0.294
+      low: 0.1
+      value: 0.208
     flaring: 99
     forecasts: 425

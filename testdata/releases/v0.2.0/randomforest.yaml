@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T18:53:09Z"
+  creationTimestamp: "2027-01-02T20:34:12Z"
   generation: 1
   name: randomforest
   namespace: test-1
-  resourceVersion: "56"
-  uid: c20a66b1-851f-459d-bfff-59479432885c
+  resourceVersion: "59"
+  uid: c9e55e3f-d884-44e6-8a4e-b7763a3e1570
 spec:
   algorithm: RandomForest
   datasetRef:
@@ -20,8 +20,8 @@ status:
   alarmAbove: 0.0296
   algorithm: RandomForest
   artifact:
-    digest: sha256:8cb7753a12e3ec566e20879a4ed1ab06f915a11472af334575ce444603585eec
-    size: 139151
+    digest: sha256:964448d26729932cf066757367979af6aecac7452f142c46a8236e65a1d2cbf0
+    size: 139144
   candidates:
   - algorithm: RandomForest
     parameters:
@@ -73,14 +73,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-02T18:53:13Z"
-    message: 'SIMULATED: Revision 8cb7753a12e3 is serving'
+  - lastTransitionTime: "2027-01-02T20:34:25Z"
+    message: 'SIMULATED: Revision 964448d26729 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T18:53:13Z"
-    message: 'SIMULATED: Revision 8cb7753a12e3 passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T20:34:25Z"
+    message: 'SIMULATED: Revision 964448d26729 passed the gate under the operational
       protocol: TSS 0.571, SSW 0.300, CSW 0.842, BSS 0.167'
     observedGeneration: 1
     reason: GatePassed
@@ -93,11 +93,11 @@ status:
   - R_VALUE
   history:
   - algorithm: RandomForest
-    digest: sha256:8cb7753a12e3ec566e20879a4ed1ab06f915a11472af334575ce444603585eec
+    digest: sha256:964448d26729932cf066757367979af6aecac7452f142c46a8236e65a1d2cbf0
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 139151
+    size: 139144
     skill:
       auc: 0.798
       bias: -0.542
@@ -125,16 +125,16 @@ status:
     trees: 10
   refit: true
   report:
-    digest: sha256:f905ec0509d6b6f9c7c24b1bc335ad846a88956ccedcf9d1b5a64d40f1bbc756
-    size: 116823
+    digest: sha256:3b11158a1d1088040cad21b87796ce3b85be8480a65ea3c47319f40b85069d5c
+    size: 116815
   scale: Current
   serving:
     algorithm: RandomForest
-    digest: sha256:8cb7753a12e3ec566e20879a4ed1ab06f915a11472af334575ce444603585eec
+    digest: sha256:964448d26729932cf066757367979af6aecac7452f142c46a8236e65a1d2cbf0
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 139151
+    size: 139144
     skill:
       auc: 0.798
       bias: -0.542
@@ -206,17 +206,17 @@ status:
       given: 26
       wrong: 2
     - below: 0.05
-      given: 100
+      given: 99
       wrong: 8
     - below: 0.1
-      given: 178
-      wrong: 14
+      given: 174
+      wrong: 13
     auc:
       high: 0.818
       low: 0.709
       value: 0.774
     bss:
-      high: 0.271
+      high: 0.272
       low: 0.078
       value: 0.181
     flaring: 99

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T18:53:09Z"
+  creationTimestamp: "2027-01-02T20:34:12Z"
   generation: 1
   name: svm
   namespace: test-1
-  resourceVersion: "44"
-  uid: 2a7f52bf-705e-4786-a2cd-9cf3903851e4
+  resourceVersion: "49"
+  uid: e14f1418-6f65-46ac-b9ae-648e67ee4885
 spec:
   algorithm: SVM
   datasetRef:
@@ -17,8 +17,8 @@ status:
   alarmAbove: 0.0296
   algorithm: SVM
   artifact:
-    digest: sha256:18742e41cd81cfbacb1b4c9b2a40f4ab81e9cda311cde844ba114b94eca0a4f6
-    size: 171482
+    digest: sha256:d9780706e9756c5ce300c77fa474c227bfbc8e120c18dfcee5d8a36064ab29c8
+    size: 171465
   candidates:
   - algorithm: SVM
     parameters:
@@ -71,14 +71,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.756
   conditions:
-  - lastTransitionTime: "2027-01-02T18:53:12Z"
-    message: 'SIMULATED: Revision 18742e41cd81 is serving'
+  - lastTransitionTime: "2027-01-02T20:34:21Z"
+    message: 'SIMULATED: Revision d9780706e975 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T18:53:12Z"
-    message: 'SIMULATED: Revision 18742e41cd81 passed the gate under the operational
+  - lastTransitionTime: "2027-01-02T20:34:21Z"
+    message: 'SIMULATED: Revision d9780706e975 passed the gate under the operational
       protocol: TSS 0.756, SSW 0.800, CSW 0.712, BSS 0.263'
     observedGeneration: 1
     reason: GatePassed
@@ -91,11 +91,11 @@ status:
   - R_VALUE
   history:
   - algorithm: SVM
-    digest: sha256:18742e41cd81cfbacb1b4c9b2a40f4ab81e9cda311cde844ba114b94eca0a4f6
+    digest: sha256:d9780706e9756c5ce300c77fa474c227bfbc8e120c18dfcee5d8a36064ab29c8
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 171482
+    size: 171465
     skill:
       auc: 0.941
       bias: 0.088
@@ -123,16 +123,16 @@ status:
     gamma: 0.001
   refit: true
   report:
-    digest: sha256:a239d2bcea28752596f261d190e0fc7e27b303def4ca0244d7ebbbc53583f448
-    size: 114499
+    digest: sha256:febf2a2cefee75cde2d4f3d4af99509957b6b9d46253d7b2292144d251b17e3b
+    size: 114486
   scale: Current
   serving:
     algorithm: SVM
-    digest: sha256:18742e41cd81cfbacb1b4c9b2a40f4ab81e9cda311cde844ba114b94eca0a4f6
+    digest: sha256:d9780706e9756c5ce300c77fa474c227bfbc8e120c18dfcee5d8a36064ab29c8
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 171482
+    size: 171465
     skill:
       auc: 0.941
       bias: 0.088
@@ -204,18 +204,18 @@ status:
       given: 26
       wrong: 3
     - below: 0.05
-      given: 104
+      given: 101
       wrong: 9
     - below: 0.1
-      given: 180
+      given: 176
       wrong: 12
     auc:
       high: 0.826
       low: 0.722
       value: 0.784
     bss:
-      high: 0.29
+      high: 0.291
       low: 0.099
-      value: 0.204
+      value: 0.205
     flaring: 99
     forecasts: 425
