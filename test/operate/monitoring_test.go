@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"image"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -146,13 +147,37 @@ func promtool(t *testing.T, arguments ...string) {
 
 func TestAlerts(t *testing.T) { promtool(t, "test", "rules", "testdata/alerts_test.yaml") }
 
-func TestDashboardQueriesParse(t *testing.T) {
-	var dashboard struct {
-		Panels []struct{ Targets []struct{ Expr string } }
-	}
+type panel struct {
+	ID      int
+	Title   string
+	GridPos struct{ X, Y, W, H int }
+	Targets []struct{ Expr string }
+}
+
+func (p panel) area() image.Rectangle {
+	return image.Rect(0, 0, p.GridPos.W, p.GridPos.H).Add(image.Pt(p.GridPos.X, p.GridPos.Y))
+}
+
+func dashboardPanels(t *testing.T) []panel {
+	var dashboard struct{ Panels []panel }
 	must(t, json.Unmarshal([]byte(read(t, files+"dashboard.json")), &dashboard))
+	return dashboard.Panels
+}
+
+func TestEachPanelHasItsOwnIDAndPlace(t *testing.T) {
+	panels := dashboardPanels(t)
+	for i, a := range panels {
+		for _, b := range panels[:i] {
+			if a.ID == b.ID || a.area().Overlaps(b.area()) {
+				t.Errorf("%q has the id or the place of %q", a.Title, b.Title)
+			}
+		}
+	}
+}
+
+func TestDashboardQueriesParse(t *testing.T) {
 	rules, path := "", t.TempDir()+"/rules.yaml"
-	for i, panel := range dashboard.Panels {
+	for i, panel := range dashboardPanels(t) {
 		for j, target := range panel.Targets {
 			rules += fmt.Sprintf("{record: q%d_%d, expr: %q},", i, j, target.Expr)
 		}
