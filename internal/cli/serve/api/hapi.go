@@ -57,10 +57,12 @@ func headerOf(code hapiCode, message string) (header hapiHeader) {
 var okHeader = headerOf(hapiOK, "OK")
 
 func (r refusal) hapiHeader() hapiHeader {
+	code := cmp.Or(r.hapiCode, badRequest)
 	if r.code >= http.StatusInternalServerError {
-		return headerOf(cmp.Or(r.hapiCode, serverFailed), "Internal server error - "+r.message)
+		code = cmp.Or(r.hapiCode, serverFailed)
 	}
-	return headerOf(cmp.Or(r.hapiCode, badRequest), "Bad request - "+r.message)
+	// Clients show only the message, so it repeats the code.
+	return headerOf(code, fmt.Sprintf("HAPI error %d: %s", code, r.message))
 }
 
 const hapiLanding = `<!DOCTYPE html>
@@ -110,7 +112,7 @@ func (a *API) catalog(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if cmp.Or(query.Get("depth"), "dataset") != "dataset" {
-		return invalid.Errorf("the only depth is dataset")
+		return invalid.Errorf("the only depth is dataset") // the schema of 3.2 lacks this error's code, 1413
 	}
 	objects, err := a.cluster.List(r.Context(), v1alpha1.KindForecast)
 	if err != nil {
@@ -185,6 +187,7 @@ type hapiInfo struct {
 	Stop        string   `json:"stopDate"`
 	SampleStart string   `json:"sampleStartDate"`
 	SampleStop  string   `json:"sampleStopDate"`
+	Cadence     string   `json:"cadence,omitempty"`
 	Longest     string   `json:"maxRequestDuration"`
 	Location    string   `json:"timeStampLocation"`
 	Columns     []column `json:"parameters"`
@@ -222,9 +225,13 @@ func (a *API) describe(ctx context.Context, d dataset) (hapiInfo, error) {
 	if issued := d.object.Status.IssuedAt; issued != nil {
 		newest, stop = solar.Later(issued.Time, first), solar.Later(stop, issued.Add(time.Second))
 	}
+	var cadence string
+	if interval := d.interval(first); interval > 0 {
+		cadence = fmt.Sprintf("PT%.0fM", interval.Minutes())
+	}
 	return hapiInfo{
 		hapiHeader: okHeader, Description: d.title() + ". Each record is as it was issued, and may since have been withdrawn.",
 		Start: hapiTime(first), Stop: hapiTime(stop), SampleStart: hapiTime(solar.Later(first, newest.Add(-3*day))), SampleStop: hapiTime(newest.Add(time.Second)),
-		Longest: fmt.Sprintf("P%dY", maxYears), Location: "begin", Columns: d.columns,
+		Cadence: cadence, Longest: fmt.Sprintf("P%dY", maxYears), Location: "begin", Columns: d.columns,
 	}, err
 }

@@ -84,7 +84,8 @@ func (a *API) data(w http.ResponseWriter, r *http.Request) error {
 		info.Format, file.info = string(file.format), &info
 	}
 	w.Header().Set("Content-Type", contentTypes[file.format])
-	slots := solar.Period{Start: d.earliestSlot(period.Start), End: period.End.Add(time.Second)}
+	// A forecast may be issued up to one interval after its slot.
+	slots := solar.Period{Start: period.Start.Add(-day - d.interval(period.Start)), End: period.End.Add(time.Second)}
 	return a.stream(w, r, d.object, slots, func(parts export.Parts) error {
 		for issued, err := range inOrderOfIssue(parts) {
 			if err == nil && period.Contains(issued.IssuedAt) {
@@ -98,15 +99,14 @@ func (a *API) data(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
-// earliestSlot is how far back the slot of a forecast can lie that was issued at a time: a run may be late by up to
-// one interval of its schedule.
-func (d dataset) earliestSlot(issued time.Time) time.Time {
-	lateness := day
-	if slots, err := schedule.Parse(d.object.Spec.Schedule, d.object.Spec.TimeZone); err == nil {
-		next := slots.Next(issued)
-		lateness += slots.Next(next).Sub(next)
+// interval is the time between the two slots that follow a time. It is zero if the schedule is a bad one.
+func (d dataset) interval(after time.Time) time.Duration {
+	slots, err := schedule.Parse(d.object.Spec.Schedule, d.object.Spec.TimeZone)
+	if err != nil {
+		return 0
 	}
-	return issued.Add(-lateness)
+	next := slots.Next(after)
+	return slots.Next(next).Sub(next)
 }
 
 // inOrderOfIssue reorders a ledger, which is in order of slot. No forecast is issued before its slot, so only those

@@ -71,7 +71,9 @@ func TestHAPIStatuses(t *testing.T) {
 	s := newSite(t)
 	for path, want := range hapiReplies {
 		reply := s.get(path)
-		if got := fmt.Sprint(reply.StatusCode, decode[hapiHeader](t, headerIn(reply.body)).Status.Code); !strings.HasPrefix(want, got) {
+		status := decode[hapiHeader](t, headerIn(reply.body)).Status
+		if !strings.HasPrefix(want, fmt.Sprint(reply.StatusCode, status.Code)) ||
+			status.Code >= badRequest && !strings.HasPrefix(status.Message, fmt.Sprint("HAPI error ", status.Code)) {
 			t.Errorf("%s: %.200s, want %s", path, reply.body, want)
 		}
 	}
@@ -203,7 +205,7 @@ func TestInfoGivesTheLedgersPeriodAndReadsItOnce(t *testing.T) {
 	s.edit = func(*export.Book) error { reads++; return nil }
 	for _, entry := range decode[struct{ Catalog []struct{ ID string } }](t, s.get("/hapi/catalog").body).Catalog {
 		info := decode[hapiInfo](t, s.get("/hapi/info?dataset="+entry.ID).body)
-		if info.Start != "2024-12-31T00:00:00Z" || info.Stop != "2025-03-01T01:00:00Z" || info.SampleStart != "2025-02-26T00:00:00Z" {
+		if info.Start != "2024-12-31T00:00:00Z" || info.Stop != "2025-03-01T01:00:00Z" || info.SampleStart != "2025-02-26T00:00:00Z" || info.Cadence != "PT60M" {
 			t.Errorf("%s: %+v", entry.ID, info)
 		}
 	}
