@@ -102,21 +102,22 @@ func (c *Courier) deliver(ctx context.Context, object *v1alpha1.FlareForecast, d
 		return job
 	}
 	var name string
+	standing := reminders(object, now)
 	switch {
 	case len(pending) > 0 && delivery.Error != "":
 		name = fmt.Sprint("up to ", state.Sequence) // so that news waits for no backoff
 	case len(pending) > 0:
-	case receiver.Type == Alertmanager && len(state.Concerns) > 0:
+	case receiver.Type == Alertmanager && len(standing) > 0:
 		name = fmt.Sprint("reminder ", now.Truncate(remindEvery).Unix())
 	default:
 		c.jobs.Forget(to)
 		delivery.Error = ""
 		return job
 	}
-	from, concerns := c.receivers.origin(object), slices.Clone(state.Concerns)
+	from := c.receivers.origin(object)
 	job = c.jobs.Poll(ctx, to, fmt.Sprint(object.UID, delivery.Delivered, name), func(ctx context.Context) (accepted int64, err error) {
 		if len(pending) == 0 {
-			return 0, receiver.remind(ctx, from, concerns)
+			return 0, receiver.fire(ctx, from, standing...)
 		}
 		for _, notice := range pending {
 			if err := receiver.send(ctx, from, notice); err != nil {

@@ -5,6 +5,7 @@
 package notify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,9 +74,10 @@ func (s *survey) allClear() {
 func (s *survey) flare() {
 	switch told := s.told(v1alpha1.TopicFlare); {
 	case s.verdict.Reason == v1alpha1.ReasonFlareInProgress:
-		target, _ := solar.ParseTarget(s.status.Target) // either may be absent, and so zero
+		target, _ := solar.ParseTarget(s.status.Target) // each may be absent, and so zero
 		flux, _ := solar.ParseClass(s.status.XRayFlux)
-		letter := max(target.Class, flux, solar.ClassC).String()[:1]
+		listed, _ := solar.ParseClass(cmp.Or(s.status.Outlook, &v1alpha1.Outlook{}).InProgress)
+		letter := max(target.Class, flux, listed, solar.ClassC).String()[:1]
 		s.add(v1alpha1.TopicFlare, slices.Max(append(told, letter)), true, "%s", s.verdict.Why)
 	case s.verdict.Answer != forecast.Unknown || currentProbability(s.object, s.verdict) != nil:
 		for _, letter := range told {
@@ -120,7 +122,10 @@ func (s *survey) sources() {
 	for _, source := range lost {
 		s.add(v1alpha1.TopicSource, source, true, "%s are not fresh; %s", source, outcome)
 	}
-	if len(lost) == 0 && !s.verdict.Current && fresh.Status == metav1.ConditionFalse {
+	// A forecast that has run before can also stop for want of a file or a model. A new one may still be waiting for them.
+	stopped := s.status.LedgerURL != "" && fresh.Status == metav1.ConditionUnknown &&
+		fresh.Reason != v1alpha1.ReasonProgressing && fresh.Reason != v1alpha1.ReasonSuspended
+	if len(lost) == 0 && !s.verdict.Current && (fresh.Status == metav1.ConditionFalse || stopped) {
 		s.add(v1alpha1.TopicSource, allData, true, "%s", fresh.Message)
 	}
 	for _, source := range s.told(v1alpha1.TopicSource) {

@@ -1,9 +1,13 @@
 package notify
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +18,7 @@ import (
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
 	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/kube/reconcile"
+	"github.com/flare-operator/flare-operator/internal/task"
 )
 
 var noon = time.Date(2025, time.March, 10, 12, 0, 0, 0, time.UTC)
@@ -36,6 +41,14 @@ func burning(flux string) change {
 	}
 }
 
+// listed is a flare that files tell of, with no X-ray feed.
+func listed(class string) change {
+	return func(f *v1alpha1.FlareForecast) {
+		f.Status.Outlook = &v1alpha1.Outlook{InProgress: class}
+		burning("")(f)
+	}
+}
+
 func alarm(on bool) change {
 	return func(f *v1alpha1.FlareForecast) {
 		f.Status.Predictions = []v1alpha1.Prediction{{Region: v1alpha1.Region{NOAA: []int32{14274}}, Alarm: on}}
@@ -46,6 +59,15 @@ func noForecast(f *v1alpha1.FlareForecast) {
 	f.Status.Forecast = v1alpha1.Forecast{}
 	mark(v1alpha1.ConditionDataFresh, metav1.ConditionFalse, v1alpha1.ReasonRunFailed)(f)
 	mark(v1alpha1.ConditionAllClear, metav1.ConditionUnknown, v1alpha1.ReasonRunFailed)(f)
+}
+
+// withdrawn has no forecast, through no fault of the data. The ledger is empty for an object that has never run.
+func withdrawn(reason, ledger string) change {
+	return func(f *v1alpha1.FlareForecast) {
+		f.Status.Forecast, f.Status.LedgerURL = v1alpha1.Forecast{}, ledger
+		mark(v1alpha1.ConditionDataFresh, metav1.ConditionUnknown, reason)(f)
+		mark(v1alpha1.ConditionAllClear, metav1.ConditionUnknown, reason)(f)
+	}
 }
 
 func issuedAtNoon() *v1alpha1.FlareForecast {
@@ -70,9 +92,14 @@ func TestWhatIsToldAndWhen(t *testing.T) {
 		"a long end":      {map[int]change{0: isClear, 1: overLimit, 40: isClear}, "0 AllClearStarted, 1 AllClearEnded, 40 AllClearStarted"},
 		"flapping":        {map[int]change{0: isClear, 1: overLimit, 5: isClear, 12: overLimit, 13: isClear, 25: overLimit, 26: isClear}, "0 AllClearStarted, 1 AllClearEnded, 40 AllClearStarted"},
 		"a growing flare": {map[int]change{1: burning("M2.0"), 2: burning("M9.0"), 3: burning("X1.1"), 9: burning("M3.0"), 30: overLimit}, "1 FlareBeganM, 3 FlareBeganX, 30 FlareEndedM, 30 FlareEndedX"},
+		"a listed flare":  {map[int]change{1: listed("M2.0"), 3: listed("X2.1")}, "1 FlareBeganM, 3 FlareBeganX"},
 		"a flare unheard": {map[int]change{1: burning("M2.0"), 30: noForecast}, "1 FlareBeganM, 30 SourceLostData"},
 		"an alarm":        {map[int]change{1: alarm(true), 30: alarm(false)}, "1 AlarmRaised14274, 30 AlarmEnded14274"},
 		"an alarm unseen": {map[int]change{1: alarm(true), 30: noForecast}, "1 AlarmRaised14274, 30 SourceLostData"},
+		"a missing file":  {map[int]change{1: withdrawn(v1alpha1.ReasonInvalidInput, "/ledger")}, "1 SourceLostData"},
+		"a deleted model": {map[int]change{1: withdrawn(v1alpha1.ReasonModelNotServing, "/ledger")}, "1 SourceLostData"},
+		"a first model":   {map[int]change{0: withdrawn(v1alpha1.ReasonModelNotServing, "")}, ""},
+		"a new spec":      {map[int]change{1: withdrawn(v1alpha1.ReasonProgressing, "/ledger"), 2: withdrawn(v1alpha1.ReasonSuspended, "/ledger")}, ""},
 		"skill": {
 			map[int]change{0: skill(metav1.ConditionTrue), 1: skill(metav1.ConditionFalse), 20: skill(metav1.ConditionUnknown), 30: skill(metav1.ConditionTrue)},
 			"1 SkillLost, 30 SkillRegained",
@@ -119,6 +146,37 @@ func TestSimulatedAllClearNeverAnswersClear(t *testing.T) {
 	}
 }
 
+func TestAlertmanagerIsRemindedOfWhatStandsWithThePresentNumbers(t *testing.T) {
+	summaries := make(chan []string, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var alerts []alert
+		if err := json.NewDecoder(r.Body).Decode(&alerts); err != nil {
+			t.Error(err)
+		}
+		var got []string
+		for _, a := range alerts {
+			got = append(got, a.Annotations["summary"])
+		}
+		summaries <- got
+	}))
+	defer server.Close()
+	f := issuedAtNoon()
+	f.Namespace, f.Name, f.Status.Simulated, f.Status.Reason, f.Status.Limit = "ops", "hourly", true, v1alpha1.ReasonOverLimit, &v1alpha1.Limit{Below: 0.05}
+	for _, on := range []bool{true, false} { // the alarm is over, and only being held
+		alarm(on)(f)
+		Observe(f, noon)
+	}
+	pager := &Receiver{Name: "hook", Type: Alertmanager, Namespaces: []string{"*"}, URL: server.URL, requests: task.NewLane(1, 1)}
+	courier := NewCourier(Receivers{Receivers: []*Receiver{pager}}, time.Now, func(client.ObjectKey) {})
+	defer courier.Close()
+	courier.Tell(t.Context(), f, noon.Add(time.Minute), reconcile.Decision{})
+	want := []string{"SIMULATED: No longer all clear: ops/hourly as of 2025-03-10T12:01:00Z\nOverLimit.\n" +
+		"M1.0+/24h anywhere on the Sun is 10% likely; the all-clear limit is 5%.\nRun: flare show hourly -n ops"}
+	if got := <-summaries; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFullOutboxCountsWhatItDrops(t *testing.T) {
 	f, courier := issuedAtNoon(), NewCourier(Receivers{}, time.Now, func(client.ObjectKey) {})
 	for i := range outboxSize + 8 {
@@ -131,8 +189,8 @@ func TestFullOutboxCountsWhatItDrops(t *testing.T) {
 }
 
 func TestTextMentionsNobody(t *testing.T) {
-	text := origin{}.text(v1alpha1.Notice{News: v1alpha1.News{Message: "file <!channel> <@U1> @here <http://a|b>"}})
-	for _, sent := range []string{inert(text), origin{}.alert(v1alpha1.News{}, text, 0).Annotations["summary"]} {
+	notice := v1alpha1.Notice{News: v1alpha1.News{Message: "file <!channel> <@U1> @here <http://a|b>"}}
+	for _, sent := range []string{inert(origin{}.text(notice)), origin{}.alert(notice).Annotations["summary"]} {
 		if strings.ContainsAny(sent, "<>") || strings.Contains(sent, "@here") {
 			t.Errorf("got %q", sent)
 		}

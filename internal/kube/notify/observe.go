@@ -69,24 +69,41 @@ func weigh(state *v1alpha1.Notifications, found finding, now time.Time) bool {
 	if found.bad && concern.Over {
 		concern.HeldUntil = convert.Time(now.Add(Hold))
 	}
-	concern.Over = !found.bad
+	if concern.Over = !found.bad; found.bad {
+		concern.Message = found.Message // for reminders
+	}
 	return false
 }
 
 // post numbers a notice, and keeps it if there is anyone to tell.
 func post(object *v1alpha1.FlareForecast, found finding, now time.Time) v1alpha1.Notice {
-	status, verdict := &object.Status, allclear.Judge(object, allclear.Question{Now: now})
-	state := &status.Notifications
+	state, notice := &object.Status.Notifications, noticeOf(object, found, now)
 	state.Sequence++
+	if notice.Sequence = state.Sequence; len(object.Spec.Notify) > 0 {
+		state.Outbox = append(state.Outbox[max(0, len(state.Outbox)+1-outboxSize):], notice)
+	}
+	return notice
+}
+
+// reminders tells each concern that stands as it is now. Their text takes the place of the first notice's in Alertmanager.
+func reminders(object *v1alpha1.FlareForecast, now time.Time) (standing []v1alpha1.Notice) {
+	for _, concern := range object.Status.Notifications.Concerns {
+		if !concern.Over {
+			standing = append(standing, noticeOf(object, finding{concern.News, true}, now))
+		}
+	}
+	return standing
+}
+
+// noticeOf adds the forecast's numbers, but no sequence.
+func noticeOf(object *v1alpha1.FlareForecast, found finding, now time.Time) v1alpha1.Notice {
+	status, verdict := &object.Status, allclear.Judge(object, allclear.Question{Now: now})
 	notice := v1alpha1.Notice{
-		News: found.News, Bad: found.bad, Sequence: state.Sequence, Time: *convert.Time(now), Answer: string(verdict.Answer),
+		News: found.News, Bad: found.bad, Time: *convert.Time(now), Answer: string(verdict.Answer),
 		Target: status.Target, Probability: currentProbability(object, verdict), Simulated: status.Simulated,
 	}
 	if status.Limit != nil {
 		notice.Limit = status.Limit.Below
-	}
-	if len(object.Spec.Notify) > 0 {
-		state.Outbox = append(state.Outbox[max(0, len(state.Outbox)+1-outboxSize):], notice)
 	}
 	return notice
 }

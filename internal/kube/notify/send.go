@@ -65,38 +65,42 @@ type alert struct {
 	GeneratorURL string            `json:"generatorURL,omitempty"`
 }
 
-// alert goes by the real clock, as Alertmanager does. With no life it is resolved.
-func (o origin) alert(news v1alpha1.News, summary string, life time.Duration) alert {
-	now, topic := time.Now(), topics[news.Topic]
+// alert goes by the real clock, as Alertmanager does. Good news has no life, and so resolves it.
+func (o origin) alert(notice v1alpha1.Notice) alert {
+	var life time.Duration
+	switch {
+	case notice.Bad:
+		life = alertLife
+	case notice.Topic == v1alpha1.TopicTest:
+		life = testAlertLife
+	}
+	now, topic := time.Now(), topics[notice.Topic]
 	return alert{
-		Labels:      map[string]string{"alertname": topic.alert, "severity": topic.severity, "object_namespace": o.namespace, "name": o.name, "subject": news.Subject},
-		Annotations: map[string]string{"summary": inert(summary)}, StartsAt: now, EndsAt: now.Add(life), GeneratorURL: o.link,
+		Labels:      map[string]string{"alertname": topic.alert, "severity": topic.severity, "object_namespace": o.namespace, "name": o.name, "subject": notice.Subject},
+		Annotations: map[string]string{"summary": inert(o.text(notice))}, StartsAt: now, EndsAt: now.Add(life), GeneratorURL: o.link,
 	}
 }
 
 func (r *Receiver) send(ctx context.Context, from origin, notice v1alpha1.Notice) error {
 	id, text := from.id(notice), from.text(notice)
-	switch {
-	case r.Type == CloudEvents:
+	switch r.Type {
+	case CloudEvents:
 		return request(ctx, r, from, id, Event{
 			SpecVersion: "1.0", ID: id, Type: "io.flare-operator." + wordsFor(notice).reason, Subject: notice.Subject, Time: notice.Time.UTC(),
 			Source:      fmt.Sprintf("/apis/%s/namespaces/%s/flareforecasts/%s", v1alpha1.GroupVersion, from.namespace, from.name),
 			ContentType: "application/json", Data: EventData{Namespace: from.namespace, Name: from.name, Notice: notice, Text: text, Link: from.link},
 		})
-	case r.Type == Slack:
+	case Slack:
 		return request(ctx, r, from, id, slackMessage{Text: strings.ReplaceAll(inert(text), "&", "&amp;")})
-	case notice.Bad:
-		return request(ctx, r, from, id, []alert{from.alert(notice.News, text, alertLife)})
-	case notice.Topic == v1alpha1.TopicTest:
-		return request(ctx, r, from, id, []alert{from.alert(notice.News, text, testAlertLife)})
 	}
-	return request(ctx, r, from, id, []alert{from.alert(notice.News, text, 0)})
+	return r.fire(ctx, from, notice)
 }
 
-func (r *Receiver) remind(ctx context.Context, from origin, concerns []v1alpha1.Concern) error {
+// fire gives notices to Alertmanager.
+func (r *Receiver) fire(ctx context.Context, from origin, notices ...v1alpha1.Notice) error {
 	var alerts []alert
-	for _, concern := range concerns {
-		alerts = append(alerts, from.alert(concern.News, fmt.Sprintf("%s/%s: %s.\n%s", from.namespace, from.name, concern.Message, from.whereToLook()), alertLife))
+	for _, notice := range notices {
+		alerts = append(alerts, from.alert(notice))
 	}
 	return request(ctx, r, from, "", alerts)
 }

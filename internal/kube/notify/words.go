@@ -64,8 +64,12 @@ func (o origin) whereToLook() string {
 
 // text says what happened and when, the numbers, and where to look.
 func (o origin) text(notice v1alpha1.Notice) string {
+	when := "at"
+	if notice.Sequence == 0 { // a reminder
+		when = "as of"
+	}
 	lines := []string{
-		convert.Labelled(notice.Simulated, fmt.Sprintf("%s: %s/%s at %s", wordsFor(notice).headline, o.namespace, o.name, notice.Time.UTC().Format(time.RFC3339))),
+		convert.Labelled(notice.Simulated, fmt.Sprintf("%s: %s/%s %s %s", wordsFor(notice).headline, o.namespace, o.name, when, notice.Time.UTC().Format(time.RFC3339))),
 		notice.Message + ".",
 	}
 	if notice.Probability != nil {
