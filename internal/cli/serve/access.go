@@ -105,26 +105,31 @@ func (t *Token) admits(r *http.Request) bool {
 	return subtle.ConstantTimeCompare(digest, t.digest) == 1
 }
 
-// Rates are how many requests a second each client may make. It may make two seconds' worth at once.
+// Rates are how many requests a second each client may make.
 type Rates struct {
-	// Answers is for one forecast's present answer, and Costly for all else: pages, lists and history.
+	// Answers is for one forecast's present answer, and Costly for all else: pages, lists and history, and apart from those HAPI.
 	Answers, Costly float64
 }
 
 // DefaultRates suit one small Pod.
 var DefaultRates = Rates{Answers: 20_000, Costly: 50}
 
+// A client may spend some seconds' worth of a rate at once. A HAPI client makes a request for each parameter or each
+// day without a pause, and may give up when one is refused.
+const usualBurst, hapiBurst = 2, 30
+
 // rememberedClients bounds the memory that rates take.
 const rememberedClients = 10_000
 
 type limiter struct {
 	rate    float64
+	burst   int
 	mu      sync.Mutex
 	clients *lru.Cache
 }
 
-func newLimiter(perSecond float64) *limiter {
-	return &limiter{rate: perSecond, clients: lru.New(rememberedClients)}
+func newLimiter(perSecond, seconds float64) *limiter {
+	return &limiter{rate: perSecond, burst: int(min(math.Ceil(seconds*perSecond), math.MaxInt32)), clients: lru.New(rememberedClients)}
 }
 
 // admits tells clients apart by their address, and not by a header that they could write themselves.
@@ -138,7 +143,7 @@ func (l *limiter) admits(r *http.Request) bool {
 	defer l.mu.Unlock()
 	allowance, known := l.clients.Get(client)
 	if !known {
-		allowance = rate.NewLimiter(rate.Limit(l.rate), int(min(math.Ceil(2*l.rate), math.MaxInt32)))
+		allowance = rate.NewLimiter(rate.Limit(l.rate), l.burst)
 		l.clients.Add(client, allowance)
 	}
 	return allowance.(*rate.Limiter).Allow()

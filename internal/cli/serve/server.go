@@ -93,7 +93,8 @@ func (s *Server) Serve(ctx context.Context) error {
 func (s *Server) handler() http.Handler {
 	below := strings.TrimSuffix(s.root, "/")
 	pages, data := http.StripPrefix(below, s.pages()), http.StripPrefix(below, s.options.API)
-	answers, costly := newLimiter(s.options.Rates.Answers), newLimiter(s.options.Rates.Costly)
+	rates := s.options.Rates
+	answers, costly, hapi := newLimiter(rates.Answers, usualBurst), newLimiter(rates.Costly, usualBurst), newLimiter(rates.Costly, hapiBurst)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", report.Policy+"; frame-ancestors 'none'")
 		w.Header().Set("Cache-Control", "no-store")
@@ -107,6 +108,8 @@ func (s *Server) handler() http.Handler {
 		}
 		if api.IsAnswer(path) {
 			limit = answers
+		} else if api.IsHAPI(path) {
+			limit = hapi
 		}
 		switch code, why := s.refusal(w.Header(), r, limit); {
 		case code == 0:

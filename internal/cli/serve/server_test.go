@@ -143,7 +143,7 @@ func TestEachClientHasItsRates(t *testing.T) {
 		must(t, err)
 		handler := handlerOf(Options{Token: token, Rates: Rates{Answers: 5, Costly: 1}})
 		admitted := func(path, client, token string) (count int) {
-			for i := range 20 {
+			for i := range 40 {
 				if ask(handler, path, func(r *http.Request) {
 					r.RemoteAddr = fmt.Sprint(client, ":", 1000+i)
 					r.Header.Set("Authorization", "Bearer "+token)
@@ -160,7 +160,7 @@ func TestEachClientHasItsRates(t *testing.T) {
 			admitted(present, "[2001:db8::1]", "token"), admitted(present, "[2001:db8::2]", "token"),
 		}
 		time.Sleep(time.Second)
-		if got, want := fmt.Sprint(append(got, admitted(present, "192.0.2.1", "token"))), "[0 10 2 0 10 10 0 5]"; got != want {
+		if got, want := fmt.Sprint(append(got, admitted(present, "192.0.2.1", "token"))), "[0 10 2 30 10 10 0 5]"; got != want {
 			t.Errorf("admitted %s, want %s", got, want)
 		}
 	})

@@ -78,9 +78,10 @@ func New(cluster Cluster, now func() time.Time, log func(error)) *API {
 }
 
 // Serves reports whether a path is the API's.
-func Serves(path string) bool { return strings.HasPrefix(path, jsonRoot) || isHAPI(path) }
+func Serves(path string) bool { return strings.HasPrefix(path, jsonRoot) || IsHAPI(path) }
 
-func isHAPI(path string) bool { return path == hapiRoot || strings.HasPrefix(path, hapiRoot+"/") }
+// IsHAPI reports whether a path is HAPI's.
+func IsHAPI(path string) bool { return path == hapiRoot || strings.HasPrefix(path, hapiRoot+"/") }
 
 // IsAnswer reports whether a path asks for one forecast's present answer, which costs next to nothing.
 func IsAnswer(path string) bool {
@@ -135,7 +136,7 @@ func (r refusal) send(w http.ResponseWriter, path string) {
 	if r.code == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "1")
 	}
-	if isHAPI(path) {
+	if IsHAPI(path) {
 		_ = sendJSON(w, r.code, r.hapiHeader()) // nothing in it can fail to encode
 		return
 	}
@@ -182,7 +183,7 @@ func parameters(r *http.Request, known ...string) (url.Values, error) {
 			return nil, invalid.Errorf("%s is given more than once", name)
 		}
 		// A client's unset variable must not become the default.
-		if query.Get(name) == "" && !isHAPI(r.URL.Path) {
+		if query.Get(name) == "" && !IsHAPI(r.URL.Path) {
 			return nil, invalid.Errorf("%s is empty", name)
 		}
 	}

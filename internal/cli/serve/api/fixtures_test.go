@@ -102,6 +102,10 @@ func (s *site) Get(_ context.Context, _, namespace, name string) (v1alpha1.Objec
 
 func (s *site) Ledger(_ context.Context, _ *v1alpha1.FlareForecast, period solar.Period) export.Parts {
 	return func(yield func(export.Book, error) bool) {
+		if _, err := period.End.MarshalText(); err != nil { // as the operator could not read it
+			yield(export.Book{}, err)
+			return
+		}
 		for start := s.first; !start.After(issued); start = start.Add(day) {
 			var part export.Book
 			for slot := start; slot.Before(start.Add(day)) && !slot.After(issued); slot = slot.Add(time.Hour) {

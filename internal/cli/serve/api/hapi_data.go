@@ -86,6 +86,9 @@ func (a *API) data(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Type", contentTypes[file.format])
 	// A forecast may be issued up to one interval after its slot.
 	slots := solar.Period{Start: period.Start.Add(-day - d.interval(period.Start)), End: period.End.Add(time.Second)}
+	if slots.End.Year() > 9999 { // it cannot be written, and means no end
+		slots.End = time.Time{}
+	}
 	return a.stream(w, r, d.object, slots, func(parts export.Parts) error {
 		for issued, err := range inOrderOfIssue(parts) {
 			if err == nil && period.Contains(issued.IssuedAt) {

@@ -38,6 +38,7 @@ var hapiReplies = map[string]string{
 	"/hapi/info?id=ops_hourly_REGIONS&parameters=X&resolve_references=false":     "200 1200 info",
 	"/hapi/data?id=ops_hourly_REGIONS&time.min=2025Z&time.max=2026Z&format=json": "200 1200 info",
 	diskData + newest + "&include=header":                                        "200 1200 info",
+	diskData + "&start=2025Z&stop=9999-12-31T23:59:59Z&include=header":           "200 1200 info",
 	diskData + "&start=2020Z&stop=2021Z&include=header":                          "200 1201 info",
 	diskData + "&start=2020Z&stop=2021Z&format=json":                             "200 1201 info",
 	"/hapi/other":                             "400 1400 error",
