@@ -69,6 +69,10 @@ var states = []struct {
 	{"simulated-clear", forecastPage, func(c *cluster) { c.clear(time.Hour); c.forecast.Status.Simulated = true }, []string{"SIMULATED Sun only", "!ALL CLEAR"}},
 	{"lapsed", forecastPage, clearFor(0), []string{"STALE: the data", "? UNKNOWN", "lapsed at", "no outlook for the present", "!Starting now", "!ALL CLEAR", "!anywhere on the Sun"}},
 	{"lapsed-overview", "", clearFor(0), []string{"STALE", "? UNKNOWN", "!ALL CLEAR"}},
+	{"unheard", "", func(c *cluster) {
+		mark(c.forecast, v1alpha1.ConditionNotified, metav1.ConditionFalse, "Receiver pager")
+	},
+		[]string{"Needs attention", "A receiver is not getting", "!pager"}},
 	{"expired", forecastPage, func(c *cluster) { c.now = now.Add(3 * day) }, []string{"SIMULATED DATA", "STALE: this forecast ended 2d ago", "STALE: the Sun as it was"}},
 	{"new-spec", forecastPage, func(c *cluster) { c.clear(time.Hour); c.forecast.Generation++ }, []string{"? UNKNOWN", "not handled this spec", "!ALL CLEAR", "!1.2%"}},
 	{"outage", forecastPage, func(c *cluster) {

@@ -57,6 +57,17 @@ func TestTheBoardFitsAWall(t *testing.T) {
 	}
 }
 
+func TestTheLongestChanceFitsItsCell(t *testing.T) {
+	v := visit{startBrowser(t), newCluster(t)}
+	v.forecast.Status.Outlook.Grid[3].Next1h = 0.0001
+	v.show(t, forecastPage)
+	v.wantText(t, "<0.1%")
+	for _, width := range []int{320, phone, 900, 1280, wall} {
+		v.checkWidth(t, width)
+		v.wantTrue(t, "[...document.querySelectorAll('.outlook tbody :is(th, td)')].every(cell => cell.scrollWidth <= cell.clientWidth)")
+	}
+}
+
 func (v visit) overview(t *testing.T) {
 	quiet, late := newCluster(t), newCluster(t)
 	quiet.clear(time.Hour)
@@ -133,6 +144,7 @@ func (v visit) lastDay(t *testing.T) {
 	v.evaluate(t, "document.querySelectorAll('details').forEach(details => details.open = true)")
 	v.wantText(t, "X-ray flux and flares", "X-rays at X7.0", "the largest X7.0 at 00:00", "X7.0, in progress", "!today's scale")
 	v.wantTrue(t, "document.querySelector('#forecast-1-history').innerText.includes('X7.0')")
+	v.wantTrue(t, "[...document.querySelectorAll('#forecast-1-last-day text')].some(text => text.textContent == 'A')") // a quiet Sun's flux
 	v.wantTrue(t, "document.body.innerText.split('All-clears').length == 2")
 
 	old := visit{v.browser, newCluster(t)}

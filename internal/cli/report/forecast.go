@@ -54,7 +54,7 @@ func (f Forecast) status(page Page) status {
 		st.Tone, st.Headline = bad, "NOT CLEAR"
 	case forecast.Clear:
 		st.Tone, st.Headline = good, "ALL CLEAR"
-		lapse := "It lapses at %s unless a new forecast renews it."
+		lapse := "It lapses at %s unless it is renewed."
 		if f.Status.Simulated {
 			st.Tone, st.Headline = unknown, "Clear on the SIMULATED Sun only"
 		}
@@ -75,6 +75,10 @@ func (f Forecast) status(page Page) status {
 	}
 	if skillful := v1alpha1.Condition(&f, v1alpha1.ConditionSkillful); skillful.Reason == v1alpha1.ReasonSkillLost {
 		st.Caution = sentence(skillful.Message)
+	}
+	// The receivers' names are left out, as a page may be public.
+	if v1alpha1.Condition(&f, v1alpha1.ConditionNotified).Status == metav1.ConditionFalse {
+		st.Caution = strings.TrimSpace(st.Caution + " A receiver is not getting this forecast's messages; the condition Notified says why.")
 	}
 	return st
 }

@@ -133,9 +133,9 @@ func (a activity) summary(shown solar.Period) string {
 }
 
 func (a activity) draw(p painter, shown solar.Period) panel {
-	classes := axis{label: "Class", low: -7.5, high: -2.5}
-	for i, name := range []string{"B", "C", "M", "X", "X10"} {
-		classes.ticks = append(classes.ticks, plot.Tick{Value: float64(i - 7), Label: name})
+	classes := axis{label: "Class", low: -8.5, high: -2.5}
+	for i, name := range []string{"A", "B", "C", "M", "X", "X10"} {
+		classes.ticks = append(classes.ticks, plot.Tick{Value: float64(i - 8), Label: name})
 	}
 	title := "X-ray flux and flares"
 	if len(a.xRays) == 0 {
