@@ -14,7 +14,7 @@ func uiCommand() *cobra.Command {
 		Short: "Serve live pages of the Sun, the forecasts and the models to a browser on this machine",
 		Long: "Serve live pages of the Sun, the forecasts and the models to a browser on this machine.\n\n" +
 			"It listens on loopback and reads with your own credentials. The address that it prints holds a secret; keep it to yourself.\n" +
-			"The address stays the same across restarts, so that an open page recovers.",
+			"The secret changes at each start, and a page that is open finds the new one by itself.",
 		Example: `  flare ui
   flare ui -A --port 8080`,
 		Args: cobra.NoArgs,

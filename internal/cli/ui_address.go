@@ -17,38 +17,37 @@ import (
 	"github.com/flare-operator/flare-operator/internal/cli/serve"
 )
 
-// uiAddress matches what `flare ui` prints. The secret is in the path, since a cookie would be sent to every other port of the machine too.
-var uiAddress = regexp.MustCompile(`^http://127\.0\.0\.1:(\d{1,5})(/[A-Z2-7]{26,}/)$`)
+// savedAddress is a port and the key that goes with it.
+var savedAddress = regexp.MustCompile(`^(\d{1,5}) ([A-Z2-7]{26,})$`)
 
-// listenAsBefore takes the port and the secret of the last `flare ui` that showed the same, so that its pages recover.
+// listenAsBefore takes the port and the key of the last `flare ui` that showed the same, so that its pages recover. A key
+// is used on one port only, or whoever took the old port could have a page work out the secret of the new one.
 func listenAsBefore(command *cobra.Command, flags *serverFlags, wanted uint16) (*serve.Server, error) {
-	options := serve.Options{Root: "/" + rand.Text() + "/", Rates: serve.DefaultRates}
+	options := serve.Options{Rates: serve.DefaultRates}
 	reached, err := flags.connect(command, &options)
 	if err != nil {
 		return nil, err
 	}
+	listen := func(port, key string) (*serve.Server, error) {
+		options.Address, options.Key = "127.0.0.1:"+port, key
+		return serve.Listen(options)
+	}
 	// A page must not come back with another cluster's forecasts, or with a replay's.
 	path, pathErr := addressFile(reached.rest.Get().URL(), reached.namespace, flags)
-	port := "0"
+	port, key := fmt.Sprint(wanted), rand.Text()
 	saved, _ := os.ReadFile(path) // there is none at first
-	if parts := uiAddress.FindStringSubmatch(string(saved)); parts != nil {
-		port, options.Root = parts[1], parts[2]
+	if parts := savedAddress.FindStringSubmatch(string(saved)); parts != nil && (wanted == 0 || parts[1] == port) {
+		port, key = parts[1], parts[2]
 	}
-	if wanted != 0 {
-		port = fmt.Sprint(wanted)
-	}
-	options.Address = "127.0.0.1:" + port
-	server, err := serve.Listen(options)
+	server, err := listen(port, key)
 	if wanted == 0 && errors.Is(err, syscall.EADDRINUSE) {
-		// Whoever has the port now is sent the old secret by any page that is still open.
-		options.Address, options.Root = "127.0.0.1:0", "/"+rand.Text()+"/"
-		server, err = serve.Listen(options)
+		server, err = listen("0", rand.Text())
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(pathErr, os.WriteFile(path, []byte(server.URL), 0o600)); err != nil {
-		fmt.Fprintln(command.ErrOrStderr(), "The address will change at the next start, as it cannot be kept:", err)
+	if err := cmp.Or(pathErr, os.WriteFile(path, fmt.Append(nil, server.Port(), " ", options.Key), 0o600)); err != nil {
+		fmt.Fprintln(command.ErrOrStderr(), "Open pages will not outlast a restart, as the port cannot be kept:", err)
 	}
 	return server, nil
 }

@@ -207,12 +207,13 @@ func (c *cluster) viewer() *serve.Viewer { return serve.New(c, func() time.Time 
 // serve returns the overview's address, and a function that stops the server.
 func (c *cluster) serve(t *testing.T) (string, context.CancelFunc) {
 	t.Helper()
-	return c.serveAt(t, "127.0.0.1:0")
+	return c.serveAt(t, "127.0.0.1:0", "")
 }
 
-func (c *cluster) serveAt(t *testing.T, address string) (string, context.CancelFunc) {
+// serveAt is `flare ui` with a key, and `flare serve` without.
+func (c *cluster) serveAt(t *testing.T, address, key string) (string, context.CancelFunc) {
 	t.Helper()
-	server, err := serve.Listen(serve.Options{Address: address, Rates: serve.DefaultRates, Pages: c.viewer()})
+	server, err := serve.Listen(serve.Options{Address: address, Key: key, Rates: serve.DefaultRates, Pages: c.viewer()})
 	must(t, err)
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error, 1)

@@ -86,11 +86,18 @@ func TestCommandsAgainstAnInstallation(t *testing.T) {
 	served.Stop(os.Interrupt)
 	b.evaluate(t, updateNow)
 	b.await(t, covered)
-	startFlare(t, `http://\S+`, ui...)
+	_, restarted := startFlare(t, `http://\S+`, ui...)
 	b.awaitText(t, "Horizon ends")
-	if _, second := startFlare(t, `http://\S+`, ui...); filepath.Base(second) == filepath.Base(address) {
-		t.Errorf("with its port taken, flare ui kept the secret: %s", second)
+	if restarted == address {
+		t.Errorf("flare ui kept its secret: %s", restarted)
 	}
+	const key = "document.querySelector('.expired').dataset.serverKey"
+	first := b.evaluate(t, key)
+	_, second := startFlare(t, `http://\S+`, ui...)
+	if b.open(t, second); b.evaluate(t, key) == first {
+		t.Error("with its port taken, flare ui kept the key")
+	}
+	b.open(t, restarted+"forecast/default/hourly")
 
 	installation.Stop(os.Interrupt)
 	b.evaluate(t, updateNow)

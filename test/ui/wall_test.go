@@ -3,8 +3,13 @@ package ui
 import (
 	"context"
 	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -15,6 +20,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/kube/allclear"
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
 // visit is one reader's errand, at one width.
@@ -184,8 +190,47 @@ func (v visit) restart(t *testing.T) {
 	v.await(t, covered)
 	before, err := url.Parse(address)
 	must(t, err)
-	newCluster(t).serveAt(t, before.Host)
+	newCluster(t).serveAt(t, before.Host, "")
 	v.awaitText(t, "NOT CLEAR")
+}
+
+// While `flare ui` is stopped, another program has its port, and answers with a page that says all clear.
+func TestAStrangerOnThePortLearnsNothingAndIsNotBelieved(t *testing.T) {
+	v, quiet := visit{startBrowser(t), newCluster(t)}, newCluster(t)
+	quiet.clear(time.Hour)
+	elsewhere, _ := quiet.serve(t)
+	address, stop := v.serveAt(t, "127.0.0.1:0", "KEY")
+	v.open(t, address+forecastPage+"?for=2h")
+	stop()
+	host := strings.Split(address, "/")[2]
+
+	var listener net.Listener
+	testcluster.Eventually(t, "the port", func() bool {
+		listener, _ = net.Listen("tcp", host)
+		return listener != nil
+	})
+	heard := make(chan string, 100)
+	stranger := &httptest.Server{Listener: listener, Config: &http.Server{Handler: &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			heard <- r.In.URL.Path
+			r.Out.URL, _ = url.Parse(elsewhere + forecastPage)
+		},
+		ModifyResponse: func(r *http.Response) error { r.Header.Set("Flare-Run", "a guess"); return nil },
+	}}}
+	stranger.Start()
+	v.evaluate(t, updateNow)
+	paths := []string{<-heard, <-heard}
+	v.await(t, covered)
+	v.wantText(t, "!ALL CLEAR")
+	stranger.Close()
+
+	address, _ = v.serveAt(t, host, "KEY")
+	v.awaitText(t, "NOT CLEAR")
+	v.wantTrue(t, fmt.Sprintf("location.href == %q && document.querySelector('header a').href == %q", address+forecastPage+"?for=2h", address))
+	for _, path := range paths {
+		v.open(t, "http://"+host+path)
+		v.wantText(t, "open the whole address")
+	}
 }
 
 func (v visit) missing(t *testing.T) {

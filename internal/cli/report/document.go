@@ -29,7 +29,7 @@ type document struct {
 // reloading has times in seconds. At Expiry, a page that is still in view covers itself.
 type reloading struct {
 	Script          template.JS
-	Root            string
+	Root, Key       string
 	Refresh, Expiry int
 }
 

@@ -3,6 +3,8 @@
 
 const retrySeconds = 2;
 const cover = () => document.querySelector('.expired');
+// Only “flare ui” has a key. It is never sent, so another program on its port can neither learn it nor pass for the server.
+const {serverKey} = cover().dataset;
 let expiresAt, nextAt, pending;
 
 // The style sheet shows the cover after a delay, even if this script dies. A new element starts that delay again.
@@ -44,7 +46,7 @@ function morph(old, fresh) {
 
 function show(page, askedAt) {
   const focused = document.activeElement, freshCover = page.querySelector('.expired');
-  if (!freshCover) throw new Error('the reply is not one of our pages');
+  if (freshCover?.dataset.serverKey !== serverKey) throw new Error('the reply is not one of our pages');
   for (const part of ['header', 'main']) morph(document.querySelector(part), page.querySelector(part));
   document.title = page.title;
   document.body.className = page.body.className;
@@ -52,6 +54,15 @@ function show(page, askedAt) {
   if (!focused.isConnected) [...document.links].find(link => link.href === focused.href)?.focus({preventScroll: true});
   arm(freshCover, askedAt);
   cover().replaceWith(freshCover);
+}
+
+// follow moves to the secret path of a server that has started again.
+async function follow(run) {
+  const bytes = text => new TextEncoder().encode(text);
+  const key = await crypto.subtle.importKey('raw', bytes(serverKey), {name: 'HMAC', hash: 'SHA-256'}, false, ['sign']);
+  const digest = new Uint8Array(await crypto.subtle.sign('HMAC', key, bytes(run)), 0, 16);
+  const secret = Array.from(digest, byte => byte.toString(16).padStart(2, '0')).join('');
+  history.replaceState(null, '', location.pathname.replace(/[^/]+/, secret) + location.search);
 }
 
 async function update() {
@@ -62,6 +73,7 @@ async function update() {
     // An address with a password in it cannot be fetched, and the browser remembers the password.
     const signal = AbortSignal.any([request.signal, AbortSignal.timeout(20000)]);
     const reply = await fetch(location.origin + location.pathname + location.search, {signal});
+    if (serverKey && reply.headers.has('Flare-Run')) await follow(reply.headers.get('Flare-Run'));
     show(new DOMParser().parseFromString(await reply.text(), 'text/html'), askedAt);
   } catch {
     if (request.signal.aborted) return;

@@ -77,7 +77,9 @@ type Missing struct {
 // Live makes a page that keeps itself up to date.
 type Live struct {
 	// Root is the overview's path, with a final slash. Under it are KIND/NAMESPACE/NAME.
-	Root    string
+	Root string
+	// Key lets the page find the Root of its server's next run, and tell that server's replies from a stranger's.
+	Key     string
 	Refresh time.Duration
 	// Patience is how long an update may take before the page hides what it says.
 	Patience time.Duration
@@ -180,5 +182,5 @@ func (p Page) reloading() *reloading {
 			refresh, expiry = min(refresh, left), min(expiry, left)
 		}
 	}
-	return &reloading{Script: template.JS(liveJS), Root: p.Live.Root, Refresh: max(1, int(math.Ceil(refresh.Seconds()))), Expiry: int(expiry.Seconds())}
+	return &reloading{Script: template.JS(liveJS), Root: p.Live.Root, Key: p.Live.Key, Refresh: max(1, int(math.Ceil(refresh.Seconds()))), Expiry: int(expiry.Seconds())}
 }

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"crypto/hmac"
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
@@ -25,7 +26,8 @@ func (s *Server) refusal(header http.Header, r *http.Request, limit *limiter) (c
 	case token == nil && !s.options.Public && !isLoopback(r.Host):
 		return http.StatusForbidden, "without a token, flare answers only to 127.0.0.1 and localhost"
 	case subtle.ConstantTimeCompare([]byte(path[:min(len(path), len(s.root))]), []byte(s.root)) != 1:
-		return http.StatusForbidden, "open the whole address that flare ui printed"
+		header.Set("Flare-Run", s.run)
+		return http.StatusForbidden, "open the whole address that flare ui printed; it changes at each start"
 	case token != nil && !token.admits(r):
 		header.Set("WWW-Authenticate", `Basic realm="flare", charset="UTF-8"`)
 		header.Add("WWW-Authenticate", `Bearer realm="flare"`)
@@ -42,6 +44,14 @@ func (s *Server) refusal(header http.Header, r *http.Request, limit *limiter) (c
 		return http.StatusTooManyRequests, fmt.Sprintf("each client may make %g requests of this kind a second", limit.rate)
 	}
 	return 0, ""
+}
+
+// secretRoot is worked out in the same way by the pages' script. The secret is in the path, since a cookie would be sent to
+// every other port of the machine too. It ends with the run, since an open page goes on sending it to whoever has the port.
+func secretRoot(key, run string) string {
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(run))
+	return fmt.Sprintf("/%x/", mac.Sum(nil)[:16])
 }
 
 // isLoopback takes any port, as through an SSH tunnel. Another name is a web site that resolves to this machine.

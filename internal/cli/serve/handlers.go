@@ -88,7 +88,7 @@ func missing(kind, namespace, name string, err error) *report.Missing {
 }
 
 func (s *Server) send(w http.ResponseWriter, code int, page report.Page, every time.Duration) {
-	page.Live = &report.Live{Root: s.root, Refresh: every, Patience: patience}
+	page.Live = &report.Live{Root: s.root, Key: s.options.Key, Refresh: every, Patience: patience}
 	var html bytes.Buffer
 	if err := report.Write(&html, page); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)

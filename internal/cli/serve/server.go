@@ -1,8 +1,8 @@
 package serve
 
 import (
-	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -27,8 +27,9 @@ const (
 type Options struct {
 	// Address is a host and a port. With neither a Token nor Public, the host must be a loopback one.
 	Address string
-	// Root is the path of the overview, with a slash at each end. If it holds a secret, nothing is shown without that.
-	Root string
+	// Key, if set, puts everything under a secret path, which is new for each Server. An open page can work out the
+	// path of the next Server that has the same Key.
+	Key string
 	// Token, if set, must come with every request.
 	Token *Token
 	// Public lets anyone read, from any address and from any web page.
@@ -47,7 +48,8 @@ type Server struct {
 	options  Options
 	viewer   *Viewer
 	listener net.Listener
-	root     string
+	// root is the overview's path, with a slash at each end. With a Key it follows from run, which is no secret.
+	root, run string
 }
 
 // Check refuses an address that would show the forecasts to strangers unasked.
@@ -77,8 +79,16 @@ func Listen(options Options) (*Server, error) {
 }
 
 func newServer(options Options) *Server {
-	return &Server{options: options, viewer: options.Pages, root: cmp.Or(options.Root, "/")}
+	s := &Server{options: options, viewer: options.Pages, root: "/"}
+	if options.Key != "" {
+		s.run = rand.Text()
+		s.root = secretRoot(options.Key, s.run)
+	}
+	return s
 }
+
+// Port is the one that Listen opened.
+func (s *Server) Port() int { return s.listener.Addr().(*net.TCPAddr).Port }
 
 // Serve answers until the context ends.
 func (s *Server) Serve(ctx context.Context) error {

@@ -32,12 +32,14 @@ func (*oneForecast) Ledger(context.Context, *v1alpha1.FlareForecast, solar.Perio
 }
 
 // handlerOf is the server without its socket.
-func handlerOf(options Options) http.Handler {
+func handlerOf(options Options) http.Handler { return serverOf(options).handler() }
+
+func serverOf(options Options) *Server {
 	if options.Rates == (Rates{}) {
 		options.Rates = DefaultRates
 	}
 	options.Pages, options.API = New(&oneForecast{}, time.Now), api.New(&oneForecast{}, time.Now, nil)
-	return newServer(options).handler()
+	return newServer(options)
 }
 
 func ask(handler http.Handler, path string, change func(*http.Request)) *httptest.ResponseRecorder {
@@ -63,7 +65,7 @@ func TestWhoIsAdmitted(t *testing.T) {
 	token, err := tokenIn(t, "open-sesame\n")
 	must(t, err)
 	host := func(name string) func(*http.Request) { return func(r *http.Request) { r.Host = name } }
-	secret, guarded := Options{Root: "/SECRET/"}, Options{Token: token}
+	secret, guarded := Options{Key: "the-key"}, Options{Token: token}
 	for name, test := range map[string]struct {
 		options Options
 		prefix  string
@@ -76,6 +78,7 @@ func TestWhoIsAdmitted(t *testing.T) {
 		"public":              {Options{Public: true}, "", host("flares.example"), http.StatusOK},
 		"the secret path":     {secret, "/SECRET", nil, http.StatusOK},
 		"no secret path":      {secret, "", nil, http.StatusForbidden},
+		"an earlier secret":   {secret, strings.TrimSuffix(serverOf(secret).root, "/"), nil, http.StatusForbidden},
 		"a longer secret":     {secret, "/SECRETS", nil, http.StatusForbidden},
 		"a bearer token":      {guarded, "", func(r *http.Request) { r.Host = "flares.example"; r.Header.Set("Authorization", "bearer open-sesame") }, http.StatusOK},
 		"a password":          {guarded, "", func(r *http.Request) { r.SetBasicAuth("anyone", "open-sesame") }, http.StatusOK},
@@ -88,9 +91,12 @@ func TestWhoIsAdmitted(t *testing.T) {
 		"a long address":      {change: func(r *http.Request) { r.RequestURI += strings.Repeat("x", maxAddressLen) }, want: http.StatusRequestURITooLong},
 	} {
 		for _, path := range []string{"/", "/forecast/a/b", present, "/hapi/catalog"} {
-			reply := ask(handlerOf(test.options), test.prefix+path, test.change)
+			server := serverOf(test.options)
+			root := strings.Trim(server.root, "/")
+			reply := ask(server.handler(), strings.Replace(test.prefix, "SECRET", root, 1)+path, test.change)
 			body, headers := reply.Body.String(), reply.Header()
-			if reply.Code != test.want || strings.Contains(body, "private-name") != (test.want == http.StatusOK) || test.want != http.StatusOK && strings.Contains(body, "SECRET") {
+			told := root != "" && (strings.Contains(fmt.Sprint(body, headers), root) || strings.Contains(fmt.Sprint(body, headers), "the-key"))
+			if reply.Code != test.want || strings.Contains(body, "private-name") != (test.want == http.StatusOK) || test.want != http.StatusOK && told {
 				t.Errorf("%s, %s: HTTP %d with %.80q", name, path, reply.Code, body)
 			}
 			if !strings.HasPrefix(headers.Get("Content-Security-Policy"), "default-src 'none'") || headers.Get("Cache-Control") != "no-store" ||
