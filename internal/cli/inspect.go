@@ -212,6 +212,9 @@ func (c *content) records(archive *solar.Archive) {
 	}
 	c.fact("Records", "%d of %d patches, of which %d have a NOAA number", records, len(archive.Tracks), numbered)
 	c.fact("Period", "%s to %s", first.TAI(), last.TAI())
+	if archive.Tracks[0].Positions == nil {
+		c.fact("Note", "There are no positions, so the records count as filtered by angle already. The roles latitude and longitude name them.")
+	}
 	c.dropped(archive.Dropped)
 }
 
@@ -228,8 +231,8 @@ func (c *content) table(table *files.Labelled) {
 		}
 	}
 	c.fact("Rows", "%d, of which %d are positive", len(table.Labels), positives)
-	if table.Note != "" {
-		c.fact("Note", "%s", table.Note)
+	for _, note := range table.Notes {
+		c.fact("Note", "%s", note)
 	}
 	c.dropped(table.Dropped)
 }

@@ -46,9 +46,7 @@ func FromTable(table *files.Labelled, spec Spec) (*Dataset, error) {
 		d.Labels = append(d.Labels, table.Labels[i])
 	}
 	d.Rows, d.Positives = len(d.Labels), countTrue(d.Labels)
-	if table.Note != "" {
-		d.Notes = append(d.Notes, table.Note)
-	}
+	d.Notes = slices.Clone(table.Notes)
 	if len(table.Ignored) > 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("These columns hold identifiers, times, other labels or no numbers, and are not features: %s.", list(table.Ignored)))
 	}

@@ -26,8 +26,8 @@ type Labelled struct {
 	// Ignored names the columns that hold identifiers, times, other labels or text.
 	Ignored   []string
 	Simulated bool
-	// Note says how the labels were read, unless that is plain.
-	Note string
+	// Notes say how the labels were read, unless that is plain, and which features may give them away.
+	Notes []string
 }
 
 // NoLabel counts the rows of a table whose label is empty.
@@ -104,7 +104,7 @@ func readLabelled(ctx context.Context, in *input, options *TableOptions, cells *
 			}
 			part.Labels = append(part.Labels, label.positive)
 			for i := range part.candidates {
-				chunk = append(chunk, part.candidates[i].read(table))
+				chunk = append(chunk, part.candidates[i].read(table, label.positive))
 			}
 		}
 		if cells.Add(int64(len(chunk))) > maxTableValues {
@@ -146,13 +146,14 @@ func joinLabelled(parts []*labelledPart, options *TableOptions) (*Labelled, erro
 			}
 		}
 	}
-	note, problem := seen.judge(options)
+	notes, problem := seen.judge(options)
 	if problem != "" {
 		return nil, invalid.Errorf("%s; %s", problem, declareLabels)
 	}
 	// Files with no rows go last: they show nothing of which columns are numeric.
 	slices.SortStableFunc(parts, func(a, b *labelledPart) int { return min(len(b.Labels), 1) - min(len(a.Labels), 1) })
 	first := parts[0]
+	notes = append(notes, screenFeatures(parts, options)...)
 	if len(first.Labels) == 0 || len(first.Features) == 0 {
 		return nil, invalid.Errorf("%s needs rows with a label and at least one column of numbers", first.name)
 	}
@@ -164,7 +165,7 @@ func joinLabelled(parts []*labelledPart, options *TableOptions) (*Labelled, erro
 	if err := memory.Check(first.name, 8*rows*len(first.Features)); err != nil {
 		return nil, err
 	}
-	joined := &Labelled{Features: first.Features, Ignored: first.Ignored, Note: note, Values: make([]float64, 0, rows*len(first.Features))}
+	joined := &Labelled{Features: first.Features, Ignored: first.Ignored, Notes: notes, Values: make([]float64, 0, rows*len(first.Features))}
 	for _, part := range parts {
 		joined.Dropped.Merge(part.Dropped)
 		if len(part.Labels) == 0 {
@@ -188,6 +189,34 @@ func joinLabelled(parts []*labelledPart, options *TableOptions) (*Labelled, erro
 		joined.Simulated = joined.Simulated || part.Simulated
 	}
 	return joined, nil
+}
+
+// screenFeatures rules out the columns whose values show them to be labels, and returns a note on each that may be one.
+// Keywords, and features that the spec names, are taken at their word.
+func screenFeatures(parts []*labelledPart, options *TableOptions) (notes []string) {
+	all := map[solar.Feature]spans{}
+	for _, part := range parts {
+		for _, c := range part.candidates {
+			sum := all[c.feature]
+			sum.negative.add(c.spans.negative)
+			sum.positive.add(c.spans.positive)
+			all[c.feature] = sum
+		}
+	}
+	first := parts[0]
+	for _, feature := range slices.Clone(first.Features) {
+		switch apart, isLabel := all[feature].apart(); {
+		case !apart || len(options.Features) > 0 || slices.Contains(knownFeatures, feature):
+		case isLabel && len(first.Features) > 1:
+			first.Ignored = append(first.Ignored, string(feature))
+			for _, part := range parts {
+				part.Features = slices.DeleteFunc(part.Features, func(other solar.Feature) bool { return other == feature })
+			}
+		default:
+			notes = append(notes, fmt.Sprintf("%.60s alone tells every label. If it describes the flare that came, list the other columns in spec.features.", feature))
+		}
+	}
+	return notes
 }
 
 func compareFeatures(a, b solar.Feature) int {

@@ -63,6 +63,8 @@ func TestLabelsThatAreAskedAbout(t *testing.T) {
 		{"y", "M1", "F|N", "is not a label"},
 		{"y", "M5", "X|C|M", `"M" has no magnitude`},
 		{"y", "X2", "M|X", `"X" has no magnitude`},
+		{"y", "M1", "1|2|2|1", "since no label is 0"},
+		{"all_clear", "M1", "1|0", "by the column's title"},
 		{"flare_class", "M1", "0|1|2|3", "may count flares or stand for a class"},
 	} {
 		_, err := readerOf(t, labelled(c.title, c.labels)).Table(t.Context(), everyFile, files.TableOptions{LabelColumn: c.title, Class: class(c.target)})
@@ -92,6 +94,11 @@ func TestIdentifiersAndOtherLabelsAreNoFeatures(t *testing.T) {
 		{"M+", "C,M,X,C+,X+,Mdec", nil, []solar.Feature{"MDEC"}},
 		{"MFLARE", "XFLARE,CFLARE,Mhis", nil, []solar.Feature{"MHIS"}},
 		{"flare_M_24h", "flare_X_24h,flare_M_past", nil, []solar.Feature{"FLARE_M_PAST"}},
+		{"flare_24h", "flare_48h,strong_flare_next_24h,flare_prev_24h", nil, []solar.Feature{"FLARE_PREV_24H"}},
+		{"h24_mx", "h48_mx,h24_flare_level,flare_index", nil, []solar.Feature{"FLARE_INDEX"}},
+		{"moderate flares", "common flares,severe flares,activity", nil, []solar.Feature{"ACTIVITY"}},
+		{"y", "arpnum,ar_noaa,t_start,yyyymmdd,is_flare,goes_class,peak_flux,sharp_score", nil, []solar.Feature{"SHARP_SCORE"}},
+		{"y", "My score,Start", []solar.Feature{"MY_SCORE"}, []solar.Feature{"MY_SCORE"}},
 		{"M+", "C,rise_time,year", []solar.Feature{"C", "RISE_TIME"}, []solar.Feature{"C", "RISE_TIME"}},
 	} {
 		text := c.label + "," + c.others + "\n1" + strings.Repeat(",7", strings.Count(c.others, ",")+1) + "\n"
@@ -101,4 +108,24 @@ func TestIdentifiersAndOtherLabelsAreNoFeatures(t *testing.T) {
 	}
 	_, err := readerOf(t, "USFLUX,M\n1,1\n").Table(t.Context(), everyFile, files.TableOptions{LabelColumn: "M+"})
 	wantRefusal(t, err, "`labelColumn: TITLE`")
+}
+
+// Each file holds one label, so only both together show what a column gives away.
+func TestColumnsThatGiveTheLabelAway(t *testing.T) {
+	const header = "label,own,longer,larger,size,constant,USFLUX"
+	reader := readerOf(t,
+		rowsOf(header, 12, func(i int) string { return fmt.Sprintf("0,%d,%d,0,%d,1,1", 2*i, i%2, i%3) }),
+		rowsOf(header, 12, func(i int) string { return fmt.Sprintf("1,%d,1,%d,%d,1,2", 3*i, i%2, 10+i%3) }))
+	got, err := readTable(t, reader)
+	check(t, err)
+	wantEqual(t, got.Features, []solar.Feature{"USFLUX", "CONSTANT", "OWN", "SIZE"})
+	wantEqual(t, got.Values[:4], []float64{1, 1, 0, 0})
+	wantEqual(t, got.Ignored, []string{"LONGER", "LARGER"})
+	if len(got.Notes) != 1 || !strings.HasPrefix(got.Notes[0], "SIZE alone tells every label") {
+		t.Errorf("got the notes %q", got.Notes)
+	}
+
+	got, err = reader.Table(t.Context(), everyFile, files.TableOptions{LabelColumn: "label", Features: []solar.Feature{"LONGER"}})
+	check(t, err)
+	wantEqual(t, slices.Contains(got.Features, "LONGER"), true)
 }

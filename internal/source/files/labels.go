@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -33,6 +34,8 @@ var (
 	quietWords  = strings.Fields("false no n negative neg noflare noflares nonflare nonflaring notflaring nf quiet flarequiet fq q")
 	// namesCodes matches the key of a column whose numbers may stand for letters, and not count flares.
 	namesCodes = regexp.MustCompile(`class|type|categ|level`)
+	// namesQuiet matches the key of a column in which 1 may mean that no flare came.
+	namesQuiet = regexp.MustCompile(`allclear|quiet|non?flar`)
 	namesTotal = regexp.MustCompile(`(?i)^(grand )?(totals?|sum)\b`)
 )
 
@@ -103,23 +106,27 @@ func (l *labelColumn) parse(table *tabular.Table, column int) label {
 type labelsSeen [labelKinds]string
 
 // judge refuses labels that can be read in two ways. It returns a note on any reading that is not plain.
-func (seen labelsSeen) judge(options *TableOptions) (note string, problem string) {
+func (seen labelsSeen) judge(options *TableOptions) (notes []string, problem string) {
 	has := func(kinds ...labelKind) bool {
 		return slices.ContainsFunc(kinds, func(kind labelKind) bool { return seen[kind] != "" })
 	}
 	switch {
 	case has(labelMinusOne) && has(labelZero, labelCount, labelQuiet):
-		return "", seen[labelMinusOne] + " is not a label beside the others, as it may mean no flare or not known"
+		return nil, seen[labelMinusOne] + " is not a label beside the others, as it may mean no flare or not known"
 	case has(labelCount) && namesCodes.MatchString(tabular.Key(options.LabelColumn)):
-		return "", seen[labelCount] + " may count flares or stand for a class"
+		return nil, seen[labelCount] + " may count flares or stand for a class"
+	case has(labelCount) && !has(labelZero, labelQuiet):
+		return nil, seen[labelCount] + " may be a code, since no label is 0"
+	case has(labelOne, labelFlared) && namesQuiet.MatchString(tabular.Key(options.LabelColumn)):
+		return nil, cmp.Or(seen[labelOne], seen[labelFlared]) + " may mean a flare or, by the column's title, none"
 	case has(labelClass) && has(labelOne, labelCount, labelFlared):
-		return "", seen[labelClass] + " is a class, while other labels say only that there was a flare"
+		return nil, seen[labelClass] + " is a class, while other labels say only that there was a flare"
 	case has(labelClass) && has(labelBlank) && !has(labelZero, labelMinusOne, labelQuiet):
-		return "", seen[labelBlank] + " may mean no flare or not known"
+		return nil, seen[labelBlank] + " may mean no flare or not known"
 	case has(labelClass):
-		return fmt.Sprintf("The labels are classes: %s and above is positive.", options.Class), ""
+		return []string{fmt.Sprintf("The labels are classes: %s and above is positive.", options.Class)}, ""
 	case has(labelCount):
-		return "The labels are taken to count flares: any number above 0 is positive.", ""
+		return []string{"The labels are taken to count flares: any number above 0 is positive."}, ""
 	}
-	return "", ""
+	return nil, ""
 }
