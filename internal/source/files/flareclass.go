@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -20,12 +21,14 @@ type classColumns struct {
 	split []splitClass
 	// bare counts the letters with no number at all.
 	bare int
+	// A list is in tenths if its classes all have two digits and no point, and some would pass the next letter.
+	pastNextLetter, otherSpelling bool
 }
 
 // writtenClass is zero for an entry with no class, which some lists write as A0.0.
 type writtenClass struct {
 	solar.Class
-	letterOnly, unreadable bool
+	letterOnly, twoDigits, pastNextLetter, unreadable bool
 }
 
 type splitClass struct {
@@ -37,13 +40,25 @@ func findClass(table *tabular.Table) classColumns {
 	return classColumns{table: table, classes: append(table.FindAll(classRole), -1), magnitude: table.Find(magnitudeRole), flux: table.Find(fluxRole)}
 }
 
+var (
+	// classRemark is the mark of a saturated sensor, as in X28+, or the optical class, as in M6.6/2B.
+	classRemark = regexp.MustCompile(`^>|\+$| ?/ ?[S1-4][FNB]$`)
+	twoDigits   = regexp.MustCompile(`^. ?\d\d$`)
+)
+
 func parseClass(table *tabular.Table, column int) writtenClass {
-	text := strings.Replace(table.Text(column), ",", ".", 1)
-	if text == "" || strings.EqualFold(strings.TrimRight(text, "0."), "A") && len(text) > 1 {
+	text := classRemark.ReplaceAllString(strings.ToUpper(strings.Replace(table.Text(column), ",", ".", 1)), "")
+	if text == "" || strings.TrimRight(text, "0.") == "A" && len(text) > 1 {
 		return writtenClass{}
 	}
 	class, err := solar.ParseClass(text)
-	return writtenClass{class, err == nil && len(text) == 1, err != nil}
+	if err != nil {
+		return writtenClass{unreadable: true}
+	}
+	return writtenClass{
+		Class: class, letterOnly: len(text) == 1, twoDigits: twoDigits.MatchString(text),
+		pastNextLetter: class.String()[0] != text[0] && !strings.HasSuffix(text, "10"),
+	}
 }
 
 func (c *classColumns) written() writtenClass { return c.parsed.get(c.table, c.classes[0], parseClass) }
@@ -53,6 +68,10 @@ func (c *classColumns) read(flare int) solar.Class {
 	written := c.written()
 	if written.unreadable {
 		c.table.Reject(c.classes[0], "is not a flare class; write it like M1.0")
+	}
+	if written.Class > 0 {
+		c.otherSpelling = c.otherSpelling || !written.twoDigits
+		c.pastNextLetter = c.pastNextLetter || written.pastNextLetter
 	}
 	if written.Class > 0 && !written.letterOnly {
 		return written.Class
@@ -65,7 +84,7 @@ func (c *classColumns) read(flare int) solar.Class {
 	// A number that no flux could be is in other units.
 	if flux, _ := c.table.TryNumber(c.flux); flux > 0 && flux < 0.01 {
 		return solar.Class(flux)
-	} else if flux > 0 && c.classes[0] < 0 {
+	} else if flux != 0 && c.classes[0] < 0 && c.table.Text(c.flux) != "" {
 		c.table.Reject(c.flux, "is not a flux in W/m²; write it like 6.6e-5")
 	}
 	if !written.letterOnly {
@@ -82,10 +101,15 @@ func (c *classColumns) read(flare int) solar.Class {
 	return written.Class
 }
 
-// finish gives split classes their numbers. NCEI writes M6.6 as M and 66, which shows because only X goes past 10.
+// finish gives split classes their numbers. NCEI writes M6.6 as M and 66, or M66, which shows because only X goes past 10.
 func (c *classColumns) finish(flares []solar.Flare) error {
 	if 2*c.bare > len(flares) {
 		return c.table.Ask(fmt.Sprintf("%d of the %d classes are letters with no magnitude, so an M6.6 would count as M1.0", c.bare, len(flares)), magnitudeRole)
+	}
+	if c.pastNextLetter && !c.otherSpelling {
+		for i := range flares {
+			flares[i].Class /= 10
+		}
 	}
 	var fraction, small, tenths bool
 	for _, s := range c.split {

@@ -3,6 +3,7 @@ package files
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -43,7 +44,10 @@ func findFlareColumns(table *tabular.Table) (*flareColumns, error) {
 		}
 	}
 	if c.region < 0 && c.places == nil && c.latLon == nil {
-		return nil, table.Ask("no column is named noaa_ar or position, so no flare could be tied to a region", regionRole)
+		return nil, table.Ask("no column is named noaa_ar or position, so no flare could be tied to a region", originRole)
+	}
+	if c.times.peak < 0 && c.times.start < 0 {
+		c.times.peak = c.times.date.hour
 	}
 	// The start stands in for the peak only in a list that plainly has none.
 	for column, title := range table.Names() {
@@ -141,12 +145,30 @@ func (c *flareColumns) readOrigin(flare *solar.Flare) {
 	}
 	for _, pair := range c.latLon {
 		if !flare.Position.Known {
-			take(solar.At(c.table.Number(pair[0]), c.table.Number(pair[1])))
+			take(heliographic(c.table, pair, c.table.Number(pair[0]), c.table.Number(pair[1])))
 		}
 	}
 	if number != 0 {
 		flare.Region = solar.NOAAOn(number, flare.Peak)
 	}
+}
+
+// heliographic refuses coordinates that show the column to be of another kind, since its other rows would pass for
+// places on the disk. A fill value such as -9999 is an unknown position.
+func heliographic(table *tabular.Table, columns [2]int, lat, lon float64) solar.Position {
+	position := solar.At(lat, lon)
+	filled := func(value float64) bool {
+		return slices.Contains([]float64{99, 999}, math.Abs(value)) || math.Abs(value) > 2000
+	}
+	if !position.Known && !math.IsNaN(lat+lon) && !filled(lat) && !filled(lon) {
+		column := columns[1]
+		if math.Abs(lat) > 90 {
+			column = columns[0]
+		}
+		table.Reject(column, fmt.Sprintf("is in arcseconds, or a Carrington longitude; give degrees north and west of the disk's centre, "+
+			"or leave the column out beside files: `columns: {%s: \"\"}`", table.RoleOf(column)))
+	}
+	return position
 }
 
 // location is a position and, as SolarSoft writes it in S20W04 ( 1158 ), perhaps a region.
@@ -156,7 +178,7 @@ type location struct {
 }
 
 var (
-	lonLatPattern = regexp.MustCompile(`^[(\[] *(-?\d+(?:\.\d*)?) *[,; ] *(-?\d+(?:\.\d*)?) *[)\]]$`)
+	lonLatPattern = regexp.MustCompile(`^(?:POINT ?)?[(\[] *(-?\d+(?:\.\d*)?) *[,; ] *(-?\d+(?:\.\d*)?) *[)\]]$`)
 	regionSuffix  = regexp.MustCompile(` *\( *(\d{0,5}) *\)$`)
 )
 
@@ -173,11 +195,11 @@ func parseLocation(table *tabular.Table, column int) (place location) {
 	if parts := lonLatPattern.FindStringSubmatch(text); parts != nil {
 		lon, _ := strconv.ParseFloat(parts[1], 64) // the pattern admits only numbers
 		lat, _ := strconv.ParseFloat(parts[2], 64)
-		place.Position = solar.At(lat, lon)
+		place.Position = heliographic(table, [2]int{column, column}, lat, lon)
 		return place
 	}
 	var err error
-	if place.Position, err = solar.ParsePosition(text); err != nil {
+	if place.Position, err = solar.ParsePosition(strings.ReplaceAll(text, "°", "")); err != nil {
 		table.Reject(column, "is not a position; write it like S16E22 or (-22, -16), or leave it empty")
 	}
 	return place

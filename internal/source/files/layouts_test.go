@@ -41,6 +41,12 @@ func TestLayoutsOfFlareLists(t *testing.T) {
 		"tenths":              "peak,class,intensity,ar\n2011-02-12 03:10,M,66,11158\n2011-02-14 00:05,X,22,11160\n",
 		"letter and number":   "peak,class,magnitude,ar\n2011-02-12 03:10,M,6.6,11158\n2011-02-14 00:05,X,2.2,11160\n",
 		"letter and class":    "peak,class,goes_class,ar\n2011-02-12 03:10,M,M6.6,11158\n2011-02-14 00:05,X,X2.2,11160\n",
+		"tenths, joined":      "peak,class,ar\n2011-02-12 03:10,M66,11158\n2011-02-14 00:05,X 22,11160\n",
+		"remarks on classes":  "peak,class,ar\n2011-02-12 03:10,M6.6/2B,11158\n2011-02-14 00:05,X2.2+,11160\n",
+		"hour and minute":     "Year,Month,Day,Hour,Minute,Class,NOAA\n2011,2,12,3,10,M6.6,11158\n2011,2,14,0,5,X2.2,11160\n",
+		"in words":            "time,class,ar,location\n12 February 2011 at 03:10,M6.6,1.158E+03,S20°E05°\n14 February 2011 at 00:05,X2.2,11160,POINT(10 10)\n",
+		"milliseconds":        `[{"peak":1297480200000,"class":"M6.6","ar":11158},{"peak":1297641900000,"class":"X2.2","ar":11160}]`,
+		"fill values":         "peak,class,ar,hgs_x,hgs_y\n2011-02-12 03:10,M6.6,11158,-9999,-9999\n2011-02-14 00:05,X2.2,11160,999,99\n",
 		"flux":                "tpeak,peak_flux,ar\n2011-02-12 03:10,6.6e-5,11158\n2011-02-14 00:05,2.2e-4,11160\n",
 		"R's index":           "peak,class,ar,position\n\"1\",2011-02-12 03:10,M6.6,11158,\n\"2\",2011-02-14 00:05,X2.2,11160,N10W10\n",
 		"a last delimiter":    "ar,peak,class\n11158,2011-02-12 03:10,M6.6,\n11160,2011-02-14 00:05,X2.2,\n",
@@ -115,24 +121,35 @@ func TestTwoDigitYears(t *testing.T) {
 
 func TestFlareListsThatAreAskedAbout(t *testing.T) {
 	for text, want := range map[string]string{
-		"peak,class,ar\n2011-02-12 03:10,M,11158\n":                                        "letters with no magnitude, so an M6.6 would count as M1.0; the header has \"peak\", \"class\", \"ar\"",
-		"peak,class,level,ar\n2011-02-12 03:10,X,22,11158\n":                               "whether 22 means 2.2 or 22",
-		"peak,class,level,ar\n2011-02-12 03:10,M,22,11158\n2011-02-13 03:10,M,2.2,11158\n": "whether 22 means 2.2 or 22",
-		"peak,class,intensity,ar\n2011-02-12 03:10,M,6.6e-5,11158\n":                       "`columns: {flux: TITLE}`",
-		"peak,class,ar\n13/02/11 03:10,M1.0,11158\n":                                       "`dateOrder: DayFirst`",
-		"peak,class,ar\n13/02/2011 03:10,M1.0,11158\n02/13/2011 03:10,M1.0,11158\n":        "`dateOrder: DayFirst`",
-		"peak,class,ar\n0310,M1.0,11158\n":                                                 "`columns: {date: TITLE}`",
-		"start,t_at_max,class,ar\n2011-02-12 03:01,2011-02-12 03:10,M1.0,11158\n":          "`columns: {peak: TITLE}`",
-		"peak,class,where\n2011-02-12 03:10,M1.0,11158\n":                                  "\"where\". To say which column is meant, add beside files: `columns: {region: TITLE}`",
-		"peak,class,ar\n2011-02-12 03:10,1B,11158\n":                                       "If this is the wrong column",
-		"peak,class,ar,hgs_x\nJST,,,deg\n2011-02-12 03:10,M1.0,11158,\n":                   "\"JST\" is not a date",
-		"peak,class,ar\n0,2011-02-12 03:10,M1.0,11158\n2011-02-13 03:10,M1.0,11158\n":      "line 3 lacks the index",
-		`[{"peak":"2011-02-12T03:10Z","class":"M6.6","ar":11158}`:                          "JSON is cut off",
-		`[{"peak":"2011-02-12T03:10Z","class":"M6.6","ar":11158}][{"peak":"2011"}]`:        "more follows",
-		`[{"peak":"` + strings.Repeat("1", 3<<20) + `"}]`:                                  "longer than 1 MiB",
-		eventsOf12th + "4130 1150 12":                                                      "is SWPC's daily event report, but line 9 is not a whole event",
-		eventsOf12th[:strings.Index(eventsOf12th, "4110")]:                                 "neither events nor",
-		yearlyLine("110212", "0301 0321 0310", "M 66", "") + "3177711":                     "is NCEI's yearly report, but line 2",
+		"peak,class,ar\n2011-02-12 03:10,M,11158\n":                                                         "letters with no magnitude, so an M6.6 would count as M1.0; the header has \"peak\", \"class\", \"ar\"",
+		"peak,class,level,ar\n2011-02-12 03:10,X,22,11158\n":                                                "whether 22 means 2.2 or 22",
+		"peak,class,level,ar\n2011-02-12 03:10,M,22,11158\n2011-02-13 03:10,M,2.2,11158\n":                  "whether 22 means 2.2 or 22",
+		"peak,class,intensity,ar\n2011-02-12 03:10,M,6.6e-5,11158\n":                                        "`columns: {flux: TITLE}`",
+		"peak,class,ar\n13/02/11 03:10,M1.0,11158\n":                                                        "`dateOrder: DayFirst`",
+		"peak,class,ar\n13/02/2011 03:10,M1.0,11158\n02/13/2011 03:10,M1.0,11158\n":                         "`dateOrder: DayFirst`",
+		"date,peak,class,ar\n2011-02-12,3,M1.0,11158\n2011-02-13,17,M1.0,11158\n":                           "`columns: {hour: TITLE}`",
+		"date,hour,class,ar\n2011-02-12,,M1.0,11158\n":                                                      "makes no time of day",
+		"peak,class,location\n2011-02-12 03:10,M1.0,\"(-40, 25)\"\n2011-02-13 03:10,M1.0,\"(-640, 398)\"\n": "`columns: {position: \"\"}`",
+		"peak,class,hgs_lat,hgs_lon\n2011-02-12 03:10,M1.0,-20,34\n2011-02-13 03:10,M1.0,18,329\n":          "Carrington longitude",
+		"peak,class,hgs_lat,hgs_lon\n2011-02-12 03:10,M1.0,173,23\n":                                        `"hgs_lat": "173" is in arcseconds`,
+		"peak,class,lat,lon\n2011-02-12 03:10,M1.0,-20,34\n":                                                "or latitude and longitude",
+		"peak,peak_flux,ar\n2011-02-12 03:10,1e-6,11158\n2011-02-13 03:10,-4.2,11158\n":                     "is not a flux",
+		"peak,peak_flux,ar\n2011-02-12 03:10,1e-6,11158\n2011-02-13 03:10,>1e-3,11158\n":                    "is not a flux",
+		"2011-02-12 03:10,M1.0,11158\n":                                                                     "seems to have no header",
+		`{"peak":{"0":"2011-02-12T03:10Z"},"class":{"0":"M6.6"},"ar":{"0":11158}}`:                          "one object around the table",
+		`{"count":1,"flares":[{"peak":"2011-02-12T03:10Z","class":"M6.6","ar":11158}]}`:                     "one object around the table",
+		"peak,class,ar\n0310,M1.0,11158\n":                                                                  "`columns: {date: TITLE}`",
+		"start,t_at_max,class,ar\n2011-02-12 03:01,2011-02-12 03:10,M1.0,11158\n":                           "`columns: {peak: TITLE}`",
+		"peak,class,where\n2011-02-12 03:10,M1.0,11158\n":                                                   "\"where\". To say which column is meant, add beside files: `columns: {region: TITLE}`",
+		"peak,class,ar\n2011-02-12 03:10,1B,11158\n":                                                        "If this is the wrong column",
+		"peak,class,ar,hgs_x\nJST,,,deg\n2011-02-12 03:10,M1.0,11158,\n":                                    "\"JST\" is not a date",
+		"peak,class,ar\n0,2011-02-12 03:10,M1.0,11158\n2011-02-13 03:10,M1.0,11158\n":                       "line 3 lacks the index",
+		`[{"peak":"2011-02-12T03:10Z","class":"M6.6","ar":11158}`:                                           "JSON is cut off",
+		`[{"peak":"2011-02-12T03:10Z","class":"M6.6","ar":11158}][{"peak":"2011"}]`:                         "more follows",
+		`[{"peak":"` + strings.Repeat("1", 3<<20) + `"}]`:                                                   "longer than 1 MiB",
+		eventsOf12th + "4130 1150 12":                                                                       "is SWPC's daily event report, but line 9 is not a whole event",
+		eventsOf12th[:strings.Index(eventsOf12th, "4110")]:                                                  "neither events nor",
+		yearlyLine("110212", "0301 0321 0310", "M 66", "") + "3177711":                                      "is NCEI's yearly report, but line 2",
 	} {
 		_, err := parse(t, text)
 		wantRefusal(t, err, want)
@@ -159,4 +176,13 @@ func TestOtherEventsAreCounted(t *testing.T) {
 	check(t, err)
 	wantEqual(t, got.Dropped, solar.Tally{files.OtherEvent: 1, files.NoClass: 1})
 	wantEqual(t, len(got.Coverage), 2)
+}
+
+func TestClassesWithoutAPointAreWholeUnlessAllAreTenths(t *testing.T) {
+	for classes, want := range map[string]string{"X17 X28": "X17.0 X28.0", "C10 X20": "M1.0 X20.0", "C12 M1.5": "M1.2 M1.5", "C12 X17": "C1.2 X1.7"} {
+		first, second, _ := strings.Cut(classes, " ")
+		got, err := parse(t, "peak,class,ar\n2003-10-28 11:10,"+first+",10486\n2003-11-04 19:53,"+second+",10486\n")
+		check(t, err)
+		wantEqual(t, fmt.Sprint(got.Flares[0].Class, " ", got.Flares[1].Class), want)
+	}
 }

@@ -82,7 +82,7 @@ func holdsOnePatch(table *tabular.Table, sharp *sharpColumns, regions [2]int) (s
 	first, last := solar.EndOfTime, solar.Instant(0)
 	single = true
 	date := sharp.date
-	err = table.Scan([]int{sharp.observed, regions[0], regions[1], date.date, date.year, date.month, date.day}, func(row *tabular.Table) bool {
+	err = table.Scan([]int{sharp.observed, regions[0], regions[1], date.date, date.year, date.month, date.day, date.hour, date.minute}, func(row *tabular.Table) bool {
 		at, numbers := sharp.readTime(row), maphash.Comparable(seed, [2]string{row.Text(regions[0]), row.Text(regions[1])})
 		before, repeated := seen[at]
 		seen[at], first, last = numbers, min(first, at), max(last, at)
@@ -96,12 +96,17 @@ var seed = maphash.MakeSeed()
 
 func (p *patchColumns) byRegion() bool { return p.harp < 0 && p.named.harp == 0 }
 
-func (p *patchColumns) read(table *tabular.Table) (solar.HARP, []solar.NOAA) {
+// read needs the row's time only for a short NOAA number, which is whole before 2002.
+func (p *patchColumns) read(table *tabular.Table, sharp *sharpColumns) (solar.HARP, []solar.NOAA) {
 	if cells := [2]string{table.Cell(p.columns[0]), table.Cell(p.columns[1])}; cells != p.last {
 		p.last, p.regions = cells, nil
 		for _, column := range p.columns {
 			for _, number := range p.parsed.get(table, column, regionNumbers) {
-				p.regions = append(p.regions, solar.FullNOAA(number))
+				region := solar.FullNOAA(number)
+				if int(region) != number && table.Text(sharp.observed) != "" {
+					region = solar.NOAAOn(number, sharp.readTime(table).Time())
+				}
+				p.regions = append(p.regions, region)
 			}
 		}
 	}

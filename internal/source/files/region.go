@@ -11,8 +11,8 @@ import (
 
 var regionPattern = regexp.MustCompile(`^(?:NOAA)?(?:AR)?(\d{1,5})(?:\.0*)?$`)
 
-// exactExponent is a number in a spreadsheet's scientific format, with none of its five digits rounded away.
-var exactExponent = regexp.MustCompile(`^\d\.\d{4}0*E\+0?4$`)
+// exactExponent is a number in a spreadsheet's scientific format, with none of its digits rounded away.
+var exactExponent = regexp.MustCompile(`^(\d)\.(?:(\d{4})0*E\+0?4|(\d{3})0*E\+0?3)$`)
 
 // noRegion is a zero in scientific format, or a fill value.
 var noRegion = regexp.MustCompile(`^(?:0[.,]?0*E\+00?|-(?:1|9+|2147483648)(?:[.,]0*)?)$`)
@@ -33,10 +33,7 @@ func regionNumbers(table *tabular.Table, column int) []int {
 		if word == "NOAA" || word == "AR" {
 			continue
 		}
-		if exactExponent.MatchString(word) {
-			word = word[:1] + word[2:6]
-		}
-		parts := regionPattern.FindStringSubmatch(word)
+		parts := regionPattern.FindStringSubmatch(exactExponent.ReplaceAllString(word, "$1$2$3"))
 		if parts == nil {
 			table.Reject(column, "is not a NOAA region number; write it like 11158, or leave it empty")
 			return nil

@@ -15,6 +15,11 @@ func role(name string, titles ...string) tabular.Role {
 	return tabular.Role{Name: name, Titles: strings.Fields(strings.Join(titles, " "))}
 }
 
+func otherwise(role tabular.Role, advice string) tabular.Role {
+	role.Otherwise = advice
+	return role
+}
+
 const (
 	// NOAA_NUM is not among these: JSOC counts a patch's regions in it.
 	noaaTitles = "noaa_ar noaa_active_region ar_noaanum noaa_ar_num noaa_ar_number noaa_ar_no noaa_region noaa_region_number " +
@@ -27,12 +32,14 @@ const (
 // The roles that several kinds of file share.
 var (
 	regionRole   = role("region", noaaTitles, regionTitles)
-	positionRole = role("position", "position goes_location loc1 source_location location loc aia_loc event_position flare_location derived_position*")
+	positionRole = role("position", "position goes_location loc1 source_location location loc aia_loc ar_location event_position flare_location hgs_coord derived_position*")
 	dateRole     = role("date", "date start_date begin_date event_date flare_date obs_date date_obs yyyymmdd yymmdd")
 	yearRole     = role("year", "year yyyy")
 	monthRole    = role("month", "month mon")
 	dayRole      = role("day", "day dd")
-	dateRoles    = []tabular.Role{dateRole, yearRole, monthRole, dayRole}
+	hourRole     = role("hour", "hour")
+	minuteRole   = role("minute", "minute min")
+	dateRoles    = []tabular.Role{dateRole, yearRole, monthRole, dayRole, hourRole, minuteRole}
 )
 
 // The roles of a flare list.
@@ -41,30 +48,32 @@ var (
 		"gpeak gev_peak fpeak event_peak flare_peak flare_peak_time fl_peaktime goes_peak_time time")
 	startRole = role("start", "start start_time time_start event_starttime begin_time begin_datetime start_datetime begin t_start",
 		"gstart gev_start fstart event_start flare_start flare_start_time fl_starttime goes_start_time")
-	endRole = role("end", "end end_time time_end event_endtime end_datetime stop stop_time t_end",
+	endRole = role("end", "end end_time time_end event_endtime end_datetime stop stop_time t_end t_final",
 		"gend gev_end fend fstop event_end event_stop flare_end flare_end_time fl_endtime goes_end_time")
 	peakDateRole = role("peakDate", "peak_date max_date date_peak")
 	classRole    = role("class", "class goes_class fl_goescls flare_class xray_class max_class class_type",
-		"goes_cls fl_class fclass event_goes goes_flare_class classification class_letter particulars particulars1 flare flares")
+		"goes_cls fl_class fclass event_goes goes_flare_class classification x_classification class_letter particulars particulars1 flare flares")
 	magnitudeRole = role("magnitude", "magnitude intensity xray_intensity class_number class_magnitude class_value subclass level")
-	fluxRole      = role("flux", "xrsb_irrad max_xrlong peak_flux")
+	fluxRole      = role("flux", "xrsb_irrad max_xrlong peak_flux ixpeak")
 	typeRole      = role("type", "type event_type")
 	// These two are in pairs. A plain "longitude" is not among them, because NOAA's counts eastward and the others westward.
 	flareLatRole = role("latitude", "hgs_y flare_loc_swpc_hgs_lat flare_loc_xrs_hgs_lat hgs_lat lat_hg fl_lat")
 	flareLonRole = role("longitude", "hgs_x flare_loc_swpc_hgs_lon flare_loc_xrs_hgs_lon hgs_lon long_hg fl_lon")
+	// originRole is what a list that ties no flare to a region is asked for.
+	originRole = otherwise(regionRole, "Without NOAA numbers, the roles are position (such as S16E22), or latitude and longitude (west of the central meridian)")
 
 	flareTable = tabular.Options{
 		Roles: append([]tabular.Role{
 			peakRole, startRole, endRole, classRole, magnitudeRole, fluxRole, typeRole, regionRole, positionRole, flareLatRole, flareLonRole, peakDateRole,
 		}, dateRoles...),
-		Required: [][]tabular.Role{{peakRole, startRole}, {classRole, fluxRole}, {regionRole, positionRole, flareLatRole}},
+		Required: [][]tabular.Role{{peakRole, startRole, hourRole}, {classRole, fluxRole}, {originRole, positionRole, flareLatRole}},
 	}
 )
 
 // The roles of SHARP records.
 var (
-	harpRole        = role("harp", "HARPNUM HARP HARP_NUMBER HARP_NO HARP_ID SHARP_NUM SHARP_NUMBER")
-	recordTimeRole  = role("time", "T_REC time timestamp datetime T_OBS DATE_OBS obs_time date")
+	harpRole        = otherwise(role("harp", "HARPNUM HARP HARP_NUMBER HARP_NO HARP_ID SHARP_NUM SHARP_NUMBER"), "For NOAA numbers, write region in place of harp")
+	recordTimeRole  = role("time", "T_REC time timestamp datetime T_OBS DATE_OBS obs_time observation_time time_tag date")
 	patchRegionRole = role("region", noaaTitles)
 	regionsRole     = role("regions", "NOAA_ARS NOAA")
 	patchLatRole    = role("latitude", "LAT_FWT")
@@ -95,20 +104,20 @@ const observedDate = "observed_date"
 
 // The roles of sunspot groups.
 var (
-	reportDateRole = role("date", "date", observedDate, "day report_date issued issue_date ar_issue_date time datetime timestamp")
+	reportDateRole = role("date", "date", observedDate, "day report_date issued issue_date ar_issue_date time time_start datetime timestamp")
 	groupRole      = role("region", noaaTitles, regionTitles, "nmbr number")
 	kindRole       = role("kind", "kind section id")
-	groupLatRole   = role("latitude", "lat latitude hgs_lat hgs_y")
-	groupLonRole   = role("longitude", "lon hgs_lon hgs_x")
+	groupLatRole   = role("latitude", "lat latitude hgs_lat hgs_y lat_hg")
+	groupLonRole   = role("longitude", "lon hgs_lon hgs_x long_hg")
 	areaRole       = role("area", "area spot_area sunspot_area area_msh")
-	mcIntoshRole   = role("mcintosh", "mcintosh mcintosh_class spot_class z")
-	magneticRole   = role("magnetic", "mag_type mag_class magnetic_type magnetic_class hale hale_class mount_wilson")
-	countRole      = role("spots", "spots number_spots number_of_sunspots num_spots no_sunspots spot_count nn")
-	extentRole     = role("extent", "extent longitudinal_extent longitude_extent ll")
+	mcIntoshRole   = role("mcintosh", "mcintosh mcintosh_class spot_class ar_mcintoshcls zurich_class z")
+	magneticRole   = role("magnetic", "mag_type mag_class magnetic_type magnetic_class hale hale_class mount_wilson ar_mtwilsoncls mag")
+	countRole      = role("spots", "spots number_spots number_of_sunspots num_spots no_sunspots spot_count n_spots ar_numspots nn")
+	extentRole     = role("extent", "extent longitudinal_extent longitude_extent dlong_hg ll")
 
 	spotTable = tabular.Options{
 		Roles: []tabular.Role{
-			reportDateRole, groupRole, kindRole, positionRole, groupLatRole, groupLonRole, areaRole, mcIntoshRole, magneticRole, countRole, extentRole,
+			reportDateRole, yearRole, monthRole, groupRole, kindRole, positionRole, groupLatRole, groupLonRole, areaRole, mcIntoshRole, magneticRole, countRole, extentRole,
 		},
 		Required: [][]tabular.Role{{reportDateRole}, {groupRole}, {areaRole}},
 	}

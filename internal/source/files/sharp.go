@@ -11,6 +11,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/solar"
 	"github.com/flare-operator/flare-operator/internal/source"
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
+	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
 
 // sharpPart is the records of one file.
@@ -40,6 +41,10 @@ type sharpColumns struct {
 	// atomic says that a time with no zone is TAI.
 	atomic bool
 	values []int
+	// unsigned has the places in values of the paper's keywords, none of which can be negative.
+	unsigned []int
+	// valued counts the records whose values were read, and scaled those with a small negative one among these.
+	valued, scaled int
 }
 
 func readSharpFile(ctx context.Context, in *input, wanted sharpWanted) (*sharpPart, error) {
@@ -64,6 +69,7 @@ func readSharpFile(ctx context.Context, in *input, wanted sharpWanted) (*sharpPa
 	for i, role := range featureRoles {
 		take(knownFeatures[i], table.Find(role))
 	}
+	c.unsigned = solar.Indexes(solar.PaperKeywords, part.records.Features)
 	for _, feature := range wanted.own {
 		take(feature, table.Column(string(feature)))
 	}
@@ -81,6 +87,12 @@ func readSharpFile(ctx context.Context, in *input, wanted sharpWanted) (*sharpPa
 			part.add(&records[row])
 		}
 		table.Kept(part.records.Bytes() + 8*len(part.nameless))
+	}
+	// Negative values count as missing, so of standardised ones only the large would be left.
+	const fewestToJudge = 3
+	if table.Err() == nil && c.scaled >= fewestToJudge && 4*c.scaled > c.valued {
+		return nil, invalid.Errorf("%s: %d records have a negative value of a keyword that cannot be negative, so the values seem standardised; "+
+			"give them in JSOC's units or, if the rows have labels, as spec.table", in.name, c.scaled)
 	}
 	return part, table.Err()
 }
@@ -119,7 +131,7 @@ func findSharpColumns(table *tabular.Table, named patchName) (c *sharpColumns, e
 
 func (c *sharpColumns) readAllButValues(record *solar.Record) {
 	record.Values, record.Time = record.Values[:0], 0
-	record.HARP, record.Regions = c.patch.read(c.table)
+	record.HARP, record.Regions = c.patch.read(c.table, c)
 	if record.HARP == noPatch && !slices.ContainsFunc(c.values, func(column int) bool { return c.table.Text(column) != "" }) {
 		return // an outer join leaves such rows
 	}
@@ -142,12 +154,14 @@ func (c *sharpColumns) middle(columns []int) (mean float64) {
 func (c *sharpColumns) readTime(table *tabular.Table) solar.Instant {
 	var at stamp
 	if c.date.present() && c.date.date != c.observed {
-		at = readStamp(table, c.observed)
+		at = c.date.readStamp(table, c.observed)
 	} else {
 		at = stampOf(table.Time(c.observed))
 	}
 	if at.undated {
 		at = dateStamp(table, c.observed, at, c.date)
+	} else if at.clock == tabular.DateOnly && c.date.hour >= 0 {
+		at = c.date.readHour(table).on(at)
 	}
 	if at.clock == tabular.NoTime {
 		table.Reject(c.observed, "is not a time; write it like 2011.02.15_02:00:00_TAI")
@@ -190,11 +204,18 @@ func (c *sharpColumns) readValues(records []solar.Record, builder *solar.Archive
 		for _, column := range c.values {
 			record.Values = append(record.Values, c.table.Number(column))
 		}
+		c.valued++
+		if slices.ContainsFunc(c.unsigned, func(i int) bool { return i >= 0 && seemsScaled(record.Values[i]) }) {
+			c.scaled++
+		}
 		if thin.step > 0 && builder.Usable(record, thin.maxAngle) {
 			usable[record.HARP] = record.Time
 		}
 	}
 }
+
+// seemsScaled tells a value below the mean from a fill value, such as -1 or -9999.9.
+func seemsScaled(value float64) bool { return value < 0 && value > -9 && value != -1 }
 
 func readQuality(table *tabular.Table, column int) solar.Quality {
 	const noData = 0x80000000

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/files"
+	"github.com/flare-operator/flare-operator/internal/source/tabular"
 )
 
 func TestClockOfARecord(t *testing.T) {
@@ -65,4 +67,28 @@ func TestRowsAcrossBlocks(t *testing.T) {
 		check(t, err)
 		wantEqual(t, got.Tracks[0].Values, want)
 	}
+}
+
+func TestRecordsWithAColumnOfHours(t *testing.T) {
+	const rows = ",USFLUX\n377,2011-02-13,0,1\n377,2011-02-13,23,2\n"
+	_, err := readSharp(t, readerOf(t, "HARPNUM,date,time"+rows))
+	wantRefusal(t, err, "`columns: {hour: TITLE}`")
+	declared := readerOf(t, "HARPNUM,date,time"+rows).With(tabular.Layout{Columns: map[string]string{"hour": "time"}})
+	for _, reader := range []*files.Reader{readerOf(t, "HARPNUM,date,hour"+rows), declared} {
+		got, err := readSharp(t, reader)
+		check(t, err)
+		wantEqual(t, got.Tracks[0].Times, []solar.Instant{solar.InstantOf(utc(13, 0, 0, 0)), solar.InstantOf(utc(13, 23, 0, 0))})
+	}
+}
+
+func TestStandardisedKeywordsAreRefused(t *testing.T) {
+	records := func(values string) *files.Reader {
+		return readerOf(t, rowsOf("HARPNUM,T_REC,USFLUX,MEANALP", 8, func(i int) string {
+			return fmt.Sprintf("%d,2011-02-13 00:00,%s,-0.5", i, strings.Fields(values)[i%4])
+		}))
+	}
+	_, err := readSharp(t, records("-0.3 2.5 -0.6 0.1"))
+	wantRefusal(t, err, "seem standardised")
+	_, err = readSharp(t, records("-1 -9999.9 -0.6 1e22"))
+	check(t, err)
 }

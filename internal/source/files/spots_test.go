@@ -43,9 +43,10 @@ func TestSpotLayouts(t *testing.T) {
 	table := spotsHeader + "2024-03-05,13590,23,49,plage,,,,,\n2024-03-05,13599,-13,-43,spots,560,Fkc,22,32,Beta-Gamma\n"
 	text := summaryOf(5, "3599 S13E43   251  0560 Fkc  22   32 Beta-Gamma")
 	for name, contents := range map[string][]string{
-		"table":          {table},
-		"the same twice": {table, table},
-		"other names":    {"Date;Nmbr;Location;Area;Z;LL;NN;Mag Type\n05.03.2024;3599;S13E43;0560;FKC;22;32;βγ\n"},
+		"table":              {table},
+		"the same twice":     {table, table},
+		"other names":        {"Date;Nmbr;Location;Area;Z;LL;NN;Mag Type\n05.03.2024;3599;S13E43;0560;FKC;22;32;βγ\n"},
+		"three date columns": {"year,month,day,nar,lat_hg,long_hg,area,zurich_class,dlong_hg,n_spots,mag\n2024,3,5,13599,-13,-43,560,Fkc,22,32,BG\n"},
 		"SWPC's names": {"observed_date,region,latitude,longitude,area,spot_class,extent,number_spots,mag_class\n" +
 			"2024-03-04,3599,-13,43,560,Fkc,22,32,BG\n2024-03-04,3590,23,-49,,,,,\n"},
 		"text":             {text},

@@ -11,12 +11,13 @@ import (
 
 type spotColumns struct {
 	table                                   *tabular.Table
+	year, month                             int
 	day, region, kind, location, lat, lon   int
 	area, mcIntosh, magnetic, count, extent int
 	// swpc marks the layout of SWPC's feed, and eastward its longitudes.
 	swpc, eastward bool
 
-	days      memo[time.Time]
+	days      memo[stamp]
 	regions   memo[[]int]
 	spotless  memo[bool]
 	locations memo[location]
@@ -32,6 +33,9 @@ func readSpotTable(table *tabular.Table) (reports solar.SpotReports, err error) 
 		area: table.Find(areaRole), mcIntosh: table.Find(mcIntoshRole), magnetic: table.Find(magneticRole),
 		count: table.Find(countRole), extent: table.Find(extentRole),
 	}
+	if c.year, c.month = -1, -1; table.Column("day") == c.day {
+		c.year, c.month = table.Find(yearRole), table.Find(monthRole)
+	}
 	if c.swpc = table.Column(observedDate) == c.day; c.swpc && c.lon < 0 {
 		c.lon, c.eastward = table.Find(role("longitude", "longitude")), true
 	}
@@ -42,7 +46,7 @@ func readSpotTable(table *tabular.Table) (reports solar.SpotReports, err error) 
 	const rowBytes = 256
 	for rows := 1; table.Next(); rows++ {
 		table.Kept(rows * rowBytes)
-		at := c.days.get(table, c.day, parseReportTime)
+		at := c.readTime()
 		day := at.Truncate(24 * time.Hour)
 		if c.swpc {
 			day = day.AddDate(0, 0, 1)
@@ -59,12 +63,17 @@ func readSpotTable(table *tabular.Table) (reports solar.SpotReports, err error) 
 	return reports, table.Err()
 }
 
-func parseReportTime(table *tabular.Table, column int) time.Time {
-	seconds, clock := table.Time(column)
-	if clock == tabular.NoTime {
-		table.Reject(column, "is not a date; give the report's, like 2014-10-20")
+func (c *spotColumns) readTime() time.Time {
+	var at stamp
+	if min(c.year, c.month) >= 0 {
+		at = stampOf(c.table.Date(c.year, c.month, c.day))
+	} else {
+		at = c.days.get(c.table, c.day, func(table *tabular.Table, column int) stamp { return stampOf(table.Time(column)) })
 	}
-	return solar.Instant(seconds).Time()
+	if !at.dated() {
+		c.table.Reject(c.day, "is not a date; give the report's, like 2014-10-20")
+	}
+	return solar.Instant(at.seconds).Time()
 }
 
 // parseSpotless reports whether a row shows only that its day had a report, as that of a plage does.

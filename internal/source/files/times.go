@@ -1,6 +1,7 @@
 package files
 
 import (
+	"math"
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/source/tabular"
@@ -8,14 +9,18 @@ import (
 
 const secondsInDay = 24 * 60 * 60
 
-// dateColumns give the day of a row whose times have none: in one column, or in three.
-type dateColumns struct{ date, year, month, day int }
+// dateColumns give the day of a row whose times have none: in one column, or in three. Two more may give a time of day.
+type dateColumns struct{ date, year, month, day, hour, minute int }
 
 func findDate(table *tabular.Table) dateColumns {
-	if date := table.Find(dateRole); date >= 0 {
-		return dateColumns{date, -1, -1, -1}
+	d := dateColumns{table.Find(dateRole), -1, -1, -1, table.Find(hourRole), -1}
+	if d.hour >= 0 {
+		d.minute = table.Find(minuteRole)
 	}
-	d := dateColumns{-1, table.Find(yearRole), table.Find(monthRole), table.Find(dayRole)}
+	if d.date >= 0 {
+		return d
+	}
+	d.year, d.month, d.day = table.Find(yearRole), table.Find(monthRole), table.Find(dayRole)
 	if d.year < 0 && d.month < 0 {
 		d.date, d.day = d.day, -1
 	}
@@ -40,7 +45,21 @@ type stamp struct {
 
 func stampOf(seconds int64, clock tabular.Clock) stamp { return stamp{seconds: seconds, clock: clock} }
 
-func readStamp(table *tabular.Table, column int) stamp {
+func (d dateColumns) readHour(table *tabular.Table) stamp {
+	hour, minute := table.Number(d.hour), 0.0
+	if d.minute >= 0 {
+		minute = table.Number(d.minute)
+	}
+	if valid := hour >= 0 && hour <= 24 && minute >= 0 && minute < 60; !valid {
+		table.Reject(d.hour, "makes no time of day; give an hour from 0 to 23, and a minute from 0 to 59")
+	}
+	return stamp{int64(math.Round(3600*hour + 60*minute)), tabular.Unstated, true}
+}
+
+func (d dateColumns) readStamp(table *tabular.Table, column int) stamp {
+	if column >= 0 && column == d.hour {
+		return d.readHour(table)
+	}
 	if seconds, clock := table.TimeOfDay(column); clock != tabular.NoTime {
 		return stamp{seconds, clock, true}
 	}
@@ -73,7 +92,7 @@ type flareTimes struct {
 func (f flareTimes) read(table *tabular.Table) (stamps [3]stamp) {
 	columns := [3]int{f.start, f.peak, f.end}
 	for i, column := range columns {
-		if stamps[i] = readStamp(table, column); stamps[i].clock == tabular.DateOnly {
+		if stamps[i] = f.date.readStamp(table, column); stamps[i].clock == tabular.DateOnly {
 			table.Reject(column, "has no time of day; write it like 2011-02-15T01:56:00Z")
 		}
 	}

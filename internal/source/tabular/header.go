@@ -39,12 +39,14 @@ type header struct {
 	names, keys []string
 	used        []bool
 	roles       []*Role
+	// minutes marks the columns whose bare numbers have been seen to be hours and minutes.
+	minutes map[int]bool
 	// delimiter is 0 for formats that have none.
 	delimiter rune
 }
 
 func newHeader(names []string) header {
-	h := header{names: names, keys: make([]string, len(names)), used: make([]bool, len(names)), roles: make([]*Role, len(names))}
+	h := header{names: names, keys: make([]string, len(names)), used: make([]bool, len(names)), roles: make([]*Role, len(names)), minutes: map[int]bool{}}
 	for i, name := range names {
 		h.names[i] = strings.TrimSpace(name)
 		h.keys[i] = Key(h.names[i])

@@ -28,12 +28,14 @@ type jsonRows struct {
 // openJSON reads the records once for the names of their fields, since any record may leave some out.
 func openJSON(file *source, start []byte, h *header, options Options) (*jsonRows, error) {
 	records, err := newJSONRows(file, start, nil)
-	names := map[string]json.RawMessage{}
+	names, nested := map[string]json.RawMessage{}, 0
 	for err == nil && len(names) <= maxColumns {
 		var record map[string]json.RawMessage
 		record, err = records.next()
-		for name := range record {
-			names[name] = nil
+		for name, value := range record {
+			if names[name] = nil; value[0] == '{' || value[0] == '[' {
+				nested++
+			}
 		}
 	}
 	if err != nil && err != io.EOF { //nolint:errorlint // a failure that wraps io.EOF must not pass for the end of the file
@@ -44,7 +46,11 @@ func openJSON(file *source, start []byte, h *header, options Options) (*jsonRows
 	}
 	fields := slices.Sorted(maps.Keys(names))
 	*h = newHeader(slices.Clone(fields))
-	if err := options.check(h); err != nil {
+	err = options.check(h)
+	if records.count == 1 && !records.listed && (nested == len(names) || nested > 0 && err != nil) {
+		return nil, invalid.Errorf("the JSON is one object around the table; save a list with a record for each row, as pandas does with orient=\"records\"")
+	}
+	if err != nil {
 		return nil, err
 	}
 	return newJSONRows(file, start, fields)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type Role struct {
 	Titles []string
 	// Field is set if a field of the spec names the column, in place of a key in columns.
 	Field string
+	// Otherwise is a sentence on what to do if no column has the role.
+	Otherwise string
 }
 
 // Layout is what a user says of files that do not say it themselves.
@@ -109,6 +112,9 @@ func (o Options) lacks(h *header) (lacking []Role) {
 	return lacking
 }
 
+// isValue matches a date or a fraction, which no column is titled.
+var isValue = regexp.MustCompile(`^(?:\d{4}[-./]\d\d[-./]\d\d|-?\d+\.\d{2})`)
+
 // check refuses a header that is too wide, or lacks a column.
 func (o Options) check(h *header) error {
 	if len(h.names) > maxColumns {
@@ -124,6 +130,9 @@ func (o Options) check(h *header) error {
 		titles = append(titles, cmp.Or(title, role.Titles[0]))
 	}
 	found := len(slices.DeleteFunc(slices.Clone(o.Roles), func(role Role) bool { return len(o.titlesOf(role, h)) == 0 }))
+	if i := slices.IndexFunc(h.names, isValue.MatchString); i >= 0 && found == 0 {
+		return invalid.Errorf("the file seems to have no header, only values such as %s; add a first line that names the columns", quote(h.names[i]))
+	}
 	return invalid.Errorf("%w", &HeaderError{found, fmt.Sprintf("no column is named %s; %s", strings.Join(titles, " or "), o.question(h, lacking))})
 }
 
@@ -151,7 +160,13 @@ func (l Layout) question(h *header, roles []Role) string {
 	if field := roles[0].Field; field != "" {
 		line = field + ": TITLE"
 	}
-	return fmt.Sprintf("the header has %s. To say which column is meant, add beside files: `%s`", h, line)
+	text := fmt.Sprintf("the header has %s. To say which column is meant, add beside files: `%s`", h, line)
+	for _, role := range roles {
+		if role.Otherwise != "" {
+			text += ". " + role.Otherwise
+		}
+	}
+	return text
 }
 
 // Find returns the column that has a role, or -1. Every column to be read must be asked for before the first row.

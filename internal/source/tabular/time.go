@@ -72,7 +72,7 @@ func cutClock(text string) (date string, sinceMidnight int64, zone string) {
 }
 
 var (
-	timeOfDay = regexp.MustCompile(`^(?:[T_]|,? +)?(?:(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(\d\d)(\d\d)(\d\d)?) ?([AP]M)?[ _]?(?:(TAI)|(Z|UTC?|GMT)? ?(?:([-+])([01]\d)(?::?([0-5]\d))?)?)$`)
+	timeOfDay = regexp.MustCompile(`^(?:[T_]|,? +(?:AT )?)?(?:(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(\d\d)(\d\d)(\d\d)?) ?([AP]M)?[ _]?(?:(TAI)|(Z|UTC?|GMT)? ?(?:([-+])([01]\d)(?::?([0-5]\d))?)?)$`)
 	// hoursAndMinutes may have lost its leading zeros, or have SWPC's letter for after, before or uncertain.
 	hoursAndMinutes = regexp.MustCompile(`^[ABU]?(\d{1,4})(?:[.,]0+)?$`)
 
@@ -86,7 +86,9 @@ func (t *Table) TimeOfDay(column int) (int64, Clock) {
 		return 0, NoTime
 	}
 	if parts := hoursAndMinutes.FindStringSubmatch(text); parts != nil {
-		text = fmt.Sprintf("%04s", parts[1])
+		if text = fmt.Sprintf("%04s", parts[1]); mayBeHour(parts[1]) && text != "0000" && !t.showsMinutes(column) {
+			t.Reject(column, "could be an hour, or minutes after midnight; write it like 03:10, or add beside files: `columns: {hour: TITLE}`")
+		}
 	}
 	if text == "2400" || text == "24:00" {
 		return 24 * 3600, Unstated
@@ -94,7 +96,25 @@ func (t *Table) TimeOfDay(column int) (int64, Clock) {
 	return parseClock(strings.ToUpper(text))
 }
 
+func mayBeHour(digits string) bool { return len(digits) <= 2 && integer(digits) <= 24 }
+
+// showsMinutes reports whether a column has a value such as 310, by which a 5 in it is 00:05.
+func (t *Table) showsMinutes(column int) bool {
+	if !t.header.minutes[column] && t.err == nil {
+		t.err = t.Scan([]int{column}, func(again *Table) bool {
+			parts := hoursAndMinutes.FindStringSubmatch(again.Cell(column))
+			t.header.minutes[column] = parts != nil && !mayBeHour(parts[1])
+			return !t.header.minutes[column]
+		})
+	}
+	return t.header.minutes[column]
+}
+
 func (t *Table) parseTime(text string, column int) (int64, Clock, error) {
+	// pandas writes milliseconds since 1970 to JSON. Seconds would have as many digits as 1102150156.
+	if len(text) == len("1297734960000") && integer(text) > 0 {
+		return int64(integer(text) / 1000), Unstated, nil
+	}
 	midnight, rest, err := t.parseDate(strings.ToUpper(text), column)
 	if err != nil || rest == "" {
 		return midnight, DateOnly, err
