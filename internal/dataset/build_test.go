@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,5 +87,15 @@ func TestLocate(t *testing.T) {
 		if !slices.Equal(tie.Sources, c.tracks) || !slices.Equal(tie.Suspects, c.suspects) {
 			t.Errorf("%s: got %+v", name, tie)
 		}
+	}
+}
+
+func TestAListThatCoversNoRowSaysWhatItCovers(t *testing.T) {
+	s, _ := randomSun(t, 1, solar.EndOfTime)
+	s.list.Coverage = solar.Cover(solar.Period{Start: epoch.Time(), End: epoch.Add(time.Hour).Time()})
+	s.list.Flares[0].Peak = epoch.Time()
+	_, err := dataset.Build(t.Context(), specFor(dataset.Operational, solar.ClassM, solar.ScaleCurrent), source.Set{Sharp: s, Flares: s})
+	if want := "covers 2014-05-13T16:53:20Z to 2014-05-13T17:53:20Z, with 1 flare(s), the newest X1.0"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
+	"github.com/flare-operator/flare-operator/internal/source/catalog"
 	"github.com/flare-operator/flare-operator/internal/source/files"
 	"github.com/flare-operator/flare-operator/internal/task/invalid"
 )
@@ -161,7 +162,8 @@ func (b *builder) checkOutcome(d *Dataset) error {
 		return invalid.Errorf("no row could be labelled (%s), and %d entries of the flare list have a blank class, which could be any flare; "+
 			"if they are other events, name the column of their types with `columns: {type: TITLE}`, or use a list that covers the records", describeTally(d.Dropped), blank)
 	case d.Rows == 0 && d.Dropped[NoCoverage] > 0:
-		return invalid.Errorf("no row could be labelled (%s); use a flare list that covers the SHARP records and the horizon after them, or declare its coverage", describeTally(d.Dropped))
+		return invalid.Errorf("no row could be labelled (%s); use a flare list that covers the SHARP records and the horizon after them, or declare its coverage. %s",
+			describeTally(d.Dropped), b.describeList())
 	case d.Rows > 0 && d.Positives > 0:
 		return cmp.Or(b.checkOrigins(d), d.checkClasses(widen))
 	case len(b.targets) > 0 && !slices.ContainsFunc(b.targets, func(t tiedFlare) bool { return len(t.tie.Sources) > 0 }):
@@ -169,6 +171,14 @@ func (b *builder) checkOutcome(d *Dataset) error {
 			len(b.targets), d.Target.Class)
 	}
 	return d.checkClasses(widen)
+}
+
+func (b *builder) describeList() string {
+	covered := "none of that time"
+	if coverage := b.sun.Flares.Coverage; len(coverage) > 0 {
+		covered = coverage[0].Start.Format(time.RFC3339) + " to " + coverage[len(coverage)-1].End.Format(time.RFC3339)
+	}
+	return fmt.Sprintf("This one covers %s, with %s", covered, catalog.Describe(b.sun.Flares.Flares))
 }
 
 func (d *Dataset) checkClasses(cure string) error {
