@@ -161,18 +161,20 @@ func (x explanation) describeOutcome() string {
 func (x explanation) describeRegions() string {
 	status := x.object.Status.Forecast
 	var regions []map[string]string
+	var legend string
 	for i, predicted := range status.Predictions {
 		cells := predictionCells(predicted)
 		var drivers []string
 		for _, driver := range x.Forecast.Predictions[i].Drivers {
 			drivers = append(drivers, fmt.Sprintf("%s %+.1f", driver.Feature, driver.Effect))
+			legend = "Beside each driver is how far it alone moves the log odds, or the score, from a typical region's.\n"
 		}
 		if cells["DRIVERS"] = strings.Join(drivers, ", "); i < len(x.regions) {
 			cells["CAME"] = string(x.regions[i].Outcome)
 		}
 		regions = append(regions, cells)
 	}
-	return formatColumns([]string{"REGION", "HARP", "LOCATION", "SPOTS", "PROBABILITY", "SCORE", "ALARM", "CAME", "DRIVERS", "WHY"}, regions) +
+	return formatColumns([]string{"REGION", "HARP", "LOCATION", "SPOTS", "PROBABILITY", "SCORE", "ALARM", "CAME", "DRIVERS", "WHY"}, regions) + legend +
 		describeRegions(v1alpha1.Forecast{Unscored: status.Unscored}, "REGION", "HARP", "LOCATION", "WHY")
 }
 
