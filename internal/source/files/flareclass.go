@@ -21,7 +21,8 @@ type classColumns struct {
 	split []splitClass
 	// bare counts the letters with no number at all.
 	bare int
-	// A list is in tenths if its classes all have two digits and no point, and some would pass the next letter.
+	// twoDigits has the flares written like M66. They are in tenths if some would pass the next letter, and no class is spelt otherwise.
+	twoDigits                     []int
 	pastNextLetter, otherSpelling bool
 }
 
@@ -69,9 +70,10 @@ func (c *classColumns) read(flare int) solar.Class {
 	if written.unreadable {
 		c.table.Reject(c.classes[0], "is not a flare class; write it like M1.0")
 	}
-	if written.Class > 0 {
-		c.otherSpelling = c.otherSpelling || !written.twoDigits
-		c.pastNextLetter = c.pastNextLetter || written.pastNextLetter
+	if written.twoDigits {
+		c.twoDigits, c.pastNextLetter = append(c.twoDigits, flare), c.pastNextLetter || written.pastNextLetter
+	} else if written.Class > 0 {
+		c.otherSpelling = true
 	}
 	if written.Class > 0 && !written.letterOnly {
 		return written.Class
@@ -107,7 +109,7 @@ func (c *classColumns) finish(flares []solar.Flare) error {
 		return c.table.Ask(fmt.Sprintf("%d of the %d classes are letters with no magnitude, so an M6.6 would count as M1.0", c.bare, len(flares)), magnitudeRole)
 	}
 	if c.pastNextLetter && !c.otherSpelling {
-		for i := range flares {
+		for _, i := range c.twoDigits {
 			flares[i].Class /= 10
 		}
 	}

@@ -42,6 +42,7 @@ func TestLayoutsOfFlareLists(t *testing.T) {
 		"letter and number":   "peak,class,magnitude,ar\n2011-02-12 03:10,M,6.6,11158\n2011-02-14 00:05,X,2.2,11160\n",
 		"letter and class":    "peak,class,goes_class,ar\n2011-02-12 03:10,M,M6.6,11158\n2011-02-14 00:05,X,X2.2,11160\n",
 		"tenths, joined":      "peak,class,ar\n2011-02-12 03:10,M66,11158\n2011-02-14 00:05,X 22,11160\n",
+		"tenths, and a flux":  "peak,class,peak_flux,ar\n2011-02-12 03:10,M66,,11158\n2011-02-14 00:05,,2.2e-4,11160\n",
 		"remarks on classes":  "peak,class,ar\n2011-02-12 03:10,M6.6/2B,11158\n2011-02-14 00:05,X2.2+,11160\n",
 		"hour and minute":     "Year,Month,Day,Hour,Minute,Class,NOAA\n2011,2,12,3,10,M6.6,11158\n2011,2,14,0,5,X2.2,11160\n",
 		"in words":            "time,class,ar,location\n12 February 2011 at 03:10,M6.6,1.158E+03,S20°E05°\n14 February 2011 at 00:05,X2.2,11160,POINT(10 10)\n",
