@@ -47,6 +47,14 @@ const overflowingTexts = `[...document.querySelectorAll('svg text')].filter(text
 	return inner.left < outer.left - 1 || inner.right > outer.right + 1
 }).map(text => text.textContent)`
 
+// brokenWords lists the short words in tables' heads that are split over two lines.
+const brokenWords = `[...document.querySelectorAll('thead th')].flatMap(th => [...th.textContent.matchAll(/\b\w{1,15}\b/g)].filter(word => {
+	const range = new Range()
+	range.setStart(th.firstChild, word.index)
+	range.setEnd(th.firstChild, word.index + word[0].length)
+	return range.getClientRects().length > 1
+}))`
+
 // markEdges opens every table, and writes a numbered mark in two opposite corners of each picture and at both ends
 // of each table's last row. The marks take no room. It gives their number.
 const markEdges = `(() => {
@@ -115,6 +123,9 @@ func TestPrintingLosesNothing(t *testing.T) {
 			b.call(t, "Emulation.setDeviceMetricsOverride", object{"width": 718, "height": 1047, "deviceScaleFactor": 1, "mobile": false}, nil)
 			if got := b.evaluate(t, "document.documentElement.scrollWidth"); got != "718" {
 				t.Errorf("the printed page is %s px wide, and A4 has room for 718", got)
+			}
+			if broken := b.evaluate(t, brokenWords); broken != "" {
+				t.Errorf("words are split over two lines: %s", broken)
 			}
 			b.call(t, "Emulation.setEmulatedMedia", object{"media": ""}, nil)
 		})

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,7 +23,12 @@ func count(n int) string { return message.NewPrinter(language.English).Sprint(n)
 // plain is a count for a table that is also saved as CSV.
 func plain(n int) string { return strconv.Itoa(n) }
 
-func decimal(value float64) string { return strconv.FormatFloat(value, 'f', 3, 64) }
+func decimal(value float64) string { return unsignedZeros(strconv.FormatFloat(value, 'f', 3, 64)) }
+
+var negativeZero = regexp.MustCompile(`-(0\.0+)\b`)
+
+// unsignedZeros drops the sign of the numbers that were rounded to zero.
+func unsignedZeros(text string) string { return negativeZero.ReplaceAllString(text, "$1") }
 
 var plainExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 

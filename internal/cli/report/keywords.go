@@ -35,6 +35,28 @@ var keywords = map[solar.Feature]struct{ meaning, unit string }{
 	"AVGTWIST":       {"Mean twist of the strong field", "1/Mm"},
 	"AVG90PABSTWIST": {"Mean unsigned twist of the most twisted tenth of the strong field", "1/Mm"},
 	"VTWIST":         {"Variance of the twist of the strong field", "1/Mm²"},
+
+	"FLARES_HOURS":   {"The region's flares of the last hours, on a log scale", ""},
+	"FLARES_DAY":     {"The region's flares of about the last day, on a log scale", ""},
+	"FLARES_DAYS":    {"The region's flares of the last days, on a log scale", ""},
+	"FLARES_LARGE":   {"The region's recent flares from C5.0 up, on a log scale", ""},
+	"SPOT_AREA":      {"Area of the sunspots, on a log scale", ""},
+	"SPOT_GROWTH":    {"Growth of the sunspots' area in a day, on a log scale", ""},
+	"SPOT_COUNT":     {"Number of sunspots, on a log scale", ""},
+	"SPOT_EXTENT":    {"Length of the sunspot groups, on a log scale", ""},
+	"SPOT_UNIPOLAR":  {"Whether the largest sunspot group has only one polarity (class α)", ""},
+	"SPOT_GAMMA":     {"Whether the largest sunspot group has intermixed polarities (class γ)", ""},
+	"SPOT_DELTA":     {"Whether opposite polarities share one spot in the largest group (class δ)", ""},
+	"SPOT_LAYOUT":    {"Whether the largest group has mature spots at both ends (McIntosh D, E or F)", ""},
+	"SPOT_PENUMBRA":  {"Whether the main spot is large (McIntosh h or k)", ""},
+	"SPOT_ASYMMETRY": {"Whether the main spot is asymmetric (McIntosh a or k)", ""},
+	"SPOT_CROWDING":  {"How crowded with spots the largest group is (McIntosh i or c)", ""},
+	"SPOT_EAST":      {"How far past 55° east the sunspots were seen", ""},
+	"SPOT_LIMB":      {"How far past 55° west the sunspots were seen", ""},
+}
+
+func meaningOf(feature solar.Feature) string {
+	return cmp.Or(keywords[feature].meaning, "A column of your own")
 }
 
 // unitOf is a usual feature's unit, to follow its name.
@@ -52,7 +74,7 @@ func (s subject) keywords() section {
 	}
 	meanings := table{Head: []string{"Feature", "What it measures"}, Words: true}
 	for _, feature := range features {
-		meaning := cmp.Or(keywords[feature].meaning, "A column of your own") + unitOf(feature)
+		meaning := meaningOf(feature) + unitOf(feature)
 		if label := s.labels[feature]; label != "" && label != featureName(feature) {
 			meaning += ". Figures call it " + label
 		}

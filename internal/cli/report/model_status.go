@@ -9,9 +9,14 @@ import (
 
 // modelStates says what has become of the present spec, by the reason of the condition Ready.
 var modelStates = map[string]modelState{
-	v1alpha1.ReasonProgressing:  {unknown, "Training a new revision", ""},
-	v1alpha1.ReasonSuspended:    {unknown, "Suspended", ""},
-	v1alpha1.ReasonInvalidInput: {bad, "The spec cannot be used", "Correct the spec or its data, or revert the change."},
+	v1alpha1.ReasonProgressing:     {unknown, "Training a new revision", ""},
+	v1alpha1.ReasonSuspended:       {unknown, "Suspended", ""},
+	v1alpha1.ReasonDatasetNotReady: {bad, "Waiting for its dataset", "Create the dataset, or read its status."},
+	v1alpha1.ReasonTrainingFailed:  {bad, "The training failed", "Usually nothing: it is tried again. If it keeps failing, remove the cause that is named above."},
+	v1alpha1.ReasonStoreFailed:     {bad, "The store failed", "Make the store reachable, or give it room."},
+	v1alpha1.ReasonArtifactLost:    {bad, "Its files are lost", "Usually nothing: they are being made again."},
+	v1alpha1.ReasonStatusRefused:   {bad, "The cluster refused its status", "Upgrade the CRDs to the operator's version."},
+	v1alpha1.ReasonInvalidInput:    {bad, "The spec cannot be used", "Correct the spec or its data, or revert the change."},
 	v1alpha1.ReasonGateFailed: {bad, "Failed the gate",
 		"Revert the change, try other features or more data, or lower spec.thresholds if they ask for more than you need."},
 	v1alpha1.ReasonChallengerLost: {unknown, "Passed the gate, but lost its challenge",
@@ -59,7 +64,7 @@ func (s subject) summary(m Model) string {
 		when = "In testing"
 	}
 	text := fmt.Sprintf("%s it raised the alarm on %s of the cases that flared, and on %s of those that stayed quiet. "+
-		"Of its %s alarms, %s were followed by a flare.", when, share(c.TP, c.Positives()), share(c.FP, c.Negatives()), count(c.TP+c.FP), count(c.TP))
+		"Of its %s alarms, %s were followed by a flare. A case is one region at one time.", when, share(c.TP, c.Positives()), share(c.FP, c.Negatives()), count(c.TP+c.FP), count(c.TP))
 	switch {
 	case v1alpha1.Condition(&m, v1alpha1.ConditionReady).Reason == v1alpha1.ReasonGatePassed:
 		return text

@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/feature"
 	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/model/skill"
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -41,6 +42,11 @@ func TestHeadlineSaysWhatHappenedAndWhatServes(t *testing.T) {
 		{v1alpha1.ReasonGateFailed, earlier, []string{"✗ Failed the gate; an earlier revision is still serving", inUse, "What to do: Revert", card.Digest.Short() + ", which is not serving"}},
 		{v1alpha1.ReasonChallengerLost, earlier, []string{"? Passed the gate, but lost its challenge; an earlier", inUse, "What to do: Nothing needs doing"}},
 		{v1alpha1.ReasonInvalidInput, latest, []string{"✗ The spec cannot be used; an earlier", "What to do: Correct the spec", "describes the serving revision"}},
+		{v1alpha1.ReasonDatasetNotReady, latest, []string{"✗ Waiting for its dataset; an earlier", "What to do: Create the dataset"}},
+		{v1alpha1.ReasonTrainingFailed, latest, []string{"✗ The training failed; an earlier", "What to do: "}},
+		{v1alpha1.ReasonStoreFailed, latest, []string{"✗ The store failed; an earlier", "What to do: Make the store reachable"}},
+		{v1alpha1.ReasonArtifactLost, nil, []string{"✗ Its files are lost; nothing is serving", "What to do: "}},
+		{v1alpha1.ReasonStatusRefused, latest, []string{"✗ The cluster refused its status; an earlier", "What to do: Upgrade the CRDs"}},
 		{v1alpha1.ReasonSuspended, latest, []string{"? Suspended; an earlier"}},
 		{v1alpha1.ReasonProgressing, latest, []string{"? Training a new revision; an earlier"}},
 	} {
@@ -81,10 +87,58 @@ func TestStudyBeginsWithItsAnswers(t *testing.T) {
 	wantText(t, rest, `href="#model-1-figure-11"`, `href="#model-1-skill"`, "Space-weather HMI Active Region Patches", "<th>USFLUX</th><td>Total unsigned magnetic flux")
 }
 
+func TestStudyNamesTheRowsBehindItsScores(t *testing.T) {
+	const caution = "The study was run before calibration, under the paper's protocol"
+	operational, paper := sunCard(t), tableCard(t, numbered("F", 3), asIs)
+	page := html.UnescapeString(render(t, Model{Card: operational}))
+	wantText(t, page, "On held-out training rows, logistic regression")
+	if strings.Contains(page, caution) {
+		t.Error("an operational study is called the paper's")
+	}
+
+	operational.Study, operational.Model.PaperValidation = paper.Study, &paper.Model.Validation
+	answers, rest, _ := strings.Cut(render(t, Model{Card: operational}), "<h3>Contents</h3>")
+	wantText(t, answers, caution, "On the test splits", "<td>F0</td><td>A column of your own</td>")
+	wantText(t, rest, caution)
+}
+
 func TestEveryUsualFeatureIsExplained(t *testing.T) {
-	for _, feature := range slices.Concat(solar.Keywords, solar.MapFeatures) {
-		if keywords[feature].meaning == "" {
-			t.Errorf("%s has no meaning", feature)
+	for _, name := range slices.Concat(solar.Keywords, solar.MapFeatures, feature.Sunspots{}.Features(), feature.FlareHistory{}.Features()) {
+		if keywords[name].meaning == "" {
+			t.Errorf("%s has no meaning", name)
+		}
+	}
+}
+
+func TestAPretrainedRefitExplainsItsTuning(t *testing.T) {
+	card := sunCard(t)
+	card.Study, card.Dataset.Rows, card.Model.Refit, card.Model.Params.C = nil, 0, true, 10
+	page := render(t, Model{Card: card})
+	wantText(t, page, "<td>C = 1</td>", "tuned again on all rows, to C = 10.")
+	if strings.Contains(page, "algorithm: Best") {
+		t.Error("a pretrained model is told to try other algorithms")
+	}
+}
+
+func TestConfusionNumbersHoldWhatIsDrawn(t *testing.T) {
+	m := Model{Card: tableCard(t, numbered("F", 2), asIs)}
+	m.Card.Model.Validation.Confusion = skill.Confusion{TP: 9, FN: 1, FP: 20, TN: 80}
+	wantText(t, string(filesOf(m)["confusion-matrix.csv"]), "As drawn,,9,1,20,80,0.700")
+}
+
+func TestNoZeroIsNegative(t *testing.T) {
+	if got := overRegions.format(skill.Estimate{Value: -1e-5, Low: -0.001, High: -1e-9}) + " " + decimal(-1e-5); got != "0.000 (-0.001 to 0.000) 0.000" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestASparsePointIsLeftOffTheCurve(t *testing.T) {
+	curve := regexp.MustCompile(`<path d="([^"]*)"[^>]*stroke-width:1.25`)
+	for rows, segments := range map[int]int{fewestJoined - 1: 1, fewestJoined: 2} {
+		bins := []skill.Bin{{To: 0.1, Rows: 100}, {To: 0.2, Forecast: 0.15, Rows: 100}, {To: 1, Forecast: 0.9, Observed: 1, Rows: rows}}
+		path := curve.FindStringSubmatch(string(painter{}.reliabilityDiagram("", bins).SVG))[1]
+		if got := strings.Count(path, "L"); got != segments {
+			t.Errorf("with %d cases in the last bin, the curve has %d segments, want %d", rows, got, segments)
 		}
 	}
 }
@@ -187,11 +241,11 @@ func TestCalibrationInWords(t *testing.T) {
 		return skill.Bin{From: from, To: from + 0.1, Forecast: forecast, Rows: rows, Flared: flared, Observed: float64(flared) / float64(rows)}
 	}
 	for want, bins := range map[string][]skill.Bin{
-		"about right. Their mean was 10%, and 9.0%": {bin(0, 0.1, 1000, 90)},
-		"too high":                  {bin(0, 0.1, 1000, 50)},
-		"too low":                   {bin(0, 0.1, 1000, 150)},
-		"Too few flares":            {bin(0, 0.01, 100, 3)},
-		"40 to 50%, after which 25": {bin(0, 0.1, 1000, 90), bin(0.4, 0.45, 100, 25), bin(0.9, 0.95, 2, 0)},
+		"about right. Their mean was 10.0%, and 9.0%": {bin(0, 0.1, 1000, 90)},
+		"too high":       {bin(0, 0.1, 1000, 50)},
+		"too low":        {bin(0, 0.1, 1000, 150)},
+		"Too few flares": {bin(0, 0.01, 100, 3)},
+		"40 to 50%: their mean was 45.0%, and 25.0%": {bin(0, 0.1, 1000, 90), bin(0.4, 0.45, 100, 25), bin(0.9, 0.95, 2, 0)},
 	} {
 		wantText(t, calibration(bins), want)
 	}

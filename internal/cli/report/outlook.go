@@ -90,7 +90,7 @@ func skillGrid(basis outlook.Skill) table {
 	for _, window := range outlook.Windows {
 		grid.add(append([]string{windowName(window)}, each(outlook.Classes, func(class solar.Class) string {
 			if cell, tested := cellOf(basis, class, window); tested {
-				return fmt.Sprintf("%.2f (%s)", cell.BSS, count(cell.Flaring))
+				return unsignedZeros(fmt.Sprintf("%.2f (%s)", cell.BSS, count(cell.Flaring)))
 			}
 			return "–"
 		})...)...)
@@ -106,7 +106,7 @@ func (s subject) outlookReliability(served []outlook.Skill) figure {
 	most := slices.Max(each(served, tested))
 	drawn := served[slices.IndexFunc(served, func(b outlook.Skill) bool { return 2*tested(b) >= most })]
 	fig := figure{Title: "Outlook reliability", Caption: fmt.Sprintf("The outlook from %s. On the dashed line, flares came as often as forecast. "+
-		"A point with few cases behind it may rest on a single region.", evidence(drawn.Basis))}
+		"A point may rest on a single region.", evidence(drawn.Basis)) + sparseNote}
 	head := []string{"Evidence", "Class", "From (h)", "To (h)"}
 	bins := table{Caption: "Points", Head: slices.Concat(head, []string{"Forecasts", "Flared", "Mean forecast", "Share that flared"})}
 	scores := table{Caption: "Skill", Head: slices.Concat(head, []string{"Forecasts", "Flared", "BSS"})}

@@ -43,7 +43,7 @@ func describeData(title string, origin registry.Origin, d dataset.Summary) secti
 			fact{"Period", period(d.Period)},
 			fact{"Gaps over a day", count(len(d.Gaps))},
 			fact{"Angle limit", fmt.Sprintf("%g° from the line of sight", d.MaxAngle)},
-			fact{"Target flares", fmt.Sprintf("%s, of which %s were tied to a region by position, and %s to none and so label no row",
+			fact{"Target flares", fmt.Sprintf("%s. Of those, %s were tied to a region by their position, and %s fit no region and so label no row.",
 				count(d.Flares.Target), count(d.Flares.ByPosition), count(d.Flares.Unassigned))},
 		)
 	}
@@ -103,10 +103,11 @@ func (s subject) repeat(name string) section {
 		sec.Text = []string{"This revision's report was made before specs were recorded. “flare trigger” trains it again, and records them."}
 		return sec
 	}
-	sec.Text = []string{"Give these manifests to “flare run -f” of the same version. From the same input it makes the same digests. " +
-		"A dataset with no end takes in whatever has come since, so give it one."}
+	sec.Text = []string{"Save these manifests, and give them to “flare run -f FILE --data-dir DIR” of the same version, with any files " +
+		"that they name in DIR. The same input gives the same digests."}
 	sec.Facts = []fact{{"Version", "flare-operator " + s.Request.Version}}
 	if !s.pretrained() {
+		sec.Text = append(sec.Text, "If a dataset's sources have grown since, give it an end that matches the period above.")
 		sec.Facts = append(sec.Facts, fact{"Seed", fmt.Sprint(s.Request.Seed)})
 	}
 	return sec

@@ -86,7 +86,7 @@ func (s subject) correlations() figure {
 	fig := figure{
 		Panels: []panel{s.correlogram(names, matrix, correlogram.Limit)}, Tables: []table{groups, numbers},
 		Caption: fmt.Sprintf("Pearson's correlation of each pair of features%s. Pairs beyond ±%g are outlined, and say nearly the "+
-			"same thing.%s The reduced set has the best of each group, and so is not the top of figure 7: %s.",
+			"same thing.%s The reduced set is %s. It has the best feature of each correlated group, which need not be the top few of figure 7.",
 			s.scaleNote(), correlogram.Limit, cutNote(len(s.Study.Features)), abridged(s.Study.ReducedFeatures)),
 	}
 	if r := s.Study.Reduction; r != nil {

@@ -9,11 +9,16 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/flare-operator/flare-operator/internal/model/skill"
-	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
-// lowEnd is the highest probability in the enlarged diagram.
-const lowEnd = 0.1
+const (
+	// lowEnd is the highest probability in the enlarged diagram.
+	lowEnd = 0.1
+	// fewestJoined is the fewest cases that a point needs to be part of the curve.
+	fewestJoined = 20
+)
+
+var sparseNote = fmt.Sprintf(" A hollow point has fewer than %d cases, and is left off the curve.", fewestJoined)
 
 func binName(bin skill.Bin) string { return fmt.Sprintf("%.0f to %.0f%%", 100*bin.From, 100*bin.To) }
 
@@ -36,7 +41,7 @@ func (p painter) reliability(scope, unit string, bins []skill.Bin) figure {
 		p.counts(scope+": test cases behind each point", unit, each(bins, binName), each(bins, func(b skill.Bin) int { return b.Rows })))
 	fig.Caption = "Test cases are grouped by the probability that they were given. On the dashed line, flares came as often as " +
 		"forecast; above it the model under-forecast, and below it over-forecast. There are no error bars, as " +
-		"successive cases are not independent: a point with few of them may rest on a single region."
+		"successive cases are not independent: a point may rest on a single region." + sparseNote
 	return fig
 }
 
@@ -67,9 +72,10 @@ func calibration(bins []skill.Bin) string {
 		verdict = "too low"
 	}
 	text := fmt.Sprintf("Calibration: on the whole the probabilities were %s. Their mean was %s, and %s of the cases flared.",
-		verdict, solar.Percent(expected/cases), percent(flared/cases))
+		verdict, percent(expected/cases), percent(flared/cases))
 	if worst.Rows > 0 {
-		text += fmt.Sprintf(" The widest gap is among forecasts of %s, after which %s flared.", binName(worst), percent(worst.Observed))
+		text += fmt.Sprintf(" The widest gap is among forecasts of %s: their mean was %s, and %s flared.",
+			binName(worst), percent(worst.Forecast), percent(worst.Observed))
 	}
 	return text
 }
@@ -82,10 +88,16 @@ func (p painter) reliabilityDiagram(title string, bins []skill.Bin) panel {
 		f.StrokeLines(line(grey, 1, 4, 3), []vg.Point{f.at(0, 0), f.at(x.high, y.high)})
 		f.FillText(aligned(smallSize, draw.XLeft), f.at(0.03*x.high, 0.93*y.high), "Under-forecast")
 		f.FillText(aligned(smallSize, draw.XRight), f.at(0.97*x.high, 0.07*y.high), "Over-forecast")
-		points := each(bins, func(b skill.Bin) vg.Point { return f.at(100*b.Forecast, 100*b.Observed) })
-		f.StrokeLines(line(blue, 1.25), points)
-		for _, point := range points {
-			f.DrawGlyphNoClip(dot, point)
+		var curve []vg.Point
+		for _, bin := range bins {
+			point, mark := f.at(100*bin.Forecast, 100*bin.Observed), dot
+			if bin.Rows < fewestJoined {
+				mark.Shape = draw.RingGlyph{}
+			} else {
+				curve = append(curve, point)
+			}
+			f.DrawGlyphNoClip(mark, point)
 		}
+		f.StrokeLines(line(blue, 1.25), curve)
 	})
 }

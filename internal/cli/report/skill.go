@@ -22,7 +22,7 @@ type uncertainty struct {
 var overRegions = uncertainty{
 	meaning: "95% intervals from resampling whole regions",
 	bounds:  func(e skill.Estimate) (float64, float64) { return e.Low, e.High },
-	format:  skill.Estimate.String,
+	format:  func(e skill.Estimate) string { return unsignedZeros(e.String()) },
 	columns: []string{"low", "high"},
 	parts:   func(e skill.Estimate) []float64 { return []float64{e.Low, e.High} },
 }
@@ -31,7 +31,7 @@ func deviationOver(draws string) uncertainty {
 	return uncertainty{
 		meaning: "one standard deviation over " + draws,
 		bounds:  func(e skill.Estimate) (float64, float64) { return e.Value - e.Spread, e.Value + e.Spread },
-		format:  func(e skill.Estimate) string { return fmt.Sprintf("%.3f ± %.3f", e.Value, e.Spread) },
+		format:  func(e skill.Estimate) string { return decimal(e.Value) + " ± " + decimal(e.Spread) },
 		columns: []string{"SD"},
 		parts:   func(e skill.Estimate) []float64 { return []float64{e.Spread} },
 	}
@@ -155,6 +155,9 @@ func (s subject) confusionFigure() figure {
 		covers = "all tested rows"
 	}
 	splits := table{Head: confusionHead("Test part", "Its own best hyperparameters")}
+	if len(v.Splits) != 1 {
+		splits.add(confusionCells(v.Confusion, "As drawn", "")...)
+	}
 	for i, split := range v.Splits {
 		name := fmt.Sprintf("Split %d", i+1)
 		if s.operational() {
@@ -175,6 +178,8 @@ func (s subject) candidates() section {
 	switch {
 	case s.Model.PaperValidation != nil && (s.Calibration == nil || s.Calibration.Candidates == nil):
 		return section{Title: "Candidates", Text: []string{"The classifier was chosen before calibration, and this report does not record among which."}}
+	case s.pretrained():
+		text = "The algorithm was chosen when this model was trained, elsewhere."
 	case len(tried) < 2:
 		text = "One algorithm was asked for. With “algorithm: Best”, all four are compared."
 	case s.operational():
@@ -204,6 +209,9 @@ func (s subject) tuningTable(candidates []model.Candidate) table {
 	tuning := table{Caption: "Tuning", Head: []string{"Algorithm", "Hyperparameters", fmt.Sprintf("%s on held-out folds", s.Model.Metric)}}
 	for _, c := range candidates {
 		tuning.add(s.candidateName(c), hyperparameters(c.Params), decimal(c.HeldOut))
+		if c.Algorithm == s.Model.Algorithm && s.Model.Refit && c.Params != s.Model.Params {
+			tuning.Caption += ". After the test, the model was tuned again on all rows, to " + hyperparameters(s.Model.Params) + "."
+		}
 	}
 	return tuning
 }

@@ -40,7 +40,7 @@ func (s subject) study() section {
 		}
 		return sec
 	}
-	sec.Text = []string{"Figures are numbered as in Sinha et al. (2022). " + s.Study.Basis}
+	sec.Text = append(s.studyCaution(), "Figures are numbered as in Sinha et al. (2022), whose figure 4 has no counterpart here. "+s.Study.Basis)
 	for _, entry := range studyFigures {
 		fig := entry.draw(s)
 		fig.Title = fmt.Sprintf("Figure %d. %s", entry.number, entry.title)
