@@ -19,7 +19,7 @@ import (
 	"github.com/flare-operator/flare-operator/internal/testutil/testcluster"
 )
 
-var updateManual = flag.Bool("update-manual", false, "write what the manual's commands print into its pages, where it differs")
+var updateManual = flag.Bool("update-manual", false, "write what the manual's commands print into its pages")
 
 // TestManual types the console blocks of the docs into one shell: the tutorial, then the pages that build on it,
 // and last the tutorial's final command, which cleans up.
@@ -44,10 +44,9 @@ func TestManual(t *testing.T) {
 	}
 	for i, got := range printed {
 		switch step := steps[i]; {
-		case sameOutput(step.output, got):
-		case *updateManual:
+		case *updateManual: // all of them, so that the numbers on a page come from one run
 			step.output = got
-		default:
+		case !sameOutput(step.output, got):
 			t.Errorf("%s: $ %s\nprinted:\n%s\nbut the page has (-update-manual rewrites it):\n%s", step.origin, step.command, got, step.output)
 		}
 	}
