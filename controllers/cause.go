@@ -96,6 +96,9 @@ func changes(before, after map[string]string) string {
 	if len(fields) == 0 {
 		fields = others
 	}
+	if last := len(fields) - 1; last > 1 {
+		fields = []string{strings.Join(fields[:last], ", "), fields[last]}
+	}
 	return when(len(fields) > 0, strings.Join(fields, " and ")+" changed")
 }
 

@@ -38,6 +38,7 @@ func TestRedoneWorkNamesItsCause(t *testing.T) {
 	}{
 		{model, func() { h.change(model, "spec: {features: [USFLUX, TOTUSJH]}") }, "spec.features changed"},
 		{rows, func() { h.change(rows, "spec: {cadence: 12h, maxAngle: 60}") }, "spec.cadence and spec.maxAngle changed"},
+		{rows, func() { h.change(rows, "spec: {cadence: 6h, maxAngle: 65, target: {horizon: 48h}}") }, "spec.cadence, spec.maxAngle and spec.target changed"},
 		{model, func() { h.change(rows, "spec: {cadence: 8h}") }, "the dataset changed"},
 		{rows, func() { h.dropFlares(2, "2023-08") }, "the files changed"},
 		{rows, func() { h.change(rows, "metadata: {annotations: {"+v1alpha1.ReconcileAnnotation+": now}}") }, "it was asked for"},
