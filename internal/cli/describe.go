@@ -12,7 +12,7 @@ import (
 )
 
 func heading(object v1alpha1.Object, simulated bool, text string) string {
-	if simulated {
+	if simulated && !strings.Contains(text, "SIMULATED") { // a condition's message has said so
 		text = "SIMULATED. " + text
 	}
 	return "\n" + printable(object.GetName()+": "+text) + "\n"

@@ -135,7 +135,7 @@ func (x explanation) describe() string {
 		{"Data", describeSources(status)},
 		{"What came", x.describeOutcome()},
 	}
-	title := fmt.Sprintf("at %s, %s. %s", x.At.Format(time.RFC3339), answerWords[x.Answer], x.Why)
+	title := fmt.Sprintf("At %s, %s. %s", x.At.Format(time.RFC3339), answerWords[x.Answer], x.Why)
 	text := heading(x.object, entry.Simulated, title)[1:] + "\n" + formatRows(facts) + describeOutlook(status.Outlook)
 	return text + x.describeRegions() + x.describeInputs() + notes(slices.Concat(entry.Notes, x.Notes))
 }

@@ -71,7 +71,7 @@ func TestExplain(t *testing.T) {
 	printed, err := runFlare(t, "explain", "hourly", "--at", "2025-01-01T01:00", "--store", dir)
 	mustSucceed(t, err)
 	for _, want := range []string{
-		"^hourly: at 2025-01-01T01:00:00Z, ALL CLEAR", `Probability +1\.2% \(0\.0123\)`, `Limit +0\.05`, string(store.DigestOf(nil)),
+		"^hourly: At 2025-01-01T01:00:00Z, ALL CLEAR", `Probability +1\.2% \(0\.0123\)`, `Limit +0\.05`, string(store.DigestOf(nil)),
 		`What came +Flared: M2\.0 at 2025-01-01T20:00:00Z from 14001`, `14001 .* Flared +TOTUSJH \+1\.2`, `flareActivity +2\.5`, `INPUT +14001\nTOTUSJH +4321`,
 	} {
 		if !regexp.MustCompile(want).MatchString(printed) {

@@ -79,6 +79,6 @@ func describePlan(p *forecast.Plan, object *v1alpha1.FlareForecast) string {
 	for _, s := range p.Starts {
 		rows = append(rows, []string{s.At.Format(time.RFC3339), solar.Percent(s.Probability)})
 	}
-	title := fmt.Sprintf("the risk of %s+ during %.4g h, by the forecast of %s", p.Class, p.Hours, p.IssuedAt.Format(time.RFC3339))
+	title := fmt.Sprintf("The risk of %s+ during %.4g h, by the forecast of %s", p.Class, p.Hours, p.IssuedAt.Format(time.RFC3339))
 	return heading(object, p.Simulated, title)[1:] + formatRows(rows) + "\n" + strings.Join(p.Advice(time.RFC3339), "\n") + "\n" + notes(p.Notes)
 }

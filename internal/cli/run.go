@@ -34,7 +34,7 @@ func runCommand() *cobra.Command {
 		Use:   "run -f FILE...",
 		Short: "Apply manifests locally, wait until they settle, and print them",
 		Long: "Apply manifests locally, wait until they settle, and print them.\n\n" +
-			"The exit status is 0 only if every object is Ready and every forecast had fresh data. Progress goes to standard error.",
+			"The exit status is 0 only if every object is Ready and every forecast could be issued. Progress goes to standard error.",
 		Example: `  # Train on files, and forecast for a time in the past
   flare run -f operational.yaml --data-dir data --at 2015-03-11T00:00:00Z
 
