@@ -68,6 +68,8 @@ type Validation struct {
 	Reliability        []skill.Bin  `json:"reliability,omitempty"`
 	// Splits has each random split, or each tested period.
 	Splits []Split `json:"splits"`
+	// Baselines is set only for the served model, and only under the operational protocol.
+	Baselines *Baselines `json:"baselines,omitempty"`
 }
 
 // DiskSkill is how the whole-disk probability of the target did on times that the model had not seen. Its intervals
@@ -84,15 +86,6 @@ type DiskSkill struct {
 	AllClears []AllClears `json:"allClears"`
 	// Baselines is nil for a model of format 1, and in a verification, which has its own.
 	Baselines *Baselines `json:"baselines,omitempty"`
-}
-
-// Baselines are the scores of two forecasters that need no model, on the same cases as a DiskSkill. Persistence says
-// yes if a target flare came in the horizon before, so it is compared with a yes above the rate in training.
-// Climatology always gives that rate.
-type Baselines struct {
-	OurTSS         skill.Estimate `json:"ourTSS"`
-	PersistenceTSS skill.Estimate `json:"persistenceTSS"`
-	ClimatologyBSS skill.Estimate `json:"climatologyBSS"`
 }
 
 // AllClears counts the all-clears under a limit, and those of them that a target flare followed.

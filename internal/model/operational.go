@@ -86,6 +86,7 @@ func (t *trainer) validate(ctx context.Context, entries int, compete func(train 
 		m.Validation = t.validation(ofWinners)
 		m.note("Each year was tested on the algorithm that won on the years before it.")
 	}
+	m.Validation.Baselines = t.regionBaselines(wholeDisk.validation.Sun, m.Validation.TSS)
 	t.noteTuning(m, last)
 	return m, wholeDisk.conclude(ctx, m)
 }

@@ -36,6 +36,12 @@ func TestSkillOn2015(t *testing.T) {
 	if verdict := (Gate{MinTSS: 0.82, MinBSS: 0.32}).Check(m); !verdict.Passed || m.Algorithm != AlgorithmLogistic {
 		t.Errorf("%s %s", m.Algorithm, verdict.Message)
 	}
+	// A separate script in Python finds a TSS of 0.403 for persistence on these rows.
+	naive := m.Validation.Baselines
+	t.Logf("persistence: TSS %s; climatology: BSS %s", naive.PersistenceTSS, naive.ClimatologyBSS)
+	if math.Abs(naive.PersistenceTSS.Value-0.403) > 0.005 || math.Abs(naive.ClimatologyBSS.Value) > 0.001 {
+		t.Error("the baselines are off")
+	}
 	for _, c := range m.Candidates {
 		t.Logf("%s: TSS %s, BSS %s, AUC %s", c.Algorithm, c.Validation.TSS, *c.Validation.BSS, *c.Validation.AUC)
 		if tss := c.Validation.TSS.Value; tss < 0.75 {

@@ -204,7 +204,7 @@ func diskSkill(served []outlook.Served, target solar.Target, seed uint64) *DiskS
 	}
 	scores := skill.OverGroups(trials, seed)
 	disk := &DiskSkill{Forecasts: len(trials), Flaring: scores.Confusion.Positives(), BSS: *scores.BSS, AUC: *scores.AUC, Reliability: skill.Reliability(trials)}
-	disk.Baselines = &Baselines{OurTSS: scores.TSS, PersistenceTSS: skill.ByTSS.OverGroups(naive, seed), ClimatologyBSS: skill.ByBSS.OverGroups(naive, seed)}
+	disk.Baselines = newBaselines(scores.TSS, naive, seed)
 	if len(served) > 0 {
 		disk.Tested = solar.Period{Start: served[0].At, End: target.Window(served[len(served)-1].At).End}
 	}

@@ -260,6 +260,9 @@ func TestBaselinesAndOutlookAreShown(t *testing.T) {
 	wantText(t, page, "Calibration: on the whole", "As in service, none is given during a flare",
 		cell("Ours", disk.BSS)+`<td data-head="Baseline">Climatology</td>`+cell("Theirs", disk.Baselines.ClimatologyBSS),
 		cell("Ours", disk.Baselines.OurTSS)+`<td data-head="Baseline">Persistence</td>`+cell("Theirs", disk.Baselines.PersistenceTSS))
+	regions := m.Card.Model.Validation
+	wantText(t, page, cell("Ours", *regions.BSS)+`<td data-head="Baseline">Climatology</td>`+cell("Theirs", regions.Baselines.ClimatologyBSS),
+		cell("Ours", regions.TSS)+`<td data-head="Baseline">Persistence</td>`+cell("Theirs", regions.Baselines.PersistenceTSS))
 	for _, basis := range m.Card.Model.Bases {
 		_, grid, _ := strings.Cut(html.UnescapeString(page), "BSS from "+evidence(basis.Basis)+", with")
 		grid, _, _ = strings.Cut(grid, "</table>")

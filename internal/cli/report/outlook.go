@@ -22,18 +22,9 @@ func (s subject) wholeDisk() section {
 	sec.Text = []string{fmt.Sprintf("The all-clear rests on the probability of a target flare anywhere on the Sun. "+
 		"That was tested from %s on %s forecasts, of which %s were followed by a flare.", period(d.Tested), count(d.Forecasts), count(d.Flaring)),
 		calibration(d.Reliability)}
-	scores := table{Caption: "0 is no skill, and 1 is perfect. " + overBlocks, Head: []string{"Score", "Ours", "Baseline", "Theirs"}, Stacked: true}
-	switch b := d.Baselines; {
-	case d.Flaring == 0 || d.Flaring == d.Forecasts:
-	case b == nil:
-		scores.Head = scores.Head[:2]
-		scores.add("BSS", overRegions.format(d.BSS))
-		scores.add("AUC", overRegions.format(d.AUC))
-	default:
-		scores.add("BSS", overRegions.format(d.BSS), "Climatology", overRegions.format(b.ClimatologyBSS))
-		scores.add("TSS", overRegions.format(b.OurTSS), "Persistence", overRegions.format(b.PersistenceTSS))
-		scores.add("AUC", overRegions.format(d.AUC), "Guessing", decimal(0.5))
-		sec.Terms = baselineMeanings[:2]
+	var scores table
+	if d.Flaring > 0 && d.Flaring < d.Forecasts {
+		scores, sec.Terms = besideBaselines(d.BSS, d.AUC, d.Baselines, overBlocks)
 	}
 	record := allClearTable(convert.WholeDisk(d).AllClear)
 	if s.Model.HasOutlook() {

@@ -102,12 +102,31 @@ func (s subject) skill() section {
 		figures, text = append(figures, s.reliability("Region", "Rows", v.Reliability)), append(text, calibration(v.Reliability))
 	}
 	tables := []table{s.scoreTable(true)}
+	if v.Baselines != nil && v.BSS != nil && v.AUC != nil {
+		compared, terms := besideBaselines(*v.BSS, *v.AUC, v.Baselines, "Each is scored on the same rows.")
+		tables, glossary = append(tables, compared), append(glossary, terms...)
+	}
 	if s.Model.PaperValidation != nil {
 		paper := s.asTrained().scoreTable(false)
 		paper.Caption = "Before calibration, for comparison with the literature only: these overstate operational skill. " + paper.Caption
 		tables = append(tables, paper)
 	}
 	return section{Title: "Skill", Text: text, Tables: tables, Terms: glossary, Figures: figures}
+}
+
+// besideBaselines also explains the baselines. A model of format 1 has none, so its scores stand alone.
+func besideBaselines(bss, auc skill.Estimate, b *model.Baselines, note string) (table, []fact) {
+	scores := table{Caption: "0 is no skill, and 1 is perfect. " + note, Head: []string{"Score", "Ours"}, Stacked: true}
+	if b == nil {
+		scores.add("BSS", overRegions.format(bss))
+		scores.add("AUC", overRegions.format(auc))
+		return scores, nil
+	}
+	scores.Head = append(scores.Head, "Baseline", "Theirs")
+	scores.add("BSS", overRegions.format(bss), "Climatology", overRegions.format(b.ClimatologyBSS))
+	scores.add("TSS", overRegions.format(b.OurTSS), "Persistence", overRegions.format(b.PersistenceTSS))
+	scores.add("AUC", overRegions.format(auc), "Guessing", decimal(0.5))
+	return scores, baselineMeanings[:2]
 }
 
 func (s subject) scoreTable(gated bool) table {

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareForecast
 metadata:
-  creationTimestamp: "2027-01-02T20:34:12Z"
+  creationTimestamp: "2027-01-04T15:25:54Z"
   generation: 1
   name: forecast
   namespace: test-1
-  resourceVersion: "67"
-  uid: aa2761fe-1a46-43a5-8bce-6c9465a26c17
+  resourceVersion: "53"
+  uid: 67bdafac-0de1-4ea5-bf1f-acb37b67d00b
 spec:
   flares:
     files:
@@ -29,28 +29,28 @@ status:
   - Sunspots
   - Magnetograms
   conditions:
-  - lastTransitionTime: "2027-01-02T20:34:25Z"
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
     message: 'SIMULATED: Too few flares to tell: it takes 10 flaring regions, and
       the scored forecasts have 0'
     observedGeneration: 1
     reason: TooFewFlares
     status: Unknown
     type: Skillful
-  - lastTransitionTime: "2027-01-02T20:34:25Z"
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
     message: 'SIMULATED: The newest good SHARP record is 1m old'
     observedGeneration: 1
     reason: Simulated
     status: "True"
     type: DataFresh
-  - lastTransitionTime: "2027-01-02T20:34:25Z"
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
     message: 'SIMULATED: The whole-disk probability of 0.0991 is not under the limit
       of 0.05'
     observedGeneration: 1
     reason: OverLimit
     status: "False"
     type: AllClear
-  - lastTransitionTime: "2027-01-02T20:34:25Z"
-    message: 'SIMULATED: Forecasting with revision 34d5a17b88a5 of FlareModel model'
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
+    message: 'SIMULATED: Forecasting with revision 16d148aa64f0 of FlareModel model'
     observedGeneration: 1
     reason: Scheduled
     status: "True"
@@ -59,24 +59,25 @@ status:
   dataObservedAt: "2025-06-03T23:59:23Z"
   flaresKnownUntil: "2025-06-04T00:00:00Z"
   freshUntil: "2025-06-04T02:59:23Z"
-  inputs: 37e2aef7d2e413a53e4c050d
+  inputs: 15915bf07652f0427eb0e04e
   issuedAt: "2025-06-04T00:00:00Z"
   limit:
     below: 0.05
-  modelDigest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
+  modelDigest: sha256:16d148aa64f0bfebb0341bb00caf87c38778450098307673a15c1429ce5f8dee
   nextRunAt: "2025-06-05T00:00:00Z"
   nextVerificationAt: "2025-06-04T05:25:24Z"
   notifications:
     concerns:
-    - message: No all-clear has been given yet
+    - message: 'SIMULATED: The whole-disk probability of 0.0991 is not under the limit
+        of 0.05'
       topic: AllClear
     - heldUntil: "2025-06-04T00:15:00Z"
-      message: The last forecast expired at 2025-06-02T00:00:00Z
+      message: The last forecast expired at 2025-06-04T00:00:00Z
       over: true
       subject: Data
       topic: Source
     sequence: 7
-  observedFiles: a0626f65ea921290ad86711cd00cadb5ed7384fdc4c0562e75c066715942564f
+  observedFiles: 8f2568bd3630072a5a5379c2c429fcf48f9ce489e24fdbaedb8fe437f53f9cf6
   observedGeneration: 1
   observedSchedule: '@daily in UTC'
   outlook:

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T20:34:12Z"
+  creationTimestamp: "2027-01-04T15:25:54Z"
   generation: 1
   name: knn
   namespace: test-1
-  resourceVersion: "53"
-  uid: b091f3a9-4931-460b-a7e9-3c087e016184
+  resourceVersion: "40"
+  uid: 4f9a1662-77f7-4e00-ad82-a4a66553a299
 spec:
   algorithm: KNN
   datasetRef:
@@ -17,8 +17,8 @@ status:
   alarmAbove: 0.0296
   algorithm: KNN
   artifact:
-    digest: sha256:e59122ce12b553a5ed00ef7681f26fafdbd6c93b24262c7d152c12c971c50a2a
-    size: 177596
+    digest: sha256:7361e1797373570c860effcb87af01671f06eda61b431ecaea42f6efe616a1d4
+    size: 177994
   candidates:
   - algorithm: KNN
     parameters:
@@ -70,14 +70,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.619
   conditions:
-  - lastTransitionTime: "2027-01-02T20:34:23Z"
-    message: 'SIMULATED: Revision e59122ce12b5 is serving'
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
+    message: 'SIMULATED: Revision 7361e1797373 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T20:34:23Z"
-    message: 'SIMULATED: Revision e59122ce12b5 passed the gate under the operational
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
+    message: 'SIMULATED: Revision 7361e1797373 passed the gate under the operational
       protocol: TSS 0.619, SSW 0.425, CSW 0.812, BSS 0.190'
     observedGeneration: 1
     reason: GatePassed
@@ -90,11 +90,11 @@ status:
   - R_VALUE
   history:
   - algorithm: KNN
-    digest: sha256:e59122ce12b553a5ed00ef7681f26fafdbd6c93b24262c7d152c12c971c50a2a
+    digest: sha256:7361e1797373570c860effcb87af01671f06eda61b431ecaea42f6efe616a1d4
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 177596
+    size: 177994
     skill:
       auc: 0.819
       bias: -0.387
@@ -123,16 +123,16 @@ status:
     neighbors: 15
   refit: true
   report:
-    digest: sha256:9d5400649e818b527dba4150feeeaee21fcc569d5064108e48361e1f0792628d
-    size: 118280
+    digest: sha256:b89250bc8483a41a4ed64460476b376aa6305eb87bee34cb422f3c4da5ff824b
+    size: 118678
   scale: Current
   serving:
     algorithm: KNN
-    digest: sha256:e59122ce12b553a5ed00ef7681f26fafdbd6c93b24262c7d152c12c971c50a2a
+    digest: sha256:7361e1797373570c860effcb87af01671f06eda61b431ecaea42f6efe616a1d4
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 177596
+    size: 177994
     skill:
       auc: 0.819
       bias: -0.387

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T20:34:12Z"
+  creationTimestamp: "2027-01-04T15:25:54Z"
   generation: 1
   name: model
   namespace: test-1
-  resourceVersion: "42"
-  uid: e79877f2-6921-47e9-a9ad-6522148080e9
+  resourceVersion: "31"
+  uid: 6eaee1b6-0cef-4a4c-98f2-714b3f6981a5
 spec:
   algorithm: Best
   datasetRef:
@@ -21,8 +21,8 @@ status:
   alarmAbove: 0.0296
   algorithm: SVM
   artifact:
-    digest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
-    size: 179803
+    digest: sha256:16d148aa64f0bfebb0341bb00caf87c38778450098307673a15c1429ce5f8dee
+    size: 180201
   candidates:
   - algorithm: LogisticRegression
     parameters:
@@ -222,14 +222,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-02T20:34:18Z"
-    message: 'SIMULATED: Revision 34d5a17b88a5 is serving'
+  - lastTransitionTime: "2027-01-04T15:25:56Z"
+    message: 'SIMULATED: Revision 16d148aa64f0 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T20:34:18Z"
-    message: 'SIMULATED: Revision 34d5a17b88a5 passed the gate under the operational
+  - lastTransitionTime: "2027-01-04T15:25:56Z"
+    message: 'SIMULATED: Revision 16d148aa64f0 passed the gate under the operational
       protocol: TSS 0.743, SSW 0.775, CSW 0.711, BSS 0.264'
     observedGeneration: 1
     reason: GatePassed
@@ -242,11 +242,11 @@ status:
   - R_VALUE
   history:
   - algorithm: SVM
-    digest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
+    digest: sha256:16d148aa64f0bfebb0341bb00caf87c38778450098307673a15c1429ce5f8dee
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 179803
+    size: 180201
     skill:
       auc: 0.941
       bias: 0.064
@@ -279,16 +279,16 @@ status:
     gamma: 0.001
   refit: true
   report:
-    digest: sha256:44ef8df2f91a89298b508a57f0a9ef402c766f8bf6c0ee4179ac5d9ac65e5012
-    size: 183321
+    digest: sha256:b8079268f437ac7c16c13d289816df18c9e673aad1b78c34f27ff25c92c2402c
+    size: 183719
   scale: Current
   serving:
     algorithm: SVM
-    digest: sha256:34d5a17b88a51e808c2fe6a3b19b92e53f095542961444311bb297342ccdaf50
+    digest: sha256:16d148aa64f0bfebb0341bb00caf87c38778450098307673a15c1429ce5f8dee
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 179803
+    size: 180201
     skill:
       auc: 0.941
       bias: 0.064

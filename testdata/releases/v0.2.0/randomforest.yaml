@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T20:34:12Z"
+  creationTimestamp: "2027-01-04T15:25:54Z"
   generation: 1
   name: randomforest
   namespace: test-1
-  resourceVersion: "59"
-  uid: c9e55e3f-d884-44e6-8a4e-b7763a3e1570
+  resourceVersion: "46"
+  uid: df041cc4-8449-4666-af24-74f4727c3893
 spec:
   algorithm: RandomForest
   datasetRef:
@@ -20,8 +20,8 @@ status:
   alarmAbove: 0.0296
   algorithm: RandomForest
   artifact:
-    digest: sha256:964448d26729932cf066757367979af6aecac7452f142c46a8236e65a1d2cbf0
-    size: 139144
+    digest: sha256:23173ab511b3854f72ea492a5a5fa80699299df8c89cef15777179cdaf53b336
+    size: 139541
   candidates:
   - algorithm: RandomForest
     parameters:
@@ -73,14 +73,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-02T20:34:25Z"
-    message: 'SIMULATED: Revision 964448d26729 is serving'
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
+    message: 'SIMULATED: Revision 23173ab511b3 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T20:34:25Z"
-    message: 'SIMULATED: Revision 964448d26729 passed the gate under the operational
+  - lastTransitionTime: "2027-01-04T15:25:58Z"
+    message: 'SIMULATED: Revision 23173ab511b3 passed the gate under the operational
       protocol: TSS 0.571, SSW 0.300, CSW 0.842, BSS 0.167'
     observedGeneration: 1
     reason: GatePassed
@@ -93,11 +93,11 @@ status:
   - R_VALUE
   history:
   - algorithm: RandomForest
-    digest: sha256:964448d26729932cf066757367979af6aecac7452f142c46a8236e65a1d2cbf0
+    digest: sha256:23173ab511b3854f72ea492a5a5fa80699299df8c89cef15777179cdaf53b336
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 139144
+    size: 139541
     skill:
       auc: 0.798
       bias: -0.542
@@ -125,16 +125,16 @@ status:
     trees: 10
   refit: true
   report:
-    digest: sha256:3b11158a1d1088040cad21b87796ce3b85be8480a65ea3c47319f40b85069d5c
-    size: 116815
+    digest: sha256:046ea46f533c9d2b1b74ac83714daa7a799d3e50295109cc2fe327f672471c84
+    size: 117212
   scale: Current
   serving:
     algorithm: RandomForest
-    digest: sha256:964448d26729932cf066757367979af6aecac7452f142c46a8236e65a1d2cbf0
+    digest: sha256:23173ab511b3854f72ea492a5a5fa80699299df8c89cef15777179cdaf53b336
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 139144
+    size: 139541
     skill:
       auc: 0.798
       bias: -0.542

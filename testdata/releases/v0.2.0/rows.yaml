@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareDataset
 metadata:
-  creationTimestamp: "2027-01-02T20:34:12Z"
+  creationTimestamp: "2027-01-04T15:25:54Z"
   generation: 1
   name: rows
   namespace: test-1
-  resourceVersion: "22"
-  uid: 7743a635-4e70-4bb5-a7de-ed6b568fecbe
+  resourceVersion: "17"
+  uid: fb19739c-cefa-4a29-a5ea-39cdd3769d47
 spec:
   cadence: 1d
   end: "2025-03-01"
@@ -34,7 +34,7 @@ status:
     size: 988705
   builtAt: "2025-06-01T00:00:00Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T20:34:13Z"
+  - lastTransitionTime: "2027-01-04T15:25:55Z"
     message: 'SIMULATED: Built 3412 rows, 101 of them positive, as 82566072ee47'
     observedGeneration: 1
     reason: Built
@@ -60,9 +60,9 @@ status:
     target: 199
     unassigned: 8
   flaringRegions: 38
-  inputs: 02ff6b193b1deb2206ebd681
+  inputs: 1726f61cf105ea7a2beaffb7
   madeFrom:
-    files: fff508f9
+    files: 85056aa3
     spec.cadence: 8eb8bd7c
     spec.end: 9097d707
     spec.features: eb5163b6

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-02T20:34:12Z"
+  creationTimestamp: "2027-01-04T15:25:54Z"
   generation: 1
   name: svm
   namespace: test-1
-  resourceVersion: "49"
-  uid: e14f1418-6f65-46ac-b9ae-648e67ee4885
+  resourceVersion: "38"
+  uid: a0146f91-dc96-43dc-9e3e-a22c12f3f64e
 spec:
   algorithm: SVM
   datasetRef:
@@ -17,8 +17,8 @@ status:
   alarmAbove: 0.0296
   algorithm: SVM
   artifact:
-    digest: sha256:d9780706e9756c5ce300c77fa474c227bfbc8e120c18dfcee5d8a36064ab29c8
-    size: 171465
+    digest: sha256:32dfc516f4c8eaad0e70f89e7ac6df9bc7cd341b040c1f53aceed500fd2686fd
+    size: 171862
   candidates:
   - algorithm: SVM
     parameters:
@@ -71,14 +71,14 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.756
   conditions:
-  - lastTransitionTime: "2027-01-02T20:34:21Z"
-    message: 'SIMULATED: Revision d9780706e975 is serving'
+  - lastTransitionTime: "2027-01-04T15:25:57Z"
+    message: 'SIMULATED: Revision 32dfc516f4c8 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-02T20:34:21Z"
-    message: 'SIMULATED: Revision d9780706e975 passed the gate under the operational
+  - lastTransitionTime: "2027-01-04T15:25:57Z"
+    message: 'SIMULATED: Revision 32dfc516f4c8 passed the gate under the operational
       protocol: TSS 0.756, SSW 0.800, CSW 0.712, BSS 0.263'
     observedGeneration: 1
     reason: GatePassed
@@ -91,11 +91,11 @@ status:
   - R_VALUE
   history:
   - algorithm: SVM
-    digest: sha256:d9780706e9756c5ce300c77fa474c227bfbc8e120c18dfcee5d8a36064ab29c8
+    digest: sha256:32dfc516f4c8eaad0e70f89e7ac6df9bc7cd341b040c1f53aceed500fd2686fd
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 171465
+    size: 171862
     skill:
       auc: 0.941
       bias: 0.088
@@ -123,16 +123,16 @@ status:
     gamma: 0.001
   refit: true
   report:
-    digest: sha256:febf2a2cefee75cde2d4f3d4af99509957b6b9d46253d7b2292144d251b17e3b
-    size: 114486
+    digest: sha256:df5c467381059f5413c6d983969865e70f3d0bafdbcfb9540cfa783c5fd47a02
+    size: 114883
   scale: Current
   serving:
     algorithm: SVM
-    digest: sha256:d9780706e9756c5ce300c77fa474c227bfbc8e120c18dfcee5d8a36064ab29c8
+    digest: sha256:32dfc516f4c8eaad0e70f89e7ac6df9bc7cd341b040c1f53aceed500fd2686fd
     promotedAt: "2025-06-01T00:00:00Z"
     protocol: Operational
     simulated: true
-    size: 171465
+    size: 171862
     skill:
       auc: 0.941
       bias: 0.088
