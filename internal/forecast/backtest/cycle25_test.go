@@ -82,13 +82,14 @@ func checkCells(t *testing.T, got backtest.Result) {
 	labeller := verify.NewCellLabeller(got.Flares, solar.ScaleCurrent, cells)
 	for i, cell := range cells {
 		var all []skill.Trial
-		byBasis, q := map[outlook.Basis][]skill.Trial{}, cell.Question()
+		byBasis, lateByBasis, q := map[outlook.Basis][]skill.Trial{}, map[outlook.Basis][]skill.Trial{}, cell.Question()
 		var late, lateAndLow int
 		for _, c := range got.Cases {
 			if outcome := labeller.Label(&c, cell); c.Outlook != nil && outcome.Known() {
 				trial := skill.Trial{Probability: c.Outlook.Answer(q), Flared: outcome == verify.Flared}
 				all, byBasis[c.Basis] = append(all, trial), append(byBasis[c.Basis], trial)
 				if c.IssuedAt.Year() >= 2023 {
+					lateByBasis[c.Basis] = append(lateByBasis[c.Basis], trial)
 					if late++; trial.Probability < 0.01 {
 						lateAndLow++
 					}
@@ -101,25 +102,32 @@ func checkCells(t *testing.T, got backtest.Result) {
 			t.Errorf("%s falls short", name)
 		}
 		for basis, trials := range byBasis {
-			checkLimits(t, fmt.Sprint(name, " from ", basis), trials)
+			name := fmt.Sprint(name, " from ", basis)
+			for limit, share := range brokenLimits(trials) {
+				t.Logf("%s: a flare followed %.3f of the hours under %g", name, share, limit)
+				// The manual owns to this one: two flares from a blank Sun, each of which spoils 72 hours, make it 2.3%.
+				if name != "M1.0 in 0 to 72 h from Flares+Sunspots" || limit != 0.02 || share > 0.023 {
+					t.Error("that is too often")
+				}
+			}
+			for limit, share := range brokenLimits(lateByBasis[basis]) {
+				t.Logf("%s, in 2023 and 2024 alone: a flare followed %.3f of the hours under %g", name, share, limit)
+			}
 		}
 	}
 }
 
-// checkLimits wants flares to follow no more often than each limit allows, wherever it holds for a thousand hours.
-func checkLimits(t *testing.T, name string, trials []skill.Trial) {
+// brokenLimits gives the share of hours that flared, for each limit up to 0.1 that held for a thousand hours and allows fewer.
+func brokenLimits(trials []skill.Trial) map[float64]float64 {
+	broken := map[float64]float64{}
 	var under, flared int
 	for _, bin := range skill.Reliability(trials) {
 		under, flared = under+bin.Rows, flared+bin.Flared
-		// The manual owns to this one: two flares from a blank Sun, each of which spoils 72 hours, make it 2.3%.
-		allowed := bin.To
-		if name == "M1.0 in 0 to 72 h from Flares+Sunspots" && bin.To == 0.02 {
-			allowed = 0.023
-		}
-		if bin.To <= 0.1 && under >= 1000 && float64(flared) > allowed*float64(under) {
-			t.Errorf("%s: a flare followed %d of the %d hours under %g", name, flared, under, bin.To)
+		if share := float64(flared) / float64(under); bin.To <= 0.1 && under >= 1000 && share > bin.To {
+			broken[bin.To] = share
 		}
 	}
+	return broken
 }
 
 // The keywords alone reach 0.234 on these patches.
