@@ -16,9 +16,8 @@ type csvRows struct {
 	lines  *lines
 	reader *csv.Reader
 	header *header
-	// ahead are the rows that start has read, and after is the error that followed them.
-	ahead []csvRow
-	after error
+	// started says that the first row has been read.
+	started bool
 	// indexed says that each row starts with a number which the header does not name.
 	indexed bool
 	// hashed is the first line of a whole row that starts with #, and unhashed whether any other was seen.
@@ -46,26 +45,22 @@ func trimEnd(cells []string, keep int) []string {
 	return cells
 }
 
-// start skips what stands between the header and the rows, and sees whether these have an index, as R writes one.
-// A row whose extra cell is empty may only end in a delimiter, so then a later one must tell.
-func (c *csvRows) start(mayBeIndexed bool) {
-	const mostRows = 1000
+func newCSVRows(lines *lines, h *header) *csvRows {
+	return &csvRows{lines: lines, reader: newCSVReader(lines, h.delimiter), header: h}
+}
+
+// showsIndex reads rows to see whether they have an index that the header does not name, as R and pandas may write.
+// A row whose extra cell is empty may only end in a delimiter, so then a later one must tell, however far down.
+func (c *csvRows) showsIndex() bool {
 	width := len(c.header.names)
-	for bytes := 0; len(c.ahead) < mostRows && bytes < maxLineBytes; {
-		var row csvRow
-		if row, c.after = c.next(); c.after != nil {
-			break
+	for {
+		row, err := c.next() // a fault shows again when the rows are read
+		cells := trimEnd(row.cells, width+1)
+		if err != nil || len(cells) != width+1 || !isIndex(cells[0]) {
+			return false
 		}
-		if len(c.ahead) == 0 && isUnitsRow(trimEnd(row.cells, 0)) {
-			continue
-		}
-		row.cells = slices.Clone(trimEnd(row.cells, width+1))
-		c.ahead, bytes = append(c.ahead, row), bytes+row.bytes
-		if !mayBeIndexed || len(row.cells) != width+1 || !isIndex(row.cells[0]) {
-			break
-		}
-		if c.indexed = len(trimEnd(row.cells, width)) > width; c.indexed {
-			break
+		if len(trimEnd(cells, width)) > width {
+			return true
 		}
 	}
 }
@@ -89,7 +84,7 @@ func isUnitsRow(cells []string) bool {
 		})
 }
 
-// next returns a row that is neither empty nor a comment. Its cells are valid until the next call.
+// next returns a row that is neither empty, a comment nor the units. Its cells are valid until the next call.
 func (c *csvRows) next() (csvRow, error) {
 	for {
 		for c.lines.pending == nil {
@@ -105,23 +100,17 @@ func (c *csvRows) next() (csvRow, error) {
 		c.reader.TrimLeadingSpace = c.header.delimiter != '\t' && bytes.IndexByte(c.lines.pending, ' ') >= 0
 		start := c.reader.InputOffset()
 		cells, err := c.reader.Read()
-		if err != nil || !c.skippable(cells) {
+		if err != nil || !c.skippable(cells) && (c.started || !isUnitsRow(trimEnd(cells, 0))) {
+			c.started = true
 			return csvRow{cells, c.lines.rowStart, int(c.reader.InputOffset() - start)}, err
 		}
 	}
 }
 
-func (c *csvRows) appendRow(b *batch) (err error) {
-	var row csvRow
-	switch {
-	case len(c.ahead) > 0:
-		row, c.ahead = c.ahead[0], c.ahead[1:]
-	case c.after != nil:
-		return c.after
-	default:
-		if row, err = c.next(); err != nil {
-			return err
-		}
+func (c *csvRows) appendRow(b *batch) error {
+	row, err := c.next()
+	if err != nil {
+		return err
 	}
 	if c.indexed {
 		if !isIndex(row.cells[0]) || len(row.cells) == len(c.header.names) {

@@ -11,10 +11,11 @@ const delimiters = ",;\t|"
 
 // openCSV finds the header. Spaces part the values only if nothing else does, since a title has spaces too.
 func openCSV(text func() (io.Reader, error), h *header, options Options) (*csvRows, error) {
-	best, lines, err := findHeader(text, delimiters, options)
+	parting := delimiters
+	best, lines, err := findHeader(text, parting, options)
 	if err == nil && !best.complete && (best.comment || len(best.header.names) == 1) {
 		if spaced, rest, err := findHeader(text, " ", options); err == nil && spaced.score > best.score {
-			best, lines = spaced, rest
+			best, lines, parting = spaced, rest, " "
 		}
 	}
 	switch {
@@ -27,8 +28,15 @@ func openCSV(text func() (io.Reader, error), h *header, options Options) (*csvRo
 	if err := options.check(h); err != nil {
 		return nil, err
 	}
-	rows := &csvRows{lines: lines, reader: newCSVReader(lines, h.delimiter), header: h}
-	rows.start(!best.padded)
+	indexed := false
+	if !best.padded {
+		indexed = newCSVRows(lines, h).showsIndex()
+		if _, lines, err = findHeader(text, parting, options); err != nil {
+			return nil, err
+		}
+	}
+	rows := newCSVRows(lines, h)
+	rows.indexed = indexed
 	return rows, nil
 }
 
