@@ -56,8 +56,8 @@ var (
 	labelName      = regexp.MustCompile(`(?i)(^|[^a-z])(labels?|target|next|future|following|ahead)([^a-z]|$)`)
 	// outcomeKey matches the size of a flare, or whether there was one.
 	outcomeKey = regexp.MustCompile(`^(class|peakflux|(is|has|will|no)?flare|(max)?(flare|goes|xray)(class|level|magnitude|intensity)|allclear)$`)
-	// horizonInName finds a horizon in a title such as flare_24h or h48_mx.
-	horizonInName = regexp.MustCompile(`(?i)\d+ ?(?:h|hrs?|hours?|d|days?)([^a-z]|$)|(^|[^a-z])h\d+`)
+	// horizonInName finds a horizon in a title such as flare_24h, flare_in_24h or h48_mx.
+	horizonInName = regexp.MustCompile(`(?i)(?:[_ -](?:with)?in[_ -]?)?\d+ ?(?:h|hrs?|hours?|d|days?)([^a-z]|$)|(^|[^a-z])h\d+`)
 	// classWord finds a class that is given by a word.
 	classWord = regexp.MustCompile(`(?i)common|moderate|strong|major|severe`)
 	// classInName finds a class in a title such as M, M5+, XFLARE or flare_M_24h.
@@ -71,7 +71,8 @@ func isOtherLabel(title, label string) bool {
 		title = classWord.ReplaceAllString(horizonInName.ReplaceAllString(title, "${1}${2}"), "")
 		return tabular.Key(classInName.ReplaceAllString(title, "${1}someclass${2}"))
 	}
-	return labelName.MatchString(title) || outcomeKey.MatchString(stem(title)) || stem(title) == stem(label)
+	classless := func(title string) string { return strings.ReplaceAll(stem(title), "someclass", "") }
+	return labelName.MatchString(title) || outcomeKey.MatchString(stem(title)) || classless(title) == classless(label)
 }
 
 // findCandidates also returns the titles that it rules out, apart from row counters.
@@ -96,6 +97,8 @@ func findCandidates(table *tabular.Table, label int, wanted []solar.Feature) (ca
 			ignored = append(ignored, title)
 		case named[column] != "":
 			candidates = append(candidates, candidate{column: column, feature: named[column]})
+		case !table.HasHeader(): // the column could hold anything
+			ignored = append(ignored, title)
 		case indexKey.MatchString(key):
 		case identifierKey.MatchString(key) || identifierName.MatchString(title) || isOtherLabel(title, table.Names()[label]):
 			ignored = append(ignored, title)

@@ -66,6 +66,10 @@ func Inspect(ctx context.Context, name string, file tabular.File, kind Kind, lay
 			return found, nil
 		}
 		if err = fmt.Errorf("as spec.%s: %w", kind, err); in.format != "" {
+			// A flare list may have its classes under the title label.
+			if kind == KindTable && kinds[0] == KindFlares && mostRoles > 2 {
+				return nil, errors.Join(nearest, err)
+			}
 			return nil, err
 		}
 		// Keywords with neither a patch nor a time are more likely a table.

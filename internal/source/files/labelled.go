@@ -155,7 +155,7 @@ func joinLabelled(parts []*labelledPart, options *TableOptions) (*Labelled, erro
 	first := parts[0]
 	notes = append(notes, screenFeatures(parts, options)...)
 	if len(first.Labels) == 0 || len(first.Features) == 0 {
-		return nil, invalid.Errorf("%s needs rows with a label and at least one column of numbers", first.name)
+		return nil, invalid.Errorf("%s needs rows with a label and at least one column of numbers; name any that is not taken for a feature in spec.features", first.name)
 	}
 	slices.SortFunc(first.Features, compareFeatures)
 	rows := 0

@@ -33,23 +33,25 @@ func TestLayoutsOfFlareLists(t *testing.T) {
 		"only the peak's":    "start,peak,class,ar\n03:01,2011-02-12 03:10,M6.6,11158\n23:55,2011-02-14 00:05,X2.2,11160\n",
 		"latest events": "Start,Stop,Peak,GOES Class,Derived Position (EIT),Derived Position\n2011/02/12 03:01:00,03:21:00,03:10:00,M6.6,S20E05 ( 1158 ),\n" +
 			"2011/02/13 23:55:00,00:20:00,00:05:00,X2.2,N10W10 ( ),N10W10( 1160 )\n",
-		"SolarSoft":           "GSTART,GPEAK,CLASS,LOC,NOAA_AR\n,\" 12-Feb-2011 03:10:00\",M6.6,,11158\n,14-Feb-11 00:05,X2.2,,11160\n",
-		"month first":         "peak,class,ar\n2/12/11 3:10,M6.6,11158\n2/14/11 0:05,X2.2,11160\n",
-		"day first":           "peak,class,ar\n12/02/2011 03:10,M6.6,11158\n14/02/2011 00:05,X2.2,11160\n",
-		"unknown peak":        "start,peak,class,ar\n2011/02/12 03:10,2011/02/12 //://,M6.6,11158\n2011/02/14 00:05,////,X2.2,11160\n",
-		"no peak":             "Flares,Start Time,End Time,NOAA\nM6.6,2011-02-12 03:10:00,,11158\nX2.2,2011-02-14 00:05:00,,11160\n",
-		"tenths":              "peak,class,intensity,ar\n2011-02-12 03:10,M,66,11158\n2011-02-14 00:05,X,22,11160\n",
-		"letter and number":   "peak,class,magnitude,ar\n2011-02-12 03:10,M,6.6,11158\n2011-02-14 00:05,X,2.2,11160\n",
-		"letter and class":    "peak,class,goes_class,ar\n2011-02-12 03:10,M,M6.6,11158\n2011-02-14 00:05,X,X2.2,11160\n",
-		"tenths, joined":      "peak,class,ar\n2011-02-12 03:10,M66,11158\n2011-02-14 00:05,X 22,11160\n",
-		"tenths, and a flux":  "peak,class,peak_flux,ar\n2011-02-12 03:10,M66,,11158\n2011-02-14 00:05,,2.2e-4,11160\n",
-		"remarks on classes":  "peak,class,ar\n2011-02-12 03:10,M6.6/2B,11158\n2011-02-14 00:05,X2.2+,11160\n",
-		"hour and minute":     "Year,Month,Day,Hour,Minute,Class,NOAA\n2011,2,12,3,10,M6.6,11158\n2011,2,14,0,5,X2.2,11160\n",
-		"in words":            "time,class,ar,location\n12 February 2011 at 03:10,M6.6,1.158E+03,S20°E05°\n14 February 2011 at 00:05,X2.2,11160,POINT(10 10)\n",
-		"milliseconds":        `[{"peak":1297480200000,"class":"M6.6","ar":11158},{"peak":1297641900000,"class":"X2.2","ar":11160}]`,
-		"fill values":         "peak,class,ar,hgs_x,hgs_y\n2011-02-12 03:10,M6.6,11158,-9999,-9999\n2011-02-14 00:05,X2.2,11160,999,99\n",
-		"flux":                "tpeak,peak_flux,ar\n2011-02-12 03:10,6.6e-5,11158\n2011-02-14 00:05,2.2e-4,11160\n",
-		"R's index":           "peak,class,ar,position\n\"1\",2011-02-12 03:10,M6.6,11158,\n\"2\",2011-02-14 00:05,X2.2,11160,N10W10\n",
+		"SolarSoft":          "GSTART,GPEAK,CLASS,LOC,NOAA_AR\n,\" 12-Feb-2011 03:10:00\",M6.6,,11158\n,14-Feb-11 00:05,X2.2,,11160\n",
+		"month first":        "peak,class,ar\n2/12/11 3:10,M6.6,11158\n2/14/11 0:05,X2.2,11160\n",
+		"day first":          "peak,class,ar\n12/02/2011 03:10,M6.6,11158\n14/02/2011 00:05,X2.2,11160\n",
+		"unknown peak":       "start,peak,class,ar\n2011/02/12 03:10,2011/02/12 //://,M6.6,11158\n2011/02/14 00:05,////,X2.2,11160\n",
+		"no peak":            "Flares,Start Time,End Time,NOAA\nM6.6,2011-02-12 03:10:00,,11158\nX2.2,2011-02-14 00:05:00,,11160\n",
+		"tenths":             "peak,class,intensity,ar\n2011-02-12 03:10,M,66,11158\n2011-02-14 00:05,X,22,11160\n",
+		"letter and number":  "peak,class,magnitude,ar\n2011-02-12 03:10,M,6.6,11158\n2011-02-14 00:05,X,2.2,11160\n",
+		"letter and class":   "peak,class,goes_class,ar\n2011-02-12 03:10,M,M6.6,11158\n2011-02-14 00:05,X,X2.2,11160\n",
+		"tenths, joined":     "peak,class,ar\n2011-02-12 03:10,M66,11158\n2011-02-14 00:05,X 22,11160\n",
+		"tenths, and a flux": "peak,class,peak_flux,ar\n2011-02-12 03:10,M66,,11158\n2011-02-14 00:05,,2.2e-4,11160\n",
+		"remarks on classes": "peak,class,ar\n2011-02-12 03:10,M6.6/2B,11158\n2011-02-14 00:05,X2.2+,11160\n",
+		"hour and minute":    "Year,Month,Day,Hour,Minute,Class,NOAA\n2011,2,12,3,10,M6.6,11158\n2011,2,14,0,5,X2.2,11160\n",
+		"in words":           "time,class,ar,location\n12 February 2011 at 03:10,M6.6,1.158E+03,S20°E05°\n14 February 2011 at 00:05,X2.2,11160,POINT(10 10)\n",
+		"milliseconds":       `[{"peak":1297480200000,"class":"M6.6","ar":11158},{"peak":1297641900000,"class":"X2.2","ar":11160}]`,
+		"fill values":        "peak,class,ar,hgs_x,hgs_y\n2011-02-12 03:10,M6.6,11158,-9999,-9999\n2011-02-14 00:05,X2.2,11160,999,99\n",
+		"flux":               "tpeak,peak_flux,ar\n2011-02-12 03:10,6.6e-5,11158\n2011-02-14 00:05,2.2e-4,11160\n",
+		"R's index":          "peak,class,ar,position\n\"1\",2011-02-12 03:10,M6.6,11158,\n\"2\",2011-02-14 00:05,X2.2,11160,N10W10\n",
+		"a late index": "type,peak,class,ar,note\n0,XRA,2011-02-12 03:10,M6.6,11158,\n" + strings.Repeat("1,RSP,,,,\n", 1500) +
+			"2,XRA,2011-02-14 00:05,X2.2,11160,late\n",
 		"a last delimiter":    "ar,peak,class\n11158,2011-02-12 03:10,M6.6,\n11160,2011-02-14 00:05,X2.2,\n",
 		"units":               "peak_time_utc;class;ar;hgs_x;hgs_y\nUT;;;deg;deg\n---;---;---;---;---\n2011-02-12 03:10;M6.6;11158;;\n2011-02-14 00:05;X2.2;11160;;\n",
 		"no units":            "peak,class,ar\n,,-\n2011-02-12 03:10,M6.6,11158\n2011-02-14 00:05,X2.2,11160\n",
@@ -136,7 +138,8 @@ func TestFlareListsThatAreAskedAbout(t *testing.T) {
 		"peak,class,lat,lon\n2011-02-12 03:10,M1.0,-20,34\n":                                                "or latitude and longitude",
 		"peak,peak_flux,ar\n2011-02-12 03:10,1e-6,11158\n2011-02-13 03:10,-4.2,11158\n":                     "is not a flux",
 		"peak,peak_flux,ar\n2011-02-12 03:10,1e-6,11158\n2011-02-13 03:10,>1e-3,11158\n":                    "is not a flux",
-		"2011-02-12 03:10,M1.0,11158\n":                                                                     "seems to have no header",
+		"2011-02-12 03:10,M1.0,11158\n":                                                                     `no header, so the titles are column1, column2 and so on; a row has column1 "2011-02-12 03:10", column2 "M1.0"`,
+		",class,ar\n2011-02-12 03:10,M1.0,11158\n":                                                          `has column1 (untitled), "class"`,
 		`{"peak":{"0":"2011-02-12T03:10Z"},"class":{"0":"M6.6"},"ar":{"0":11158}}`:                          "one object around the table",
 		`{"count":1,"flares":[{"peak":"2011-02-12T03:10Z","class":"M6.6","ar":11158}]}`:                     "one object around the table",
 		"peak,class,ar\n0310,M1.0,11158\n":                                                                  "`columns: {date: TITLE}`",
@@ -170,6 +173,41 @@ func TestDeclaredLayout(t *testing.T) {
 	_, err = readFlares(t, reader.With(tabular.Layout{Columns: map[string]string{"class": "size", "end": "stop"}}))
 	wantRefusal(t, err, "no column is named stop; the header has \"peak\", \"when\"")
 	wantRefusal(t, err, "`columns: {class: \"size\", end: TITLE}`")
+}
+
+func TestColumnsByNumber(t *testing.T) {
+	const rows = "2011-02-12 03:10,M6.6,11158\n2011-02-14 00:05,X2.2,11160\n"
+	all := map[string]string{"peak": "column1", "class": "column2", "region": "column3"}
+	for text, columns := range map[string]map[string]string{
+		rows: all,
+		"My flares\n# 2011-02-11,C1.0,0\n" + rows: all,
+		"when,what,where\n" + rows:                all,
+		"column3,column1,column2\n11158,2011-02-12 03:10,M6.6\n11160,2011-02-14 00:05,X2.2\n": all,
+		"0,1,2\n" + rows:                      all,
+		strings.ReplaceAll(rows, "\n", ",\n"): all,
+		",class,ar\n" + rows:                  {"peak": "column1"},
+		"peak,class\n" + rows:                 {"region": "column3"},
+		"peak,class,class\n" + rows:           {"region": "column3"},
+		"2011-02-12 03:10 M6.6 11158\n2011-02-14 00:05 X2.2 11160\n": {"date": "column1", "peak": "column2", "class": "column3", "region": "column4"},
+	} {
+		got, err := readFlares(t, readerOf(t, text).With(tabular.Layout{Columns: columns}))
+		check(t, err)
+		wantEqual(t, text+brief(got.Flares), text+"2011-02-12 03:10 M6.6 11158; 2011-02-14 00:05 X2.2 11160")
+	}
+}
+
+// Without titles, nothing tells a measurement from a patch's number.
+func TestTableWithoutAHeaderHasOnlyTheFeaturesThatAreNamed(t *testing.T) {
+	reader := readerOf(t, "377 2 3 1\n380 4 5 0\n").With(tabular.Layout{Columns: map[string]string{"USFLUX": "column2"}})
+	got, err := reader.Table(t.Context(), everyFile, files.TableOptions{LabelColumn: "column4", Features: []solar.Feature{"USFLUX", "COLUMN3"}})
+	check(t, err)
+	wantEqual(t, got, &files.Labelled{Features: []solar.Feature{"USFLUX", "COLUMN3"}, Values: []float64{2, 3, 4, 5}, Labels: []bool{true, false}, Ignored: []string{"column1"}})
+}
+
+func TestInspectAsksAboutAFlareListWhoseClassesAreTitledLabel(t *testing.T) {
+	file := strings.NewReader("start,peak,label,ar\n2011-02-12 03:01,2011-02-12 03:10,M6.6,11158\n")
+	_, err := files.Inspect(t.Context(), "a.csv", file, "", tabular.Layout{}, files.TableOptions{LabelColumn: "label", Class: solar.ClassM})
+	wantRefusal(t, err, "`columns: {class: TITLE}`")
 }
 
 func TestOtherEventsAreCounted(t *testing.T) {

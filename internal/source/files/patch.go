@@ -56,6 +56,9 @@ type patchColumns struct {
 
 func findPatch(table *tabular.Table, named patchName, sharp *sharpColumns) (patchColumns, error) {
 	p := patchColumns{harp: table.Find(harpRole), columns: [2]int{table.Find(patchRegionRole), table.Find(regionsRole)}}
+	if max(p.columns[0], p.columns[1]) < 0 && holdsRegions(table, table.Column("NOAA_NUM")) {
+		p.columns[0] = table.Find(role(patchRegionRole.Name, "NOAA_NUM"))
+	}
 	numbered := max(p.columns[0], p.columns[1]) >= 0
 	if p.harp >= 0 || numbered && named.harp == 0 {
 		return p, nil
@@ -72,6 +75,19 @@ func findPatch(table *tabular.Table, named patchName, sharp *sharpColumns) (patc
 		return p, table.Ask("no column is named HARPNUM, and the rows are not those of the one patch that the file's name would give", harpRole)
 	}
 	return p, nil
+}
+
+// holdsRegions tells NOAA's numbers from JSOC's count of a patch's regions, by the first value that is not 0.
+func holdsRegions(table *tabular.Table, column int) bool {
+	const mostInPatch = 99
+	var first float64
+	if column >= 0 {
+		_ = table.Scan([]int{column}, func(row *tabular.Table) bool { // a fault shows again when the rows are read
+			first, _ = row.TryNumber(column)
+			return first == 0 || math.IsNaN(first)
+		})
+	}
+	return first > mostInPatch
 }
 
 // holdsOnePatch tells 2011.csv, a patch, from 2011.csv, a year: a patch is in view for two weeks or so, and has one

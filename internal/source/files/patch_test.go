@@ -33,6 +33,9 @@ func TestWhoseRecordsAreThese(t *testing.T) {
 		{"2011.csv", numbered + "2011-09-06 00:00,11283,2\n", "11158 [11158]; 11283 [11283]"},
 		{"1.csv", numbered + "2011-02-13 00:00,11160,2\n", "11158 [11158]; 11160 [11160]"},
 		{"short.csv", "T_REC,NOAA_AR,USFLUX\n2001-04-01 00:00,9393,1\n2011-02-13 00:00,1158,1\n", "9393 [9393]; 11158 [11158]"},
+		{"named.csv", "harp,T_REC,NOAA_num\n5,2011-02-13 00:00,0\n377,2011-02-13 00:00,11158\n", "5 []; 377 [11158]"},
+		{"counted.csv", "harp,T_REC,NOAA_NUM\n5,2011-02-13 00:00,0\n377,2011-02-13 00:00,2\n", "5 []; 377 []"},
+		{"377.csv", "TRUE_TIME,TIME,USFLUX\n2011.02.13_00:00:00_TAI,0.0,1\n", "377 []"},
 		{"5.csv", "HARPNUM,T_REC\n377,2011-02-13 00:00\n", "377 []"},
 	} {
 		got, err := readNamed(t, c.name, c.content)
@@ -52,6 +55,11 @@ func TestWhoseRecordsAreThese(t *testing.T) {
 	wantRefusal(t, err, "add it if several patches share one")
 	_, err = readSharp(t, readerOf(t, numbered, "HARPNUM,T_REC,USFLUX\n377,2011-02-13 00:00,1\n"))
 	wantRefusal(t, err, "only one of a.csv and b.csv has HARP numbers")
+}
+
+func TestWrongTimeColumnOfOnePatchIsAskedAbout(t *testing.T) {
+	_, err := readNamed(t, "377.csv", "when,time,USFLUX\n2011-02-13 00:00,0.5,1\n")
+	wantRefusal(t, err, "`columns: {time: TITLE}`")
 }
 
 func TestRecordWithoutAPatchIsCounted(t *testing.T) {

@@ -21,7 +21,7 @@ func otherwise(role tabular.Role, advice string) tabular.Role {
 }
 
 const (
-	// NOAA_NUM is not among these: JSOC counts a patch's regions in it.
+	// NOAA_NUM is not among these: JSOC counts a patch's regions in it, so its values must tell.
 	noaaTitles = "noaa_ar noaa_active_region ar_noaanum noaa_ar_num noaa_ar_number noaa_ar_no noaa_region noaa_region_number " +
 		"noaa_number noaa_no noaa_id ar_noaa"
 	// In a table of SHARP records, any of these could hold HARP numbers.
@@ -73,7 +73,7 @@ var (
 // The roles of SHARP records.
 var (
 	harpRole        = otherwise(role("harp", "HARPNUM HARP HARP_NUMBER HARP_NO HARP_ID SHARP_NUM SHARP_NUMBER"), "For NOAA numbers, write region in place of harp")
-	recordTimeRole  = role("time", "T_REC time timestamp datetime T_OBS DATE_OBS obs_time observation_time time_tag date")
+	recordTimeRole  = role("time", "T_REC true_time time timestamp datetime T_OBS DATE_OBS obs_time observation_time time_tag date")
 	patchRegionRole = role("region", noaaTitles)
 	regionsRole     = role("regions", "NOAA_ARS NOAA")
 	patchLatRole    = role("latitude", "LAT_FWT")
@@ -110,7 +110,7 @@ var (
 	groupLatRole   = role("latitude", "lat latitude hgs_lat hgs_y lat_hg")
 	groupLonRole   = role("longitude", "lon hgs_lon hgs_x long_hg")
 	areaRole       = role("area", "area spot_area sunspot_area area_msh")
-	mcIntoshRole   = role("mcintosh", "mcintosh mcintosh_class spot_class ar_mcintoshcls zurich_class z")
+	mcIntoshRole   = role("mcintosh", "mcintosh mcintosh_class spot_class ar_mcintoshcls zurich_class zpc z")
 	magneticRole   = role("magnetic", "mag_type mag_class magnetic_type magnetic_class hale hale_class mount_wilson ar_mtwilsoncls mag")
 	countRole      = role("spots", "spots number_spots number_of_sunspots num_spots no_sunspots spot_count n_spots ar_numspots nn")
 	extentRole     = role("extent", "extent longitudinal_extent longitude_extent dlong_hg ll")

@@ -123,6 +123,12 @@ func TestDaysWithoutRows(t *testing.T) {
 	}
 }
 
+func TestNoneIsADayWithoutSpots(t *testing.T) {
+	got := readSpots(t, readerOf(t, "Date,NOAA No,Location,Area,Zpc\n2019-02-01,None,,,\n2019-02-02,2801,N10E10,500,Fkc\n"), "*")
+	wantEqual(t, got[0], solar.SpotReport{Day: date("2019-02-01"), Issued: date("2019-02-01").Add(solar.SpotReportDelay)})
+	wantEqual(t, got[1].Groups[0].Spots.McIntosh, "Fkc")
+}
+
 func TestSimulatedSpotsAreReadBack(t *testing.T) {
 	sun, folder := simulate.New(1, solar.Period{Start: date("2012-01-01"), End: date("2012-07-01")}), t.TempDir()
 	check(t, sun.WriteFiles(folder))

@@ -3,6 +3,7 @@ package files
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flare-operator/flare-operator/internal/solar"
@@ -83,7 +84,8 @@ func parseSpotless(table *tabular.Table, column int) bool {
 
 // readGroup takes a row that leaves the size blank for a group of any size, unless the table says that it is a plage.
 func (c *spotColumns) readGroup(day time.Time) (group solar.SpotGroup, spotted bool) {
-	if c.spotless.get(c.table, c.kind, parseSpotless) {
+	// A summary says None where it has no group.
+	if c.spotless.get(c.table, c.kind, parseSpotless) || strings.EqualFold(c.table.Cell(c.region), "None") && c.table.Cell(c.area) == "" {
 		return group, false
 	}
 	const largestArea, mostSpots, longest = 10_000, 1000, 180

@@ -43,6 +43,8 @@ type header struct {
 	minutes map[int]bool
 	// delimiter is 0 for formats that have none.
 	delimiter rune
+	// firstRow is kept for messages if the file has no header.
+	firstRow []string
 }
 
 func newHeader(names []string) header {
@@ -83,11 +85,17 @@ func (h *header) words() int {
 func (h *header) String() string {
 	const longest = 600
 	var text string
-	for _, name := range h.names {
-		if len(text) > longest {
+	for column, name := range h.names {
+		switch {
+		case len(text) > longest:
 			return text + "..."
+		case h.firstRow != nil:
+			text += name + " " + quote(h.firstRow[column]) + ", "
+		case name == "" && h.delimiter != 0:
+			text += numberedTitle(column) + " (untitled), "
+		default:
+			text += quote(name) + ", "
 		}
-		text += quote(name) + ", "
 	}
 	return strings.TrimSuffix(text, ", ")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -112,9 +111,6 @@ func (o Options) lacks(h *header) (lacking []Role) {
 	return lacking
 }
 
-// isValue matches a date or a fraction, which no column is titled.
-var isValue = regexp.MustCompile(`^(?:\d{4}[-./]\d\d[-./]\d\d|-?\d+\.\d{2})`)
-
 // check refuses a header that is too wide, or lacks a column.
 func (o Options) check(h *header) error {
 	if len(h.names) > maxColumns {
@@ -130,10 +126,12 @@ func (o Options) check(h *header) error {
 		titles = append(titles, cmp.Or(title, role.Titles[0]))
 	}
 	found := len(slices.DeleteFunc(slices.Clone(o.Roles), func(role Role) bool { return len(o.titlesOf(role, h)) == 0 }))
-	if i := slices.IndexFunc(h.names, isValue.MatchString); i >= 0 && found == 0 {
-		return invalid.Errorf("the file seems to have no header, only values such as %s; add a first line that names the columns", quote(h.names[i]))
+	problem := "no column is named " + strings.Join(titles, " or ")
+	if found == 0 && h.delimiter != 0 && isRow(h.names) {
+		numbered := headerOver(h.names)
+		h, problem = &numbered, "the file seems to have no header, so the titles are column1, column2 and so on"
 	}
-	return invalid.Errorf("%w", &HeaderError{found, fmt.Sprintf("no column is named %s; %s", strings.Join(titles, " or "), o.question(h, lacking))})
+	return invalid.Errorf("%w", &HeaderError{found, problem + "; " + o.question(h, lacking)})
 }
 
 // HeaderError says that a header lacks columns.
@@ -160,7 +158,11 @@ func (l Layout) question(h *header, roles []Role) string {
 	if field := roles[0].Field; field != "" {
 		line = field + ": TITLE"
 	}
-	text := fmt.Sprintf("the header has %s. To say which column is meant, add beside files: `%s`", h, line)
+	shown := "the header"
+	if h.firstRow != nil {
+		shown = "a row"
+	}
+	text := fmt.Sprintf("%s has %s. To say which column is meant, add beside files: `%s`", shown, h, line)
 	for _, role := range roles {
 		if role.Otherwise != "" {
 			text += ". " + role.Otherwise

@@ -135,6 +135,7 @@ func (t *Table) Scan(columns []int, visit func(*Table) bool) error {
 	if !slices.Equal(again.Names(), t.Names()) {
 		return fmt.Errorf("%s changed while being read", t.name)
 	}
+	again.header.roles = t.header.roles
 	for column := range again.header.used {
 		again.header.used[column] = slices.Contains(columns, column)
 	}
@@ -158,6 +159,9 @@ func (t *Table) Format() string {
 // KnownRows returns the number of rows if the file states it, and otherwise 0.
 func (t *Table) KnownRows() int { return t.knownRows }
 
+// HasHeader is false if the columns have only their numbers for titles.
+func (t *Table) HasHeader() bool { return t.header.firstRow == nil }
+
 // Names returns the header as it is written.
 func (t *Table) Names() []string { return t.header.names }
 
@@ -166,7 +170,8 @@ func (t *Table) Names() []string { return t.header.names }
 func (t *Table) Column(name string) int {
 	first, second := t.header.find(name)
 	if second >= 0 && t.err == nil {
-		t.err = invalid.Errorf("%s: columns %d and %d are both named %s; remove one", t.name, first+1, second+1, quote(t.header.names[first]))
+		t.err = invalid.Errorf("%s: columns %d and %d are both named %s; remove one or, in text, give its role the title %s in columns",
+			t.name, first+1, second+1, quote(t.header.names[first]), numberedTitle(first))
 	}
 	if first >= 0 {
 		t.header.used[first] = true
