@@ -175,6 +175,8 @@ func (c *content) flares(list solar.FlareList) {
 
 func (c *content) spots(reports solar.SpotReports) {
 	var groups int
+	days := len(reports)
+	reports = slices.DeleteFunc(slices.Clone(reports), func(report solar.SpotReport) bool { return report.Presumed })
 	c.row("DATE", "REGION", "POSITION", "AREA", "MCINTOSH", "MAGNETIC", "SPOTS", "EXTENT")
 	for _, report := range reports {
 		groups += len(report.Groups)
@@ -188,6 +190,9 @@ func (c *content) spots(reports solar.SpotReports) {
 	}
 	c.fact("Reports", "%d, with %d entries for groups", len(reports), groups)
 	c.fact("Period", "%s to %s", reports[0].Day.Format(time.DateOnly), reports[len(reports)-1].Day.Format(time.DateOnly))
+	if days > len(reports) {
+		c.fact("Note", "%d more days have no rows, and are presumed spotless.", days-len(reports))
+	}
 }
 
 // firstFew spells as many values as fit on a line.
