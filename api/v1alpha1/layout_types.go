@@ -15,7 +15,7 @@ type Layout struct {
 	DateOrder string `json:"dateOrder,omitempty"`
 }
 
-// ColumnTitle is a name in a file's header. Letter case, spaces and punctuation are ignored.
+// ColumnTitle is a name in a file's header, or a number such as column3. Letter case, spaces and punctuation are ignored.
 // +kubebuilder:validation:MaxLength=128
 type ColumnTitle string
 

@@ -87,8 +87,9 @@ spec:
                     properties:
                       columns:
                         additionalProperties:
-                          description: ColumnTitle is a name in a file's header. Letter
-                            case, spaces and punctuation are ignored.
+                          description: ColumnTitle is a name in a file's header, or
+                            a number such as column3. Letter case, spaces and punctuation
+                            are ignored.
                           maxLength: 128
                           type: string
                         description: |-
@@ -217,8 +218,9 @@ spec:
                 properties:
                   columns:
                     additionalProperties:
-                      description: ColumnTitle is a name in a file's header. Letter
-                        case, spaces and punctuation are ignored.
+                      description: ColumnTitle is a name in a file's header, or a
+                        number such as column3. Letter case, spaces and punctuation
+                        are ignored.
                       maxLength: 128
                       type: string
                     description: |-
@@ -435,8 +437,9 @@ spec:
                 properties:
                   columns:
                     additionalProperties:
-                      description: ColumnTitle is a name in a file's header. Letter
-                        case, spaces and punctuation are ignored.
+                      description: ColumnTitle is a name in a file's header, or a
+                        number such as column3. Letter case, spaces and punctuation
+                        are ignored.
                       maxLength: 128
                       type: string
                     description: |-
@@ -503,8 +506,9 @@ spec:
                 properties:
                   columns:
                     additionalProperties:
-                      description: ColumnTitle is a name in a file's header. Letter
-                        case, spaces and punctuation are ignored.
+                      description: ColumnTitle is a name in a file's header, or a
+                        number such as column3. Letter case, spaces and punctuation
+                        are ignored.
                       maxLength: 128
                       type: string
                     description: |-
@@ -582,8 +586,9 @@ spec:
                 properties:
                   columns:
                     additionalProperties:
-                      description: ColumnTitle is a name in a file's header. Letter
-                        case, spaces and punctuation are ignored.
+                      description: ColumnTitle is a name in a file's header, or a
+                        number such as column3. Letter case, spaces and punctuation
+                        are ignored.
                       maxLength: 128
                       type: string
                     description: |-

@@ -98,8 +98,9 @@ spec:
                 properties:
                   columns:
                     additionalProperties:
-                      description: ColumnTitle is a name in a file's header. Letter
-                        case, spaces and punctuation are ignored.
+                      description: ColumnTitle is a name in a file's header, or a
+                        number such as column3. Letter case, spaces and punctuation
+                        are ignored.
                       maxLength: 128
                       type: string
                     description: |-
@@ -243,8 +244,9 @@ spec:
                 properties:
                   columns:
                     additionalProperties:
-                      description: ColumnTitle is a name in a file's header. Letter
-                        case, spaces and punctuation are ignored.
+                      description: ColumnTitle is a name in a file's header, or a
+                        number such as column3. Letter case, spaces and punctuation
+                        are ignored.
                       maxLength: 128
                       type: string
                     description: |-
@@ -323,8 +325,9 @@ spec:
                 properties:
                   columns:
                     additionalProperties:
-                      description: ColumnTitle is a name in a file's header. Letter
-                        case, spaces and punctuation are ignored.
+                      description: ColumnTitle is a name in a file's header, or a
+                        number such as column3. Letter case, spaces and punctuation
+                        are ignored.
                       maxLength: 128
                       type: string
                     description: |-
