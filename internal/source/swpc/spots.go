@@ -48,6 +48,23 @@ type sighting struct {
 	spotted          bool
 }
 
+// size orders sightings by how alarming they are. Spots that could not be read may be of any size.
+func (s sighting) size() int {
+	switch {
+	case !s.spotted:
+		return -1
+	case s.Spots == nil:
+		return math.MaxInt
+	}
+	return s.Spots.Area
+}
+
+// outgrows reports a group that has become far larger than a report had it.
+func (s sighting) outgrows(reported solar.SpotGroup) bool {
+	const leastGrowth = 100 // millionths of a hemisphere, beyond what two observers disagree by
+	return s.Spots != nil && reported.Spots != nil && s.Spots.Area >= max(2*reported.Spots.Area, reported.Spots.Area+leastGrowth)
+}
+
 // regionList is in order of day, and within a day, of first sight.
 type regionList []sighting
 
@@ -75,7 +92,7 @@ func (s *Source) Spots(ctx context.Context, period solar.Period) (solar.SpotRepo
 }
 
 // reports has one report for each day that has ended, and a further one for each group that was new in the
-// course of a day.
+// course of a day, or has grown greatly today.
 func (l regionList) reports(now time.Time) solar.SpotReports {
 	var daily solar.SpotReports
 	for _, s := range l {
@@ -100,11 +117,18 @@ func (l regionList) reports(now time.Time) solar.SpotReports {
 	return reports
 }
 
-// appendNewGroups follows the last report with one more for each group that the next day's rows add to it.
+// appendNewGroups follows the last report with one more for each group that the next day's rows add to it or enlarge.
 func (l regionList) appendNewGroups(reports solar.SpotReports, now time.Time) solar.SpotReports {
 	report := reports[len(reports)-1]
 	for _, s := range l.validAt(report.Day.Add(day)) {
-		if !s.spotted || slices.ContainsFunc(report.Groups, func(g solar.SpotGroup) bool { return g.Region == s.Region }) {
+		known := slices.IndexFunc(report.Groups, func(g solar.SpotGroup) bool { return g.Region == s.Region })
+		// Only today's rows may enlarge a group. In a replay, those of its day have the size at that day's end.
+		if today := s.valid.After(now) && s.valid.Equal(l[len(l)-1].valid); known >= 0 && today && s.outgrows(report.Groups[known]) {
+			report.Groups = slices.Clone(report.Groups)
+			report.Groups[known].Spots = s.Spots
+			reports = append(reports, report)
+		}
+		if !s.spotted || known >= 0 {
 			continue
 		}
 		group := solar.SpotGroup{Region: s.Region, Position: s.Position.After(-day), Spots: s.Spots}
@@ -157,8 +181,17 @@ func parseRegions(body []byte) (regionList, error) {
 		near = cmp.Or(list[i].valid, near)
 		list[i].valid = near
 	}
+	list = list.withoutRepeats()
 	slices.SortStableFunc(list, func(a, b sighting) int { return cmp.Or(a.valid.Compare(b.valid), a.firstSeen.Compare(b.firstSeen)) })
 	return list, nil
+}
+
+// withoutRepeats keeps the largest row of a region on a day, since two would count as two groups.
+func (l regionList) withoutRepeats() regionList {
+	slices.SortStableFunc(l, func(a, b sighting) int {
+		return cmp.Or(a.valid.Compare(b.valid), cmp.Compare(a.Region, b.Region), cmp.Compare(b.size(), a.size()))
+	})
+	return slices.CompactFunc(l, func(a, b sighting) bool { return a.Region != 0 && a.Region == b.Region && a.valid.Equal(b.valid) })
 }
 
 func (row regionRow) sighting() sighting {

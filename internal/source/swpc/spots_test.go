@@ -64,6 +64,31 @@ func TestSpotlessOrStopped(t *testing.T) {
 	}
 }
 
+func TestAGroupCountsOnceAndAtItsLargest(t *testing.T) {
+	row := func(date, area string) string {
+		return fmt.Sprintf(`{"observed_date":"2025-%s","region":4000,"latitude":5,"longitude":80,"area":%s,"number_spots":null}`, date, area)
+	}
+	for name, test := range map[string]struct {
+		rows []string
+		area int
+	}{
+		"repeated":                   {[]string{row("02-28", "30"), row("02-28", "30")}, 30},
+		"repeated with other values": {[]string{row("02-28", "30"), row("02-28", "900"), row("02-28", "null")}, 900},
+		"far larger today":           {[]string{row("03-01", "2700"), row("02-28", "30")}, 2700},
+		"a little larger today":      {[]string{row("03-01", "90"), row("02-28", "30")}, 30},
+		"smaller today":              {[]string{row("03-01", "10"), row("02-28", "300")}, 300},
+		"a replay sees no growth":    {[]string{row("03-02", "2700"), row("03-01", "2700"), row("02-28", "30")}, 30},
+	} {
+		list, err := parseRegions([]byte("[" + strings.Join(test.rows, ",") + "]"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := describeGroups(list.reports(hours(12)).Newest(hours(12))), fmt.Sprintf("14000 N05E80 &{%d 0 0  }", test.area); got != want {
+			t.Errorf("%s: %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestRecordedRegions(t *testing.T) {
 	now := time.Date(2026, time.July, 3, 3, 0, 0, 0, time.UTC)
 	reports := recorded(t, "solar_regions.2026-07-03.json", parseRegions).reports(now)
