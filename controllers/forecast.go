@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
+	"github.com/flare-operator/flare-operator/internal/forecast"
 	"github.com/flare-operator/flare-operator/internal/forecast/ledger"
 	"github.com/flare-operator/flare-operator/internal/forecast/schedule"
 	"github.com/flare-operator/flare-operator/internal/forecast/verify"
@@ -140,6 +141,7 @@ func (p *forecastPass) prepare(ctx context.Context) (reason string, err error) {
 		return v1alpha1.ReasonModelNotServing, err
 	}
 	p.news, p.checked, err = p.watchers.follow(ctx, p.key, p.feeds.XRays, p.target.Class)
+	p.feeds.Heartbeat = forecast.Heartbeat{ByFeed: p.news.Flux.At, ByUs: p.news.MeasuredAt}
 	return v1alpha1.ReasonRunFailed, err
 }
 

@@ -162,12 +162,17 @@ func TestFailedFlareFeedIsRetriedBeforeTheNextSlot(t *testing.T) {
 	h.want(object, "AllClear=True/UnderLimit")
 }
 
+// fallBehind sets the services' clock ahead of the operator's.
+func (h *harness) fallBehind(by time.Duration) {
+	options := h.services.Options()
+	options.Now = h.clock
+	h.services.SetClock(func() time.Time { return h.clock().Add(by) })
+	h.useServices(options)
+}
+
 func TestSlowClockHidesNoFlareAndLengthensNoLease(t *testing.T) {
 	h, object := watched(t, "")
-	ahead := h.services.Options()
-	ahead.Now = h.clock
-	h.services.SetClock(func() time.Time { return h.clock().Add(20 * time.Minute) })
-	h.useServices(ahead)
+	h.fallBehind(20 * time.Minute)
 	h.serve(fakesun.GOES{}, flareAt(35, 9.3*solar.ClassX))
 	h.moveTo(afterNoon(10))
 	if until := object.Status.AllClearUntil; until == nil || until.After(afterNoon(25)) {
@@ -175,6 +180,16 @@ func TestSlowClockHidesNoFlareAndLengthensNoLease(t *testing.T) {
 	}
 	h.moveTo(afterNoon(15))
 	h.want(object, "AllClear=False/FlareInProgress", "X9.3")
+}
+
+func TestSlowClockHidesNoFrozenFeed(t *testing.T) {
+	h, object := watched(t, "")
+	h.fallBehind(30 * time.Minute)
+	h.serve(fakesun.GOES{ListsFrozenAt: afterNoon(31), FluxFrozenAt: afterNoon(31)})
+	h.moveTo(afterNoon(1))
+	h.want(object, "AllClear=True/UnderLimit")
+	h.moveTo(afterNoon(17))
+	h.want(object, "AllClear=Unknown/FlaresUnavailable", "stopped")
 }
 
 func TestThoseWhoseAnswerChangesAreWokenFirst(t *testing.T) {

@@ -170,7 +170,8 @@ func (d *draft) checkRequired() error {
 }
 
 func (d *draft) lost(flaresFault Reason) (lost outlook.Basis) {
-	if flaresFault == FlaresUnavailable || flaresFault == FlaresStale {
+	// A live list that froze hours ago is complete only as far back as the flux reaches.
+	if flaresFault == FlaresUnavailable || flaresFault == FlaresStale || flaresFault == FlaresIncomplete && d.Sun.Flares.Flux != nil {
 		lost |= outlook.Flares
 	}
 	if d.feeds.Spots != nil && !d.moment.ReportIsCurrent() {

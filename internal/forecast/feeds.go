@@ -28,7 +28,12 @@ type Feeds struct {
 	Target solar.Target
 	// Require is the evidence without which there is no forecast.
 	Require outlook.Basis
+	// Heartbeat is the newest X-ray measurement that a watcher has read, if there is a watcher.
+	Heartbeat Heartbeat
 }
+
+// Heartbeat dates a measurement by two clocks. Where ours is behind, only a watcher can tell that the feed has stopped.
+type Heartbeat struct{ ByFeed, ByUs time.Time }
 
 // Asked completes the Target from a model's own.
 func (f Feeds) Asked(own solar.Target) solar.Target {
@@ -141,7 +146,8 @@ func (fc *Forecaster) read(ctx context.Context, period solar.Period, ahead time.
 }
 
 // byFeedClock goes by a live feed's clock where ours is behind it: all that it lists has happened.
-func byFeedClock(list solar.FlareList, at time.Time, scale solar.Scale) (solar.FlareList, error) {
+// It is an error if the flux or the list has stopped.
+func byFeedClock(list solar.FlareList, at time.Time, scale solar.Scale, beat Heartbeat) (solar.FlareList, error) {
 	list.Flares = slices.Clone(list.Flares)
 	for i := range list.Flares {
 		flare := &list.Flares[i]
@@ -149,11 +155,18 @@ func byFeedClock(list solar.FlareList, at time.Time, scale solar.Scale) (solar.F
 		flare.Class, flare.Scale = flare.ClassOn(scale), scale
 		flare.Peak = solar.Earlier(flare.Peak, at)
 	}
-	switch age := at.Sub(list.Flux.At); {
+	measured, covered := list.Flux.At, list.Coverage
+	if measured.Equal(beat.ByFeed) {
+		list.Flux = &solar.XRayFlux{Class: list.Flux.Class, At: beat.ByUs}
+	}
+	switch age, ahead := at.Sub(list.Flux.At), measured.Sub(at); {
 	case age >= solar.FluxLife:
 		return list, fmt.Errorf("the X-ray feed stopped %s ago, or this machine's clock is ahead", solar.FormatDuration(age))
-	case -age > feature.LongestFlare:
-		return list, fmt.Errorf("the X-ray feed is %s ahead of this machine's clock; set the clock", solar.FormatDuration(-age))
+	case ahead > feature.LongestFlare:
+		return list, fmt.Errorf("the X-ray feed is %s ahead of this machine's clock; set the clock", solar.FormatDuration(ahead))
+	case len(covered) > 0 && measured.Sub(covered[len(covered)-1].End) >= solar.FluxLife:
+		return list, fmt.Errorf("it may have frozen %s ago, as the X-ray feeds do not confirm that the Sun has been quiet since",
+			solar.FormatDuration(measured.Sub(covered[len(covered)-1].End)))
 	}
 	return list, nil
 }

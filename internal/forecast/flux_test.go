@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/flare-operator/flare-operator/internal/model/outlook"
 	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
@@ -27,7 +28,7 @@ func TestALiveFeedsFluxAndClockCount(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene()
-			s.List.Flux = &c.flux
+			s.List.Flux, s.List.Coverage[0].End = &c.flux, c.flux.At
 			for _, flare := range c.flares {
 				s.flare(flare)
 			}
@@ -39,5 +40,37 @@ func TestALiveFeedsFluxAndClockCount(t *testing.T) {
 				t.Error("the source's list, which others share, was changed")
 			}
 		})
+	}
+}
+
+func TestALiveListMustKeepUpWithTheFlux(t *testing.T) {
+	for name, c := range map[string]struct {
+		measured float64
+		covered  solar.Period
+		want     Reason
+	}{
+		"a few minutes behind":     {0, solar.Period{Start: ago(720), End: ago(0.1)}, UnderLimit},
+		"an hour behind":           {0, solar.Period{Start: ago(720), End: ago(1)}, FlaresUnavailable},
+		"behind, on a slow clock":  {-2, solar.Period{Start: ago(720), End: ago(-1)}, FlaresUnavailable},
+		"known from the flux only": {0, solar.Period{Start: ago(6), End: now}, FlaresIncomplete},
+	} {
+		s := newScene()
+		s.List.Flux, s.List.Coverage = &solar.XRayFlux{Class: solar.ClassB, At: ago(c.measured)}, solar.Coverage{c.covered}
+		if f := must(s.issue(t))(t); f.Clearance.Reason != c.want || f.Lost.Has(outlook.Flares) != (c.want != UnderLimit) {
+			t.Errorf("%s: got %+v with %s lost, want %s", name, f.Clearance, f.Lost, c.want)
+		}
+	}
+}
+
+func TestAFrozenFluxAgesOnASlowClock(t *testing.T) {
+	for firstRead, want := range map[float64]Reason{0.1: UnderLimit, 0.25: FlaresUnavailable} {
+		s := newScene()
+		s.List.Flux, s.List.Coverage[0].End = &solar.XRayFlux{Class: solar.ClassB, At: ago(-2)}, ago(-2)
+		feeds := s.feeds()
+		feeds.Heartbeat = Heartbeat{ByFeed: ago(-2), ByUs: ago(firstRead)}
+		f := must(Issue(t.Context(), must(trained())(t), feeds, now))(t)
+		if f.Clearance.Reason != want || !f.Flux.At.Equal(ago(firstRead)) {
+			t.Errorf("first read %gh ago: got %+v with flux %v, want %s", firstRead, f.Clearance, f.Flux, want)
+		}
 	}
 }

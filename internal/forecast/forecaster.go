@@ -51,7 +51,7 @@ func Issue(ctx context.Context, serving *model.Model, feeds Feeds, at time.Time)
 		}
 	}
 	if evidence.Flares.Flux != nil {
-		evidence.Flares, failed.flares = byFeedClock(evidence.Flares, at, fc.Target.Scale)
+		evidence.Flares, failed.flares = byFeedClock(evidence.Flares, at, fc.Target.Scale, feeds.Heartbeat)
 	}
 	fc.failed = failed
 	fc.learn(evidence, period)

@@ -113,10 +113,14 @@ func (x xRays) bearsOut(listed solar.Flares) bool {
 	for i := 1; i < len(listed); i++ {
 		believable = max(believable, 2*listed[i].Peak.Sub(listed[i-1].Peak))
 	}
-	return slices.ContainsFunc(x.latest, func(latest latestFlare) bool {
-		return x.isCurrent(latest) &&
-			(accountsFor(listed, latest.Flare) || !overdue(latest.Flare) && now.Sub(newest) <= min(believable, catalog.MaxSilence))
-	})
+	var heard, contradicted bool
+	for _, latest := range x.latest {
+		if x.isCurrent(latest) && accountsFor(listed, latest.Flare) {
+			return true
+		}
+		heard, contradicted = heard || x.isCurrent(latest), contradicted || overdue(latest.Flare)
+	}
+	return heard && !contradicted && now.Sub(newest) <= min(believable, catalog.MaxSilence)
 }
 
 // complete adds the newest measurement to a list, and the flares that it missed.
@@ -143,6 +147,7 @@ func (w withXRays) Flares(ctx context.Context, period solar.Period) (solar.Flare
 	x, err := w.goes.xRays(ctx)
 	switch now := w.goes.client.Now(); {
 	case err == nil && !x.isReplay(now):
+		list.Coverage = solar.Cover(append(x.measured(), list.Coverage...)...)
 		return x.complete(list), nil
 	case time.Since(now) > day: // a replay, of which today's flux would say nothing
 		return list, nil

@@ -20,6 +20,8 @@ type News struct {
 	ReadAt time.Time
 	// Flux is the newest good measurement.
 	Flux solar.XRayFlux
+	// MeasuredAt is the time of Flux, or when it was first read if our clock is behind.
+	MeasuredAt time.Time
 	// Until is when the news is too old to vouch for the present, by our clock.
 	Until time.Time
 	// Version changes when a flare appears, grows or ends, and when the lists gain or lose a gap.
@@ -27,8 +29,6 @@ type News struct {
 
 	series       []solar.XRayFlux
 	seen, listed solar.Flares
-	// measuredAt is the time of Flux, or when it was first read if our clock is behind.
-	measuredAt time.Time
 }
 
 // Version identifies the flares that are known. Compare it with ==.
@@ -60,9 +60,11 @@ func (s *Source) Watch(ctx context.Context, prompt <-chan struct{}, tell func(Ne
 	var news News
 	for ctx.Err() == nil {
 		began := s.client.Now()
-		if x, err := s.xRays(ctx); err == nil && !x.isReplay(began) {
+		if x, err := s.xRays(ctx); err != nil {
+			s.readWeekAlone(ctx, &news)
+		} else if !x.isReplay(began) {
 			if !x.newest().At.Equal(news.Flux.At) {
-				news.measuredAt = solar.Earlier(x.newest().At, began)
+				news.MeasuredAt = solar.Earlier(x.newest().At, began)
 			}
 			news.Flux, news.series, news.seen = x.newest(), x.series, x.missedBy(nil)
 			news.Version.Seen = version(news.seen, 0)
@@ -83,8 +85,24 @@ func (s *Source) readLists(ctx context.Context, news *News) {
 	ctx, cancel := context.WithTimeout(upstream.Live(ctx), listsPatience)
 	defer cancel()
 	if list, err := s.Flares(ctx, solar.Period{}); err == nil && len(list.Coverage) > 0 {
-		news.listed, news.Until = list.Flares, solar.Earlier(news.measuredAt, list.Coverage[len(list.Coverage)-1].End).Add(solar.FluxLife)
+		news.listed, news.Until = list.Flares, solar.Earlier(news.MeasuredAt, list.Coverage[len(list.Coverage)-1].End).Add(solar.FluxLife)
 		news.Version.Listed = version(list.Flares, len(list.Coverage))
+	}
+}
+
+// readWeekAlone looks for flares since the flux was lost, so that an all-clear does not outlast one on its lease.
+func (s *Source) readWeekAlone(ctx context.Context, news *News) {
+	if news.Flux.At.IsZero() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(upstream.Live(ctx), listsPatience)
+	defer cancel()
+	if week, err := upstream.Get(ctx, s.client, s.request(weekFeed), parseWeek); err == nil {
+		// A list can show a flare some minutes after the flux would have.
+		since := week.Merged().Flares.Within(solar.Period{Start: news.Flux.At.Add(-listLag), End: news.Flux.At.Add(day)})
+		if len(since) > 0 {
+			news.seen, news.Version.Seen = since, version(since, 0)
+		}
 	}
 }
 

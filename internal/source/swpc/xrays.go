@@ -73,7 +73,7 @@ func (s *Source) xRays(ctx context.Context) (xRays, error) {
 			all.series, all.latest = append(all.series, one.series...), append(all.latest, one.latest...)
 			failure = cmp.Or(failure, err)
 		}
-		if all.series = highestEachMinute(all.series); len(all.series) > 0 {
+		if all.series = highestEachMinute(redateStrays(all.series, s.client.Now())); len(all.series) > 0 {
 			return all, nil
 		}
 		return all, fmt.Errorf("no X-ray feed has a good measurement: %w", cmp.Or(failure, errors.New("both satellites are dark")))
@@ -86,6 +86,20 @@ func (s *Source) readXRays(ctx context.Context, path string, parse func([]byte) 
 	request := s.request(path)
 	request.Optional = true
 	return upstream.Get(ctx, s.client, request, parse)
+}
+
+// redateStrays moves back the measurements that are ahead of our clock and far from any other. A slow clock would
+// put the others ahead too, so their time is wrong, and must not pass for a heartbeat. Their flux may be right.
+func redateStrays(series []solar.XRayFlux, now time.Time) []solar.XRayFlux {
+	slices.SortFunc(series, func(a, b solar.XRayFlux) int { return a.At.Compare(b.At) })
+	last := len(series) - 1
+	for last > 0 && series[last].At.After(now.Add(time.Minute)) && series[last].At.Sub(series[last-1].At) > longestGap {
+		last--
+	}
+	for i := last + 1; i < len(series); i++ {
+		series[i].At = series[last].At
+	}
+	return series
 }
 
 func highestEachMinute(series []solar.XRayFlux) []solar.XRayFlux {

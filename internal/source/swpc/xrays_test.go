@@ -2,8 +2,11 @@ package swpc
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
+
+	"github.com/flare-operator/flare-operator/internal/solar"
 )
 
 func TestRecordedXRays(t *testing.T) {
@@ -30,5 +33,35 @@ func TestAnEclipseIsToldFromAVeryQuietSun(t *testing.T) {
 		if x, err := parseSeries(body); err != nil || len(x.series) != want {
 			t.Errorf("%v: got %v and %v, want %d measurements", fluxes, x.series, err, want)
 		}
+	}
+}
+
+func TestALoneMeasurementFromTheFutureIsNoHeartbeat(t *testing.T) {
+	for name, c := range map[string]struct {
+		hours []float64
+		want  float64
+	}{
+		"a stray row":           {[]float64{1, 9, 1.1}, 1.1},
+		"two stray rows":        {[]float64{1, 9, 900}, 1},
+		"a slow clock":          {[]float64{1, 9, 9}, 9},
+		"the end of an eclipse": {[]float64{1, 3}, 3},
+		"the only measurement":  {[]float64{9}, 9},
+	} {
+		var x xRays
+		for _, hour := range c.hours {
+			x.series = append(x.series, solar.XRayFlux{Class: solar.Class(hour) * solar.ClassC, At: hours(hour)})
+		}
+		x.series = highestEachMinute(redateStrays(x.series, hours(3)))
+		if want := (solar.XRayFlux{Class: solar.Class(slices.Max(c.hours)) * solar.ClassC, At: hours(c.want)}); x.newest() != want {
+			t.Errorf("%s: got %v, want %v", name, x.newest(), want)
+		}
+	}
+}
+
+func TestASatelliteThatNamesNoFlareDoesNotOverruleOneThatDoes(t *testing.T) {
+	x, listed := heartbeat(hours(10)), solar.Flares{{Peak: hours(0), Class: solar.ClassC}}
+	x.latest = append(x.latest, latestFlare{Flare: solar.Flare{Start: hours(7.9), Peak: hours(8), Class: solar.ClassB}, asOf: hours(10)})
+	if x.bearsOut(listed) {
+		t.Error("a list that lacks the latest flare was believed")
 	}
 }
