@@ -5,6 +5,7 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -58,6 +59,8 @@ type Loop[T v1alpha1.Object] struct {
 	Steps Steps[T]
 
 	queue atomic.Pointer[queue]
+	// replaced has, for each object, the resource version that its last write replaced.
+	replaced sync.Map
 }
 
 // Reconcile implements controller-runtime's Reconciler.
@@ -66,6 +69,7 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	err := l.Client.Get(ctx, request.NamespacedName, object)
 	if apierrors.IsNotFound(err) || err == nil && (object.GetDeletionTimestamp() != nil || l.Owns != nil && !l.Owns(object)) {
 		l.Steps.Forget(request.NamespacedName)
+		l.replaced.Delete(request.NamespacedName)
 		return ctrl.Result{}, nil
 	}
 	if err != nil {
@@ -105,11 +109,17 @@ func (l *Loop[T]) write(ctx context.Context, before, object T, outcome Decision)
 		return nil
 	}
 	outcome.summarize(object)
-	if equality.Semantic.DeepEqual(before, object) {
+	// A stale copy may say what this pass would, though the last write said otherwise. Nothing would correct that
+	// write for a minute, so it is sent all the same, to be refused.
+	key, read := client.ObjectKeyFromObject(before), before.GetResourceVersion()
+	if replaced, _ := l.replaced.Load(key); replaced != read && equality.Semantic.DeepEqual(before, object) {
 		return nil
 	}
 	if err := l.Client.Status().Update(ctx, object); err != nil {
 		return err
+	}
+	if l.replaced.Delete(key); object.GetResourceVersion() != read {
+		l.replaced.Store(key, read)
 	}
 	for _, event := range append(changes(before, object), outcome.events...) {
 		event.Warning = event.Warning && !foundAtFirst(event, before)
