@@ -44,6 +44,8 @@ type facts struct {
 	// had describes the result in the status, and wanted the one that would be made now.
 	had, wanted           origin
 	requested, refreshDue bool
+	// sameSpec says that the spec has not been edited since the status was written.
+	sameSpec bool
 }
 
 // origin is what a result is made from, as one hash of everything and as one hash for each input.
@@ -71,10 +73,21 @@ func (f facts) decide() (due bool, cause string) {
 	case f.refreshDue:
 		return true, "a refresh was due"
 	case f.had.inputs != f.wanted.inputs:
-		return true, "its inputs changed"
+		return true, f.onlySuspect() + " changed"
 	}
 	return false, ""
 }
+
+// onlySuspect names what must have changed under a status from 0.1.0, which has no hash for each input.
+func (f facts) onlySuspect() string {
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(f.wanted.madeFrom)), isField)
+	if f.had.madeFrom == nil && f.sameSpec && len(others) == 1 {
+		return "the " + others[0]
+	}
+	return "its inputs"
+}
+
+func isField(input string) bool { return strings.HasPrefix(input, "spec.") }
 
 // changes names the fields that differ or, if none does, the other inputs. A status from 0.1.0 cannot tell.
 func changes(before, after map[string]string) string {
@@ -87,7 +100,7 @@ func changes(before, after map[string]string) string {
 	for _, name := range slices.Sorted(maps.Keys(either)) {
 		switch {
 		case before[name] == after[name]:
-		case strings.HasPrefix(name, "spec."):
+		case isField(name):
 			fields = append(fields, name)
 		default:
 			others = append(others, "the "+name)

@@ -55,6 +55,17 @@ func TestRedoneWorkNamesItsCause(t *testing.T) {
 	}
 }
 
+func TestANewBuiltInModelIsNamedAsTheCauseAfterAnUpgrade(t *testing.T) {
+	h := newHarness(t, "2025-06-01")
+	model := apply[v1alpha1.FlareModel](h, "model", "pretrained: {name: M-24h}")
+	h.settle()
+	model.Status.Inputs, model.Status.MadeFrom = "those of 0.1.0", nil
+	h.must(api.Status().Update(t.Context(), model))
+	h.restart()
+	h.settle()
+	wantEqual(h, "the cause", model.Status.Cause, "the pretrained model changed")
+}
+
 func TestAFirstApplyGivesNoWarning(t *testing.T) {
 	h := newHarness(t, "2025-06-01")
 	events := h.listen()

@@ -66,6 +66,7 @@ func (s *datasetSteps) Run(ctx context.Context, object *v1alpha1.FlareDataset, n
 		had:       origin{status.Inputs, status.MadeFrom},
 		wanted:    origin{hash(built, recipe.Fingerprint), madeFrom(built, map[string]string{inputFiles: recipe.Fingerprint})},
 		requested: requested, refreshDue: !refreshAt.IsZero() && !now.Before(refreshAt),
+		sameSpec: status.ObservedGeneration == object.Generation,
 	}
 	due, cause := known.decide()
 	if !due {

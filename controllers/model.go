@@ -68,7 +68,10 @@ func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now t
 func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, next plan, now time.Time) (_ reconcile.Decision, training bool) {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
 	token, requested := v1alpha1.Request(object)
-	known := facts{had: origin{status.Inputs, status.MadeFrom}, wanted: next.origin, requested: requested && status.Inputs != next.inputs}
+	known := facts{
+		had: origin{status.Inputs, status.MadeFrom}, wanted: next.origin,
+		requested: requested && status.Inputs != next.inputs, sameSpec: status.ObservedGeneration == object.Generation,
+	}
 	due, cause := known.decide()
 	if !due && status.Verdict != nil {
 		s.trainings.Forget(key)
