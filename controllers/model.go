@@ -67,6 +67,11 @@ func (s *modelSteps) Run(ctx context.Context, object *v1alpha1.FlareModel, now t
 // attempt brings the latest revision up to date with the plan, and promotes it if it earns that.
 func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, next plan, now time.Time) (_ reconcile.Decision, training bool) {
 	key, status := client.ObjectKeyFromObject(object), &object.Status
+	if status.MadeFrom == nil && lost(status.Verdict) { // 0.1.0 kept a loss only in the status
+		if err := s.history(object).RecordLoss(ctx, convert.Files(status.Attempt)); err != nil && !store.Lost(err) {
+			return reconcile.Failed(v1alpha1.ReasonStoreFailed, err), false
+		}
+	}
 	token, requested := v1alpha1.Request(object)
 	known := facts{
 		had: origin{status.Inputs, status.MadeFrom}, wanted: next.origin,
@@ -106,11 +111,15 @@ func (s *modelSteps) attempt(ctx context.Context, object *v1alpha1.FlareModel, n
 
 func verdict(status *v1alpha1.FlareModelStatus) reconcile.Decision {
 	message := convert.Labelled(status.Simulated, fmt.Sprintf("Revision %s %s", store.Digest(status.Artifact.Digest).Short(), status.Verdict.Message))
-	switch challenge := status.Verdict.Challenge; {
+	switch {
 	case !status.Verdict.Passed:
 		return reconcile.Stalled(v1alpha1.ReasonGateFailed, withCause(message, status.Cause))
-	case challenge != nil && !challenge.Won:
-		return reconcile.Ready(v1alpha1.ReasonChallengerLost, withCause(message+". It was not promoted: "+challenge.Message, status.Cause))
+	case lost(status.Verdict):
+		return reconcile.Ready(v1alpha1.ReasonChallengerLost, withCause(message+". It was not promoted: "+status.Verdict.Challenge.Message, status.Cause))
 	}
 	return reconcile.Ready(v1alpha1.ReasonGatePassed, withCause(message, status.Cause))
+}
+
+func lost(verdict *v1alpha1.Verdict) bool {
+	return verdict != nil && verdict.Challenge != nil && !verdict.Challenge.Won
 }

@@ -157,9 +157,7 @@ func originOf(rows *v1alpha1.FlareDataset) registry.Origin {
 		Name: rows.Name, Digest: store.Digest(rows.Status.Artifact.Digest), Sources: resolve.Describe(rows.Spec),
 		CrossCheck: (*catalog.Counts)(rows.Status.CrossCheck),
 	}
-	// A suspended dataset's spec may have changed since its rows were built.
-	built, had := builtFields(rows.Spec), maps.Clone(rows.Status.MadeFrom)
-	if delete(had, inputFiles); maps.Equal(had, madeFrom(built, nil)) {
+	if built := builtFields(rows.Spec); rows.Status.MadeFrom != nil && maps.Equal(builtFrom(rows), madeFrom(built, nil)) {
 		from.Spec = asJSON(built)
 	}
 	return from

@@ -1,10 +1,10 @@
 package controllers
 
 import (
+	"maps"
 	"time"
 
 	"github.com/flare-operator/flare-operator/api/v1alpha1"
-	"github.com/flare-operator/flare-operator/internal/kube/convert"
 	"github.com/flare-operator/flare-operator/internal/model/registry"
 )
 
@@ -31,8 +31,26 @@ func stateOf(rows *v1alpha1.FlareDataset) string {
 	return digestOf(rows) + recipeOf(rows)
 }
 
-// recipeOf hashes a dataset's spec without what only decides how far its rows reach, or where they are built.
+// builtFrom has a hash for each field of the spec that built a dataset's rows. A suspended dataset's spec may have
+// changed since. A status from 0.1.0 cannot tell.
+func builtFrom(rows *v1alpha1.FlareDataset) map[string]string {
+	if rows.Status.MadeFrom == nil {
+		return madeFrom(builtFields(rows.Spec), nil)
+	}
+	fields := maps.Clone(rows.Status.MadeFrom)
+	delete(fields, inputFiles)
+	return fields
+}
+
+// recipeOf hashes how a dataset's rows were built, apart from how far they reach.
 func recipeOf(rows *v1alpha1.FlareDataset) string {
+	fields := builtFrom(rows)
+	delete(fields, "spec.end")
+	return hash(fields, rows.Status.Target, string(rows.Status.Scale))
+}
+
+// formerRecipeOf is recipeOf as 0.1.0 had it.
+func formerRecipeOf(rows *v1alpha1.FlareDataset) string {
 	spec := builtFields(rows.Spec)
 	spec.End = ""
 	return hash(spec, rows.Status.Target, string(rows.Status.Scale))
@@ -49,17 +67,13 @@ func (d datasets) recipe(spec v1alpha1.FlareModelSpec) string {
 // terms gathers what decides whether a model's next revision must challenge the serving one.
 func (d datasets) terms(object *v1alpha1.FlareModel) registry.Terms {
 	terms := registry.Terms{Always: object.Spec.Challenge == v1alpha1.ChallengeAlways, End: endOf(d.rows), CalibrationEnd: endOf(d.calibration)}
-	// Under spec.challenge, the loser may have had another recipe than the serving revision.
-	if verdict := object.Status.Verdict; verdict != nil && verdict.Challenge != nil && !verdict.Challenge.Won && object.Status.MadeFrom["spec.challenge"] == "" {
-		terms.Loser = convert.Files(object.Status.Attempt)
-	}
 	// 0.1.0 recorded a hash of the whole spec as the recipe.
 	spec := *object.Spec.DeepCopy()
 	terms.FormerRecipe = func(promoted *registry.Card) string {
 		spec, gate := spec, promoted.Gate
 		spec.Job, spec.Challenge, spec.Study = nil, "", promoted.Study != nil
 		spec.Thresholds = v1alpha1.Thresholds{MinTSS: &gate.MinTSS, MinSSW: gate.MinSSW, MinCSW: gate.MinCSW, MinBSS: gate.MinBSS}
-		return d.hashWith(spec, recipeOf)
+		return d.hashWith(spec, formerRecipeOf)
 	}
 	return terms
 }

@@ -29,10 +29,10 @@ func (s *modelSteps) checkAttempt(ctx context.Context, object *v1alpha1.FlareMod
 		return err
 	}
 	newest, err := history.Latest(ctx, 1)
-	switch challenge := object.Status.Verdict.Challenge; {
+	switch {
 	case err != nil:
 		return err
-	case len(newest) > 0 && challenge != nil && !challenge.Won:
+	case len(newest) > 0 && lost(object.Status.Verdict):
 		return history.Space.Check(ctx, store.Models, newest[0].Model.Digest) // if the winner is lost, the loser takes over
 	case len(newest) == 0 || newest[0].Model.Digest != files.Model.Digest:
 		return fmt.Errorf("the record of its promotion is %w", store.ErrMissing)

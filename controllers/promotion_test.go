@@ -68,6 +68,49 @@ func TestALoserStaysOutUntilTheFitChanges(t *testing.T) {
 	wantEqual(h, "the serving revision", model.Status.Serving.Digest, model.Status.Artifact.Digest)
 }
 
+func TestALossOutlivesTheStatusThatToldOfIt(t *testing.T) {
+	for name, meanwhile := range map[string]func(*harness, *v1alpha1.FlareModel){
+		"a failed gate": func(h *harness, model *v1alpha1.FlareModel) {
+			h.change(model, "spec: {thresholds: {minTSS: 1}}")
+			model.Spec.Thresholds.MinTSS = new(0.1)
+		},
+		"challenge: Always": func(h *harness, model *v1alpha1.FlareModel) {
+			h.change(model, "spec: {challenge: Always}")
+			model.Spec.Challenge = ""
+		},
+		"a status from 0.1.0": func(h *harness, model *v1alpha1.FlareModel) {
+			h.must(os.RemoveAll(h.stored("losses")))
+			model.Status.MadeFrom = nil
+			h.must(api.Status().Update(h.Context(), model))
+			h.settle()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h, _, model := withLoser(t)
+			meanwhile(h, model)
+			model.Spec.Tuning.Folds = 5 // the default
+			h.loseStatus(model)
+			h.settle()
+			h.want(model, "Ready=True/ChallengerLost")
+		})
+	}
+}
+
+func TestEditingASuspendedDatasetCountsOnceItIsBuilt(t *testing.T) {
+	h, rows, model := withLoser(t)
+	h.change(rows, "spec: {suspend: true, end: '2024-12-01'}")
+	h.change(model, "spec: {thresholds: {minBSS: -2}}")
+	h.want(model, "Ready=True/ChallengerLost")
+
+	h.change(rows, "spec: {end: '2025-03-01', cadence: 8h}")
+	h.want(model, "Ready=True/ChallengerLost", "Cause: spec.thresholds changed")
+	h.change(rows, "spec: {suspend: false}")
+	h.want(model, "Ready=True/GatePassed")
+	if challenge := model.Status.Verdict.Challenge; challenge != nil {
+		t.Errorf("the new cadence had to challenge: %s", challenge.Message)
+	}
+}
+
 func TestMovingAnEndBackRollsBack(t *testing.T) {
 	h := newHarness(t, "2025-12-01")
 	rows := apply[v1alpha1.FlareDataset](h, "rows", fromFiles+", end: '2024-09-01', cadence: 12h")

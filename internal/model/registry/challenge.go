@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -19,9 +18,6 @@ import (
 type Terms struct {
 	// Always makes a new recipe challenge too.
 	Always bool
-	// Loser is the latest revision, if it lost with the serving one's recipe. An edit that gives the same fit, such as
-	// spelling out a default, does not count as a new recipe.
-	Loser Files
 	// FormerRecipe gives the recipe as 0.1.0 would have recorded it for a revision with the card's gate and study.
 	FormerRecipe func(*Card) string
 	// End and CalibrationEnd are where the specs of the datasets end them, or zero.
@@ -66,31 +62,19 @@ func (h Promotions) rival(ctx context.Context, challenger *Revision, terms Terms
 		return nil, err
 	}
 	card = cmp.Or(card, challenger.Card) // a lost report is no reason to skip the challenge
-	switch {
-	case terms.Always:
-	case terms.cutShort(card):
-		return nil, nil
-	case serving.Recipe == challenger.Recipe || serving.Recipe == terms.FormerRecipe(card):
-	default:
-		loser, err := store.Load(ctx, h.Space, store.Reports, terms.Loser.Report.Digest, DecodeCard)
-		if err != nil && !store.Lost(err) {
+	if serving.Recipe != challenger.Recipe && serving.Recipe != terms.FormerRecipe(card) {
+		lost, err := h.lossesTo(ctx, serving.Model.Digest)
+		if err != nil {
 			return nil, err
 		}
-		challenger.sameFit = terms.Loser.Model == challenger.Model || loser != nil && fitAlike(loser, challenger.Card)
-		if !challenger.sameFit {
-			return nil, nil
-		}
+		challenger.respelt = lost.include(challenger.Card)
+		challenger.newRecipe = !challenger.respelt
+	}
+	// A suspended dataset keeps its rows, wherever its spec now ends them.
+	if rollback := terms.cutShort(card) && !terms.cutShort(challenger.Card); !terms.Always && (rollback || challenger.newRecipe) {
+		return nil, nil
 	}
 	return store.Load(ctx, h.Space, store.Models, serving.Model.Digest, model.Decode)
-}
-
-// fitAlike reports whether two revisions are one classifier on the same rows, whatever the order of their features.
-func fitAlike(a, b *Card) bool {
-	fit := func(c *Card) string {
-		m, calibration := c.Model, cmp.Or(c.Calibration, &Calibration{})
-		return fmt.Sprint(c.Origin.Digest, calibration.Origin.Digest, m.TrainRows, m.Algorithm, m.Params, slices.Sorted(slices.Values(m.Features)))
-	}
-	return fit(a) == fit(b)
 }
 
 // cutShort reports whether a revision had rows that its datasets now end before. Moving an end back is a rollback.

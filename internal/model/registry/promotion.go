@@ -83,8 +83,8 @@ func (h Promotions) Find(ctx context.Context, digest store.Digest) (Promotion, e
 	return Promotion{}, fmt.Errorf("a promotion of revision %s is %w", digest.Short(), store.ErrMissing)
 }
 
-// Conclude makes a revision the one that serves, if it has earned that. If it lost, and its recipe is only another
-// spelling of the serving revision's, the new spelling is recorded, so that later revisions must challenge too.
+// Conclude makes a revision the one that serves, if it has earned that. If it lost with the serving revision's recipe,
+// the loss is recorded, and so is a new spelling of that recipe, so that later revisions must challenge too.
 func (h Promotions) Conclude(ctx context.Context, revision Revision, now time.Time) error {
 	if revision.Promotable() {
 		described := revision.Card.Model
@@ -93,8 +93,11 @@ func (h Promotions) Conclude(ctx context.Context, revision Revision, now time.Ti
 			Protocol: described.Protocol, Scores: described.Validation.Scores, Simulated: described.Simulated,
 		})
 	}
-	if !revision.sameFit {
+	if revision.Contest == nil || revision.newRecipe {
 		return nil
+	}
+	if err := h.RecordLoss(ctx, revision.Files); err != nil || !revision.respelt {
+		return err
 	}
 	serving, err := h.Latest(ctx, 1)
 	if err != nil || len(serving) == 0 {

@@ -53,8 +53,8 @@ type Revision struct {
 	Recipe string
 	// Contest is nil unless the revision had to challenge the serving one.
 	Contest *model.Contest
-	// sameFit says that the recipe, though new, has proved to fit as the serving revision's does.
-	sameFit bool
+	// newRecipe says that its recipe is not the serving revision's, and respelt that it only seems not to be.
+	newRecipe, respelt bool
 }
 
 // Promotable reports whether the revision may serve.
