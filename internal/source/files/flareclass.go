@@ -75,7 +75,12 @@ func (c *classColumns) read(flare int) solar.Class {
 	} else if written.Class > 0 {
 		c.otherSpelling = true
 	}
+	flux, _ := c.table.TryNumber(c.flux)
 	if written.Class > 0 && !written.letterOnly {
+		// A class is cut to one decimal, and so on another scale could fall under a limit that its flux reaches.
+		if flux > 0 && solar.Class(flux).String() == written.String() {
+			return solar.Class(flux)
+		}
 		return written.Class
 	}
 	for _, column := range c.classes[1:] {
@@ -84,7 +89,7 @@ func (c *classColumns) read(flare int) solar.Class {
 		}
 	}
 	// A number that no flux could be is in other units.
-	if flux, _ := c.table.TryNumber(c.flux); flux > 0 && flux < 0.01 {
+	if flux > 0 && flux < 0.01 {
 		return solar.Class(flux)
 	} else if flux != 0 && c.classes[0] < 0 && c.table.Text(c.flux) != "" {
 		c.table.Reject(c.flux, "is not a flux in W/m²; write it like 6.6e-5")

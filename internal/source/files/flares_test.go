@@ -28,6 +28,18 @@ func TestHinodeLayouts(t *testing.T) {
 	wantEqual(t, got.Flares, solar.Flares{want})
 }
 
+// An old M1.0 is today's M1.43, which is written M1.4.
+func TestAFluxAddsDigitsToItsClass(t *testing.T) {
+	oldM := solar.Target{Class: solar.ClassM, Scale: solar.ScaleAsReported}
+	for flux, want := range map[string]bool{"1.43e-5": true, "1.41e-5": false, "2.5e-5": false, "": false} {
+		text := "time,flare_class,xrsb_irrad,active_region\n2011-02-15 01:56:00,M1.4," + flux + ",1158\n"
+		got, err := files.ParseFlares(t.Context(), "f.csv", strings.NewReader(text), files.FlareOptions{Scale: solar.ScaleCurrent})
+		if check(t, err); oldM.Includes(got.Flares[0]) != want {
+			t.Errorf("with the flux %q, the class is %g", flux, float64(got.Flares[0].Class))
+		}
+	}
+}
+
 func TestHEKExport(t *testing.T) {
 	got, err := parse(t, `event_starttime,event_peaktime,fl_goescls,ar_noaanum,hgs_x,hgs_y
 2011-02-15T01:44:00,2011-02-15T01:56:00,X2.2,11158,10,-20
