@@ -24,6 +24,7 @@ func TestRegionThatOnlyTheFlareListKnows(t *testing.T) {
 		"at the limb":           {solar.Flare{Region: 12002, Position: solar.At(0, 75)}, nil, Unknown},
 		"at the limb, reported": {solar.Flare{Region: 12002, Position: solar.At(0, 75)}, func(s *scene) { s.listed(1) }, Clear},
 		"newer than the report": {solar.Flare{Region: 12002}, func(s *scene) { s.listed(20) }, Clear},
+		"newer, and active":     {solar.Flare{Region: 12002, Class: solar.ClassC}, func(s *scene) { s.listed(20) }, Unknown},
 		"lost by the report":    {solar.Flare{Region: 12002}, func(s *scene) { s.listed(20, newer) }, Unknown},
 		"set since a report":    {solar.Flare{Region: 12002}, func(s *scene) { s.listed(44, group(80, pore)); s.listed(20, newer) }, Clear},
 		"already scored":        {solar.Flare{Region: 12001}, nil, Clear},
@@ -31,7 +32,7 @@ func TestRegionThatOnlyTheFlareListKnows(t *testing.T) {
 		"an impossible number":  {solar.Flare{Region: 13995}, nil, Clear},
 	} {
 		s := newScene()
-		test.flare.Peak, test.flare.Class = cmp.Or(test.flare.Peak, ago(10)), solar.ClassB
+		test.flare.Peak, test.flare.Class = cmp.Or(test.flare.Peak, ago(10)), cmp.Or(test.flare.Class, solar.ClassB)
 		if s.flare(test.flare); test.alter != nil {
 			test.alter(s)
 		}

@@ -79,9 +79,13 @@ func (m *Model) blind(scene *Scene, i int, scored RegionOutlook) bool {
 	case patch != nil:
 		return false
 	}
-	// Only flares show this region. A report excuses that if it could not have had the region.
+	// Only flares show this region. A report excuses that if it could not have had the region, unless it is active
+	// enough that fresh magnetograms should have.
+	if !scene.ReportIsCurrent() || m.Regions[Flares] == nil {
+		return true
+	}
 	newer := func(group solar.SpotGroup) bool { return group.Region > region.NOAA[0] }
-	return !scene.ReportIsCurrent() || m.Regions[Flares] == nil || !atLimb && (position.Known || slices.ContainsFunc(scene.Report.Groups, newer))
+	return !atLimb && (position.Known || slices.ContainsFunc(scene.Report.Groups, newer) || flaring && scene.Basis.Has(Magnetograms))
 }
 
 func small(spots *solar.Spots) bool {
