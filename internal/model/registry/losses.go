@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/flare-operator/flare-operator/internal/store"
@@ -22,9 +23,8 @@ type losses struct {
 // marks tell a revision by its file, and as one classifier on the same rows, whatever the order of its features.
 func marks(c *Card) []string {
 	m, calibration := c.Model, cmp.Or(c.Calibration, &Calibration{})
-	fit, _ := json.Marshal([]any{ // it came from JSON
-		c.Origin.Digest, calibration.Origin.Digest, m.TrainRows, m.Algorithm, m.Params, slices.Sorted(slices.Values(m.Features)),
-	})
+	params, _ := json.Marshal(m.Params) // it came from JSON, which a new parameter leaves as it is
+	fit := fmt.Appendln(nil, c.Origin.Digest, calibration.Origin.Digest, m.TrainRows, m.Algorithm, string(params), slices.Sorted(slices.Values(m.Features)))
 	return []string{c.Digest.Short(), store.DigestOf(fit).Short()}
 }
 
