@@ -96,7 +96,7 @@ type FlareModelSpec struct {
 // +kubebuilder:validation:XValidation:rule="has(self.name) != has(self.file)",message="set one of name and file"
 // +kubebuilder:validation:XValidation:rule="!has(self.file) || has(self.digest)",message="a file needs its digest, which flare export prints"
 type Pretrained struct {
-	// Name is a built-in model, by class and horizon. They were trained on 2010 to 2015, on today's class scale.
+	// Name is a built-in model, by class and horizon. They learnt from data to the end of 2024, on today's class scale.
 	// +kubebuilder:validation:Enum=C-24h;M-24h;X-24h;M-48h;M-72h
 	// +optional
 	Name string `json:"name,omitempty"`

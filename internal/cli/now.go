@@ -110,11 +110,11 @@ var answerWords = map[forecast.Answer]string{forecast.Clear: "ALL CLEAR", foreca
 
 func describeNow(object *v1alpha1.FlareForecast, entry ledger.Entry) string {
 	status, verdict := object.Status.Forecast, allclear.Judge(object, allclear.Question{Now: entry.IssuedAt})
-	chance := "of unknown likelihood"
+	chance := "cannot be forecast"
 	if status.Probability != nil {
-		chance = solar.Percent(*status.Probability) + " likely"
+		chance = "is " + solar.Percent(*status.Probability) + " likely"
 	}
-	text := fmt.Sprintf("%s: %s+ within %.4g h is %s.   %s\n", answerWords[verdict.Answer], entry.Target.Class, entry.Target.Horizon.Hours(), chance, describeSources(status))
+	text := fmt.Sprintf("%s: %s+ within %.4g h %s.   %s\n", answerWords[verdict.Answer], entry.Target.Class, entry.Target.Horizon.Hours(), chance, describeSources(status))
 	if verdict.Reason != v1alpha1.ReasonOverLimit && verdict.Reason != v1alpha1.ReasonUnderLimit {
 		text += verdict.Why + ".\n"
 	}

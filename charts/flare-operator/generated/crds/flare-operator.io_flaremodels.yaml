@@ -255,7 +255,7 @@ spec:
                     type: string
                   name:
                     description: Name is a built-in model, by class and horizon. They
-                      were trained on 2010 to 2015, on today's class scale.
+                      learnt from data to the end of 2024, on today's class scale.
                     enum:
                     - C-24h
                     - M-24h
