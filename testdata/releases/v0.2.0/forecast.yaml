@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareForecast
 metadata:
-  creationTimestamp: "2027-01-04T15:25:54Z"
+  creationTimestamp: "2027-01-04T16:04:35Z"
   generation: 1
   name: forecast
   namespace: test-1
-  resourceVersion: "53"
-  uid: 67bdafac-0de1-4ea5-bf1f-acb37b67d00b
+  resourceVersion: "54"
+  uid: d40f2575-fecf-420b-9088-f3eb6d8b3c74
 spec:
   flares:
     files:
@@ -29,27 +29,27 @@ status:
   - Sunspots
   - Magnetograms
   conditions:
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:40Z"
     message: 'SIMULATED: Too few flares to tell: it takes 10 flaring regions, and
       the scored forecasts have 0'
     observedGeneration: 1
     reason: TooFewFlares
     status: Unknown
     type: Skillful
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:40Z"
     message: 'SIMULATED: The newest good SHARP record is 1m old'
     observedGeneration: 1
     reason: Simulated
     status: "True"
     type: DataFresh
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:40Z"
     message: 'SIMULATED: The whole-disk probability of 0.0991 is not under the limit
       of 0.05'
     observedGeneration: 1
     reason: OverLimit
     status: "False"
     type: AllClear
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:40Z"
     message: 'SIMULATED: Forecasting with revision 16d148aa64f0 of FlareModel model'
     observedGeneration: 1
     reason: Scheduled
@@ -77,7 +77,7 @@ status:
       subject: Data
       topic: Source
     sequence: 7
-  observedFiles: 8f2568bd3630072a5a5379c2c429fcf48f9ce489e24fdbaedb8fe437f53f9cf6
+  observedFiles: 0e79ceff36393463129e9dd83b0780413e4fad94041bac5301296ed8f7748c02
   observedGeneration: 1
   observedSchedule: '@daily in UTC'
   outlook:

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-04T15:25:54Z"
+  creationTimestamp: "2027-01-04T16:04:35Z"
   generation: 1
   name: knn
   namespace: test-1
-  resourceVersion: "40"
-  uid: 4f9a1662-77f7-4e00-ad82-a4a66553a299
+  resourceVersion: "41"
+  uid: b76ffa80-ba2f-424b-9395-ecb0e92bffae
 spec:
   algorithm: KNN
   datasetRef:
@@ -70,13 +70,13 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.619
   conditions:
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:39Z"
     message: 'SIMULATED: Revision 7361e1797373 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:39Z"
     message: 'SIMULATED: Revision 7361e1797373 passed the gate under the operational
       protocol: TSS 0.619, SSW 0.425, CSW 0.812, BSS 0.190'
     observedGeneration: 1
@@ -107,7 +107,7 @@ status:
     target: M1.0+/24h
   inputs: 16c81ed158bef551b89a0238
   madeFrom:
-    dataset: 62a81f53
+    dataset: bb7a34a2
     spec.algorithm: 1628275c
     spec.datasetRef: 402f3287
     spec.thresholds: ec99210c

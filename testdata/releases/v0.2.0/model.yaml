@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-04T15:25:54Z"
+  creationTimestamp: "2027-01-04T16:04:35Z"
   generation: 1
   name: model
   namespace: test-1
-  resourceVersion: "31"
-  uid: 6eaee1b6-0cef-4a4c-98f2-714b3f6981a5
+  resourceVersion: "32"
+  uid: 814524ff-b091-43c7-85ef-d43218052dfd
 spec:
   algorithm: Best
   datasetRef:
@@ -222,13 +222,13 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-04T15:25:56Z"
+  - lastTransitionTime: "2027-01-04T16:04:37Z"
     message: 'SIMULATED: Revision 16d148aa64f0 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-04T15:25:56Z"
+  - lastTransitionTime: "2027-01-04T16:04:37Z"
     message: 'SIMULATED: Revision 16d148aa64f0 passed the gate under the operational
       protocol: TSS 0.743, SSW 0.775, CSW 0.711, BSS 0.264'
     observedGeneration: 1
@@ -259,7 +259,7 @@ status:
     target: M1.0+/24h
   inputs: a193d5e36078b0ba1882034f
   madeFrom:
-    dataset: 62a81f53
+    dataset: bb7a34a2
     spec.algorithm: 64eb8be9
     spec.datasetRef: 402f3287
     spec.study: af8ec9c5

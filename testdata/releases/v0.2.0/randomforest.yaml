@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-04T15:25:54Z"
+  creationTimestamp: "2027-01-04T16:04:35Z"
   generation: 1
   name: randomforest
   namespace: test-1
-  resourceVersion: "46"
-  uid: df041cc4-8449-4666-af24-74f4727c3893
+  resourceVersion: "47"
+  uid: 30214b50-2829-4153-8d9c-fba0ab4b9937
 spec:
   algorithm: RandomForest
   datasetRef:
@@ -73,13 +73,13 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.571
   conditions:
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:39Z"
     message: 'SIMULATED: Revision 23173ab511b3 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-04T15:25:58Z"
+  - lastTransitionTime: "2027-01-04T16:04:39Z"
     message: 'SIMULATED: Revision 23173ab511b3 passed the gate under the operational
       protocol: TSS 0.571, SSW 0.300, CSW 0.842, BSS 0.167'
     observedGeneration: 1
@@ -110,7 +110,7 @@ status:
     target: M1.0+/24h
   inputs: 6209cfc612f232ccdd9ac4ca
   madeFrom:
-    dataset: 62a81f53
+    dataset: bb7a34a2
     spec.algorithm: 5165ec7a
     spec.datasetRef: 402f3287
     spec.thresholds: ec99210c

@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareDataset
 metadata:
-  creationTimestamp: "2027-01-04T15:25:54Z"
+  creationTimestamp: "2027-01-04T16:04:35Z"
   generation: 1
   name: rows
   namespace: test-1
   resourceVersion: "17"
-  uid: fb19739c-cefa-4a29-a5ea-39cdd3769d47
+  uid: 31e0403b-75e3-442d-849d-b8475574a83a
 spec:
   cadence: 1d
   end: "2025-03-01"
@@ -34,7 +34,7 @@ status:
     size: 988705
   builtAt: "2025-06-01T00:00:00Z"
   conditions:
-  - lastTransitionTime: "2027-01-04T15:25:55Z"
+  - lastTransitionTime: "2027-01-04T16:04:35Z"
     message: 'SIMULATED: Built 3412 rows, 101 of them positive, as 82566072ee47'
     observedGeneration: 1
     reason: Built
@@ -60,9 +60,9 @@ status:
     target: 199
     unassigned: 8
   flaringRegions: 38
-  inputs: 1726f61cf105ea7a2beaffb7
+  inputs: 5f763d367abb6b4bbf4b7cb1
   madeFrom:
-    files: 85056aa3
+    files: 5dc60b69
     spec.cadence: 8eb8bd7c
     spec.end: 9097d707
     spec.features: eb5163b6

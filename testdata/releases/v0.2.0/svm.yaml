@@ -1,12 +1,12 @@
 apiVersion: flare-operator.io/v1alpha1
 kind: FlareModel
 metadata:
-  creationTimestamp: "2027-01-04T15:25:54Z"
+  creationTimestamp: "2027-01-04T16:04:35Z"
   generation: 1
   name: svm
   namespace: test-1
-  resourceVersion: "38"
-  uid: a0146f91-dc96-43dc-9e3e-a22c12f3f64e
+  resourceVersion: "39"
+  uid: 193f93ae-f01f-4255-81e7-8b7680783b71
 spec:
   algorithm: SVM
   datasetRef:
@@ -71,13 +71,13 @@ status:
         start: "2024-01-01T00:00:00Z"
       tss: 0.756
   conditions:
-  - lastTransitionTime: "2027-01-04T15:25:57Z"
+  - lastTransitionTime: "2027-01-04T16:04:38Z"
     message: 'SIMULATED: Revision 32dfc516f4c8 is serving'
     observedGeneration: 1
     reason: Promoted
     status: "True"
     type: Serving
-  - lastTransitionTime: "2027-01-04T15:25:57Z"
+  - lastTransitionTime: "2027-01-04T16:04:38Z"
     message: 'SIMULATED: Revision 32dfc516f4c8 passed the gate under the operational
       protocol: TSS 0.756, SSW 0.800, CSW 0.712, BSS 0.263'
     observedGeneration: 1
@@ -108,7 +108,7 @@ status:
     target: M1.0+/24h
   inputs: a800cf02fa10cf9747add477
   madeFrom:
-    dataset: 62a81f53
+    dataset: bb7a34a2
     spec.algorithm: 3b946385
     spec.datasetRef: 402f3287
     spec.thresholds: ec99210c
