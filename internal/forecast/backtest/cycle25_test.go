@@ -102,18 +102,22 @@ func checkCells(t *testing.T, got backtest.Result) {
 			t.Errorf("%s falls short", name)
 		}
 		for basis, trials := range byBasis {
-			name := fmt.Sprint(name, " from ", basis)
-			for limit, share := range brokenLimits(trials) {
-				t.Logf("%s: a flare followed %.3f of the hours under %g", name, share, limit)
-				// The manual owns to this one: two flares from a blank Sun, each of which spoils 72 hours, make it 2.3%.
-				if name != "M1.0 in 0 to 72 h from Flares+Sunspots" || limit != 0.02 || share > 0.023 {
-					t.Error("that is too often")
-				}
-			}
-			for limit, share := range brokenLimits(lateByBasis[basis]) {
-				t.Logf("%s, in 2023 and 2024 alone: a flare followed %.3f of the hours under %g", name, share, limit)
-			}
+			checkLimits(t, fmt.Sprint(name, " from ", basis), trials, lateByBasis[basis])
 		}
+	}
+}
+
+// checkLimits wants each limit to hold over the five years, and prints those that fail in the last two.
+func checkLimits(t *testing.T, name string, all, late []skill.Trial) {
+	for limit, share := range brokenLimits(all) {
+		t.Logf("%s: a flare followed %.3f of the hours under %g", name, share, limit)
+		// The manual owns to this one: two flares from a blank Sun, each of which spoils 72 hours, make it 2.3%.
+		if name != "M1.0 in 0 to 72 h from Flares+Sunspots" || limit != 0.02 || share > 0.023 {
+			t.Error("that is too often")
+		}
+	}
+	for limit, share := range brokenLimits(late) {
+		t.Logf("%s, in 2023 and 2024 alone: a flare followed %.3f of the hours under %g", name, share, limit)
 	}
 }
 

@@ -19,8 +19,8 @@ import (
 	"github.com/flare-operator/flare-operator/internal/source/upstream"
 )
 
-// Version is set by the linker in a release. A build from source names the release that it follows, for its reports to record.
-var Version = "0.2.0+dev"
+// Version is set by the linker in a release. A build from source names the release that it is nearest, for its reports to record.
+var Version = "0.2.0-dev"
 
 // Options are the settings that every installation has.
 type Options struct {

@@ -35,6 +35,7 @@ func invented(sampling dataset.Sampling, rows int) *dataset.Dataset {
 		d.Labels = append(d.Labels, size+0.1*random.NormFloat64() > 0.7)
 		if sampling == dataset.Operational {
 			d.Groups, d.Times = append(d.Groups, solar.HARP(row/5)), append(d.Times, solar.Instant(row*86400))
+			d.HARPs = d.Groups
 		}
 	}
 	return d
