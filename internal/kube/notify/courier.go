@@ -102,12 +102,15 @@ func (c *Courier) deliver(ctx context.Context, object *v1alpha1.FlareForecast, d
 		return job
 	}
 	var name string
-	standing := reminders(object, now)
+	var standing []v1alpha1.Notice
+	if receiver.Type == Alertmanager && len(pending) == 0 {
+		standing = reminders(object, now)
+	}
 	switch {
 	case len(pending) > 0 && delivery.Error != "":
 		name = fmt.Sprint("up to ", state.Sequence) // so that news waits for no backoff
 	case len(pending) > 0:
-	case receiver.Type == Alertmanager && len(standing) > 0:
+	case len(standing) > 0:
 		name = fmt.Sprint("reminder ", now.Truncate(remindEvery).Unix())
 	default:
 		c.jobs.Forget(to)
